@@ -1,0 +1,29 @@
+"""The errors that this package raises on purpose. Each message names the cause and, if known, the cure."""
+
+
+class WorkshopError(Exception):
+    """Something that the person can put right. Commands print it without a traceback."""
+
+
+class ToolError(WorkshopError):
+    """A call was unacceptable or failed. The model reads this message."""
+
+
+class LookupFailed(ToolError):
+    """A service gave no usable reply. That says nothing about whether the record exists."""
+
+
+class PassingFault(ToolError):
+    """A failure that may be over in a moment. The loop tries the call once more."""
+
+
+class NobodyThere(WorkshopError):
+    """A decision was needed and no one could be asked."""
+
+
+class ModelError(WorkshopError):
+    """The model could not be asked, or broke off."""
+
+
+class NoToolSupport(ModelError):
+    """The model's server does not accept tools for this model."""

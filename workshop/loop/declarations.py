@@ -1,0 +1,37 @@
+"""How a tool describes itself, inside `Annotated`. A bare function works without any of this.
+
+def shelf_of(gnd: Annotated[str, Takes("gnd")]) -> Annotated[str, Returns("shelfmark")]: ...
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Takes:
+    """This argument is an identifier of this kind. It must come from the person or from a tool."""
+
+    kind: str
+
+
+@dataclass(frozen=True)
+class Check:
+    """Runs before the gate. It returns the value to use, or raises ToolError."""
+
+    function: Callable[[Any], Any]
+
+
+class Returns:
+    """The kinds of identifier in the tool's records.
+
+    `Returns("gnd")` reads the field `gnd`; `Returns(wikidata="id")` reads Wikidata ids from the field `id`.
+    """
+
+    def __init__(self, *kinds: str, **fields: str) -> None:
+        self.fields = {**{kind: kind for kind in kinds}, **fields}
+
+
+@dataclass(frozen=True)
+class Writes:
+    """The tool changes something, so the autonomy dial decides whether it may run."""

@@ -1,0 +1,96 @@
+"""Recording a real model's replies, and replaying them where there is no model."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+from workshop import settings
+from workshop.errors import ModelError
+from workshop.files import write_json
+from workshop.models.interface import Model, OnText, Reply, Request
+
+FORMAT_VERSION = 1
+FOLDER = "model"
+
+
+def _asked(request: Request) -> dict[str, Any]:
+    """What identifies a request. The model and its options are left out, so one set serves every tier."""
+    tools = [tool["function"]["name"] for tool in request.tools]
+    return {"messages": list(request.messages), "tools": tools, "format": request.format}
+
+
+def file_name(request: Request) -> str:
+    text = json.dumps(_asked(request), sort_keys=True)
+    return hashlib.sha256(text.encode("ascii")).hexdigest()[:20] + ".json"
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        recording = dict(json.loads(path.read_text("utf-8-sig")))
+    except (ValueError, TypeError):
+        raise ModelError(f"The recording {path} is damaged. Delete it and run `workshop record`.") from None
+    if recording.get("version") != FORMAT_VERSION:
+        raise ModelError(f"The recording {path} was made by a newer workshop. Update the package.")
+    return recording
+
+
+def _recordings(pattern: str) -> Iterator[dict[str, Any]]:
+    for folder in settings.fixture_folders():
+        yield from map(_read, sorted((folder / FOLDER).glob(pattern)))
+
+
+def _played(recording: dict[str, Any], on_text: OnText | None) -> Reply:
+    reply = Reply(**recording["reply"])
+    if on_text and reply.content:
+        on_text(reply.content)
+    return reply
+
+
+class Replay:
+    """Answers with what a real model once replied to exactly the same request."""
+
+    origin: Literal["live", "replayed", "scripted"] = "replayed"
+
+    def __init__(self, wanted: str) -> None:
+        self.wanted = wanted
+        sample = next(_recordings("*.json"), {})
+        self.name: str = sample.get("model", "no model")
+        self.recorded: str = sample.get("recorded", "no date")
+
+    def chat(self, request: Request, on_text: OnText | None = None) -> Reply:
+        recording = next(_recordings(file_name(request)), None)
+        if recording is None:
+            raise ModelError(
+                "Nobody recorded a reply to this prompt, and replay has only the lessons' own. To ask anything "
+                f"you like, install and start Ollama, run `ollama pull {self.wanted}` and leave replay on auto."
+            )
+        self.name, self.recorded = recording["model"], recording["recorded"]
+        return _played(recording, on_text)
+
+
+class Recorder:
+    """Asks a real model for the replies that are not recorded yet, and keeps them in `fixtures`.
+
+    Every recording that it uses is written afresh, so `workshop record` can tell the unused by their age.
+    """
+
+    origin: Literal["live", "replayed", "scripted"] = "live"
+
+    def __init__(self, model: Model, fixtures: Path) -> None:
+        self.model, self.name, self.folder = model, model.name, fixtures / FOLDER
+
+    def chat(self, request: Request, on_text: OnText | None = None) -> Reply:
+        name = file_name(request)
+        recording = next((known for known in _recordings(name) if known["model"] == self.name), None)
+        if recording:
+            reply = _played(recording, on_text)
+        else:
+            reply = self.model.chat(request, on_text)
+            made = {"version": FORMAT_VERSION, "model": self.name, "recorded": date.today().isoformat()}
+            recording = {**made, "request": _asked(request), "reply": asdict(reply)}
+        write_json(self.folder / name, recording)
+        return reply
