@@ -1,0 +1,5 @@
+"""What the lessons need around them: their first cell, their exercises, and running and recording them."""
+
+from workshop.course.opening import start, unattended
+
+__all__ = ["start", "unattended"]

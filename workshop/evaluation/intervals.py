@@ -1,0 +1,52 @@
+"""How sure a measured rate is, and how much autonomy it supports."""
+
+import math
+from statistics import NormalDist
+
+from workshop.errors import WorkshopError
+
+Z = NormalDist().inv_cdf(0.975)
+DRAFT_RATE = 0.5
+"""Below this, a person would spend more time refusing drafts than using them."""
+MOST_CASES = 100_000
+
+
+def wilson(right: float, total: int) -> tuple[float, float]:
+    """The 95% Wilson interval of the rate `right / total`: 9 of 10 gives (0.60, 0.98)."""
+    if not 0 <= right <= total:
+        raise WorkshopError(f"{right} right out of {total} is not a possible count.")
+    if total == 0:
+        return 0.0, 1.0
+    centre = right + Z**2 / 2
+    spread = Z * math.sqrt(right * (total - right) / total + Z**2 / 4)
+    return max(0.0, (centre - spread) / (total + Z**2)), min(1.0, (centre + spread) / (total + Z**2))
+
+
+def supported_setting(right: float, total: int, tolerance: float) -> str:
+    """`act`, `draft` or `suggest`, judged by the lower bound. `tolerance` is the share that may be wrong."""
+    if not 0 < tolerance < 1:
+        raise WorkshopError(f"The tolerance is {tolerance}. Give a share between 0 and 1, such as 0.05.")
+    low, _ = wilson(right, total)
+    return "act" if low >= 1 - tolerance else "draft" if low >= DRAFT_RATE else "suggest"
+
+
+def more_cases_needed(right: float, total: int, tolerance: float) -> int | None:
+    """How many further cases at the same rate would support `act`. None when no number would."""
+    rate = right / total if total else 1.0
+    if rate <= 1 - tolerance:
+        return None
+    # The lower bound reaches the goal when the rate lies Z standard errors above it.
+    needed = math.ceil(Z**2 * tolerance * (1 - tolerance) / (rate - (1 - tolerance)) ** 2)
+    return max(0, needed - total) if needed <= MOST_CASES else None
+
+
+def verdict(right: float, total: int, tolerance: float) -> str:
+    """In words: the setting that the measurement supports, and what `act` would take."""
+    setting = supported_setting(right, total, tolerance)
+    low, _ = wilson(right, total)
+    said = f"The lower bound is {low:.1%}. With at most {tolerance * 100:g}% wrong, that supports `{setting}`."
+    if setting == "act":
+        return said
+    if (more := more_cases_needed(right, total, tolerance)) is None:
+        return f"{said} At this rate, more cases will not reach `act`: the errors have to go first."
+    return f"{said} `act` would take {more} more distinct cases at this rate."
