@@ -1,0 +1,98 @@
+"""What the guard refuses even in a query that parses, and the LIMIT that it sets."""
+
+import re
+
+from workshop.checks.sparql.prefixes import VIRTUOSO_PREFIXES, WIKIDATA_PREFIXES, Query, prefix_of
+from workshop.checks.sparql.tokens import OPENING, Edit, Token, edited, place, shortened
+from workshop.errors import ToolError
+
+MAX_ROWS = 50
+MAX_CHARACTERS = 20_000
+MAX_DEPTH = 16
+
+LABEL_SERVICE = WIKIDATA_PREFIXES["wikibase"] + "label"
+OTHER_FORMS = {"CONSTRUCT", "DESCRIBE", "INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY"}
+# Under these IRIs Virtuoso offers its built-in functions and stored procedures, which can read and write.
+VIRTUOSO_FUNCTION = r"(?i)(?:(bif|sql):|https?://www\.openlinksw\.com/schemas?/(?:sparql/extensions|(bif|sql))#)"
+TEXT_SEARCH = ("bif:contains", "http://www.openlinksw.com/schemas/bif#contains")
+
+
+def check_size(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise ToolError(
+            f"The query is too long: {len(text):,} characters, and at most {MAX_CHARACTERS:,} are allowed. "
+            "Split it into several."
+        )
+
+
+def check_depth(query: Query) -> None:
+    for token in query.tokens:
+        if token.depth >= MAX_DEPTH and token.word in OPENING:
+            raise ToolError(
+                f"The query is nested too deeply at {place(query.text, token.start)}: "
+                f"at most {MAX_DEPTH} brackets may be open at once."
+            )
+
+
+def check_form(query: Query) -> None:
+    if any(token.word in OTHER_FORMS and token.depth == 0 for token in query.body):
+        raise ToolError("Only SELECT or ASK queries are allowed.")
+
+
+def check_services(query: Query) -> None:
+    tokens = [token for token in query.body if token.word != "SILENT"]
+    for keyword, target in zip(tokens, tokens[1:], strict=False):
+        is_named = target.kind in ("iri", "name", "variable")
+        if keyword.word == "SERVICE" and is_named and query.iri(target) != LABEL_SERVICE:
+            raise ToolError(
+                f"SERVICE is only allowed for wikibase:label (<{LABEL_SERVICE}>). "
+                f"Remove SERVICE {_described(target, query)} at {place(query.text, keyword.start)}."
+            )
+
+
+def check_functions(query: Query) -> None:
+    for token, following in zip(query.body, query.body[1:], strict=False):
+        iri = query.iri(token)
+        # Virtuoso keeps its two prefixes, whatever a query declares.
+        is_reserved = token.kind == "name" and prefix_of(token).lower() in VIRTUOSO_PREFIXES
+        if is_reserved and following.word == "(":
+            iri = token.text
+        elif token.kind == "iri" and ":" not in iri and re.match(VIRTUOSO_FUNCTION, query.base):
+            iri = query.base + iri
+        if re.match(VIRTUOSO_FUNCTION, iri) and iri not in TEXT_SEARCH:
+            raise ToolError(
+                "Virtuoso's bif: and sql: functions are not allowed, except bif:contains. "
+                f"Remove {_described(token, query)} at {place(query.text, token.start)}."
+            )
+
+
+def check_prefixes(query: Query) -> None:
+    for token in query.body:
+        if token.kind == "name" and prefix_of(token) not in query.prefixes:
+            prefix = shortened(prefix_of(token))
+            raise ToolError(
+                f"The query does not parse as SPARQL: at {place(query.text, token.start)}, the prefix "
+                f"{prefix}: is not declared. Begin the query with PREFIX {prefix}: <its IRI>, or correct it."
+            )
+
+
+def _described(token: Token, query: Query) -> str:
+    """A token as it was written, and what it stands for if that is not plain to see."""
+    iri = query.iri(token)
+    return shortened(token.text) + ("" if iri in token.text else f" (<{shortened(iri)}>)")
+
+
+def with_limit(query: Query) -> str:
+    """The query with an outer LIMIT of at most MAX_ROWS. An ASK needs none."""
+    outer = [token for token in query.body if token.depth == 0]
+    words = [token.word for token in outer]
+    if words[:1] != ["SELECT"]:
+        return query.text
+    if "LIMIT" in words:
+        rows = outer[words.index("LIMIT") + 1 :][:1]
+        too_many = [token for token in rows if re.fullmatch("[0-9]+", token.text) and float(token.text) > MAX_ROWS]
+        return edited(query.text, [Edit(token.start, token.end, str(MAX_ROWS)) for token in too_many])
+    if "VALUES" in words:
+        start = outer[words.index("VALUES")].start
+        return f"{query.text[:start].rstrip()}\nLIMIT {MAX_ROWS}\n{query.text[start:]}"
+    return f"{query.text.rstrip()}\nLIMIT {MAX_ROWS}"

@@ -1,0 +1,67 @@
+r"""Making sure that every engine reads the query as the guard does.
+
+The standard replaces an escape such as \u0022 before it reads anything else; some engines do so only
+inside strings. It ends a comment at a carriage return; some engines read on to the next line feed.
+Either difference could hide a SERVICE from the guard.
+"""
+
+import re
+import sys
+
+from workshop.checks.sparql.tokens import ESCAPE, place, token_pattern
+from workshop.errors import ToolError
+
+# rdflib takes eight digits after \u if there are eight, and Java takes any number of u's.
+ANY_READERS_ESCAPE = r"\\[uU]+(00(?:0[0-9A-Fa-f]|10)[0-9A-Fa-f]{4}|[0-9A-Fa-f]{4})"
+UNSENDABLE = "[\x00\ud800-\udfff]"
+
+
+def unambiguous(query: str) -> str:
+    """The same query with escapes outside strings written out, and comments ended by a line feed."""
+    if "\\" in query or "\r" in query:
+        query = _respelled(query)
+        for match in token_pattern().finditer(query):
+            if match.lastgroup in ("string", "comment"):
+                _check_escapes(match)
+    if found := re.search(UNSENDABLE, query):
+        raise unreadable(query, found.start(), f"U+{ord(found[0]):04X} is no character of a text. Remove it.")
+    return query
+
+
+def unreadable(query: str, position: int, reason: str) -> ToolError:
+    return ToolError(f"The query does not parse as SPARQL: at {place(query, position)}, {reason}")
+
+
+def unescaped(text: str) -> str:
+    r"""The text with ü for \u00FC. An escape that stands for no character is left as it is."""
+    return re.sub(rf"\\\\|{ESCAPE}", lambda match: _character(match[0][2:]) or match[0], text)
+
+
+def _character(digits: str) -> str:
+    return chr(int(digits, 16)) if digits and int(digits, 16) <= sys.maxunicode else ""
+
+
+def _respelled(query: str) -> str:
+    kept = ("string", "comment")
+    escaped_iri = rf'<(?:[^<>"{{}}|^`\\\x00-\x20]|{ESCAPE})*+>'  # a # in it starts no comment
+    pieces = re.compile(f"{escaped_iri}|{ESCAPE}|{token_pattern().pattern}")
+    query = pieces.sub(lambda match: match[0] if match.lastgroup in kept else unescaped(match[0]), query)
+    return token_pattern().sub(lambda match: _after_comment(match), query)
+
+
+def _after_comment(match: re.Match[str]) -> str:
+    """A comment that ends at a lone carriage return gets a line feed before it."""
+    following = match.string[match.end() : match.end() + 2]
+    is_lone = following.startswith("\r") and following != "\r\n"
+    return match[0] + "\n" if match.lastgroup == "comment" and is_lone else match[0]
+
+
+def _check_escapes(token: re.Match[str]) -> None:
+    """Refuse an escape that would end its string or comment for some engines only."""
+    endings = "\r\n" if token.lastgroup == "comment" else "\r\n\\" + token[0][0]
+    for escape in re.finditer(ANY_READERS_ESCAPE, token[0]):
+        character = _character(escape[1])
+        if character in endings or (token.lastgroup == "string" and "\ud800" <= character <= "\udfff"):
+            advice = "Write the character itself, or \\n, \\\", \\' or \\\\ in a string."
+            reason = f"engines read the escape {escape[0][:10]} in different ways. {advice}"
+            raise unreadable(token.string, token.start() + escape.start(), reason)
