@@ -1,1 +1,1 @@
-"""."""
+"""The outside services, and what answers in their place when they cannot be asked."""

@@ -1,0 +1,164 @@
+"""The GND, the authority file of the German-speaking libraries, as lobid.org serves it."""
+
+import re
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from workshop import settings
+from workshop.sources import arguments, http, offline
+from workshop.sources.recordings import Call, Found, Row, filled, look_up
+from workshop.sources.records import GND_URI, TYPES, Record
+
+HITS = 5
+MORE = f"Only the first {HITS} hits are shown; there may be more."
+PAGE = 100
+MOST_CANDIDATES = 1000
+CATEGORIES = {
+    "Person": "Individualisierte Person",
+    "CorporateBody": "Körperschaft",
+    "SubjectHeading": "Schlagwort",
+    "PlaceOrGeographicName": "Geografikum",
+    "Work": "Werk",
+}
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The records that a name finds. The offline data is an extract, so its list is never `complete`."""
+
+    records: tuple[Record, ...]
+    total: int
+    complete: bool
+    live: bool
+    retrieved: str  # the day, such as 2026-10-15; empty for the offline data
+
+
+def search(name: str, type: str = "Person") -> dict[str, Any]:
+    """The first five hits. A hit holds the words somewhere in its record: it need not bear the name."""
+    call = search_call(name, type)
+    words, type = call.arguments["name"], call.arguments["type"]
+    return look_up(call, lambda: _suggest(words, type), lambda: _suggest_offline(words, type)).as_result()
+
+
+def search_call(name: str, type: str) -> Call:
+    return Call(
+        "search_gnd", "gnd", {"name": _plain_words(name), "type": arguments.one_of(type, TYPES, "type")}
+    )
+
+
+def _plain_words(name: str) -> str:
+    """The name without lobid's query syntax. In lower case, AND, OR and NOT are words like any other."""
+    text = arguments.search_text(name, "name").lower()
+    words = re.sub(r'[-+=&|><!(){}\[\]^"~*?:\\/,;–—]', " ", text).split()
+    return " ".join(word for word in words if any(character.isalnum() for character in word))
+
+
+def _search(
+    words: str, type: str, format: str, size: int, start: int = 0, patience: float | None = None
+) -> Any:
+    params: Row = {"q": words, "filter": f"type:{type}", "format": format, "size": size} | filled(
+        **{"from": start}
+    )
+    return http.get(
+        f"{settings.service_url('gnd')}/search", params, accept="application/json", patience=patience
+    ).json()
+
+
+def _suggest(words: str, type: str) -> Found:
+    return hits(_search(words, type, "json:suggest", HITS))
+
+
+def hits(suggestions: list[Row]) -> Found:
+    """lobid's suggestions, each with its bare number and without its picture."""
+    rows = [
+        filled(
+            label=hit["label"], id=hit["id"], category=hit.get("category"), gnd=hit["id"].rpartition("/")[2]
+        )
+        for hit in suggestions[:HITS]
+    ]
+    return Found(rows, {"note": MORE} if len(rows) == HITS else {})
+
+
+def _suggest_offline(words: str, type: str) -> Found | None:
+    found = offline.search_records(words, type)
+    rows = [{"label": one.label, "id": GND_URI + one.gnd, "category": CATEGORIES[type]} for one in found]
+    return hits(rows) if rows else None
+
+
+def candidates(name: str, type: str = "Person", *, fuzzy: bool = False) -> Candidates:
+    """Full records, page after page. `fuzzy` lets the service forgive a typo; the offline data does not."""
+    words, type = _plain_words(name), arguments.one_of(type, TYPES, "type")
+    query = re.sub(r"(?<!\S)([^\W\d_]{4,})(?!\S)", r"\1~", words) if fuzzy else words
+    call = Call("gnd_candidates", "gnd", {"name": query, "type": type})
+    reply = look_up(call, lambda: _pages(query, type), lambda: _as_found(offline.search_records(words, type)))
+    found = reply.found or Found([])
+    records = tuple(Record.from_row(row) for row in found.results)
+    total = found.details.get("total", len(records))
+    complete = bool(reply.retrieved) and len(records) >= total
+    return Candidates(records, total, complete, not reply.fixture, reply.retrieved)
+
+
+def _as_found(records: list[Record]) -> Found | None:
+    return Found([filled(**asdict(one)) for one in records]) if records else None
+
+
+def _pages(query: str, type: str) -> Found:
+    rows: dict[str, Row] = {}
+    start, total = 0, 1
+    while start < min(total, MOST_CANDIDATES):
+        page = _search(query, type, "json", PAGE, start, http.SLOW_SECONDS)
+        total, members = page["totalItems"], page["member"]
+        rows |= {member["gndIdentifier"]: _row(member) for member in members}
+        if not members:
+            break
+        start += len(members)
+    return Found(list(rows.values()), {"total": total})
+
+
+def record(number: str) -> Record | None:
+    """None if the GND, or offline the extract, has no such record. A merged number gives its successor."""
+    number = arguments.gnd_number(number)
+    reply = look_up(
+        Call("gnd_record", "gnd", {"gnd": number}),
+        lambda: _fetch_record(number),
+        lambda: _as_found([one for type in TYPES for one in offline.records(type) if one.gnd == number]),
+    )
+    return Record.from_row(reply.found.results[0]) if reply.found and reply.found.results else None
+
+
+def _fetch_record(number: str) -> Found:
+    response = http.get(f"{settings.service_url('gnd')}/{number}.json", accept="application/json")
+    if response.status == 404 and response.text.lower().startswith("not found"):
+        return Found([])
+    return Found([_row(response.json())])
+
+
+def _row(member: Row) -> Row:
+    """The fields of a Record, from lobid's JSON-LD."""
+    links = [link["id"] for link in member.get("sameAs", [])]
+    types = member.get("type") or ["AuthorityResource"]
+    return {"gnd": member["gndIdentifier"], "name": member["preferredName"]} | filled(
+        type=next((type for type in TYPES if type in types), types[0]),
+        variants=member.get("variantName"),
+        birth=_date(member.get("dateOfBirth", [])),
+        death=_date(member.get("dateOfDeath", [])),
+        occupations=_labels(member, "professionOrOccupation"),
+        author="; ".join(_labels(member, "firstAuthor")),
+        wikidata=_only(r"wikidata\.org/(?:entity|wiki)/(Q\d+)", links),
+        hls=_only(r"hls-dhs-dss\.ch/(?:\w\w/)?articles/(\d{6})", links),
+    )
+
+
+def _date(dates: list[str]) -> str:
+    """A record may give the year and the day side by side. The fuller one serves."""
+    return max(dates, key=lambda date: (date[:4].isdigit(), len(date)), default="")
+
+
+def _labels(member: Row, field: str) -> list[str]:
+    return [link["label"] for link in member.get(field, []) if "label" in link]
+
+
+def _only(pattern: str, links: list[str]) -> str:
+    """The identifier that the links give, unless they give several."""
+    found = set(re.findall(pattern, " ".join(links)))
+    return found.pop() if len(found) == 1 else ""

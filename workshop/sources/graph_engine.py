@@ -1,0 +1,61 @@
+"""The process behind `graph`: it reads a query from each line of its input, and writes a line of rows."""
+
+import faulthandler
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from rdflib import XSD, BNode, Graph, Literal
+from rdflib.plugins.sparql import prepareQuery
+from rdflib.plugins.sparql.algebra import traverse
+
+OUTSIDE = {"DatasetClause": "FROM", "ServiceGraphPattern": "SERVICE", "Graph": "GRAPH"}
+NEEDS_ALL_DATA = {"AggregateJoin", "Minus", "Builtin_NOTEXISTS", "Builtin_EXISTS", "Builtin_BOUND"}
+
+
+def answer(graph: Graph, text: str) -> dict[str, Any]:
+    query = prepareQuery(text)
+    parts = parts_of(query.algebra)
+    if outside := sorted(OUTSIDE[part] for part in parts & OUTSIDE.keys()):
+        return {"error": f"it is one graph and reads no other. Remove {outside[0]}."}
+    result = graph.query(query)
+    if result.type == "ASK":
+        rows: list[dict[str, Any]] = [{"answer": result.askAnswer}]
+    else:
+        rows = [
+            {name: text_of(row[name]) for name in result.vars or [] if row.get(name) is not None}
+            for row in result.bindings
+        ]
+    return {"rows": rows, "needs_all_data": bool(parts & NEEDS_ALL_DATA)}
+
+
+def parts_of(algebra: Any) -> set[str]:
+    names: set[str] = set()
+    traverse(algebra, visitPre=lambda node: names.add(getattr(node, "name", "")))
+    return names
+
+
+def text_of(term: Any) -> str:
+    """As Wikidata writes it. The first of January stands for a day that is not known, so it is not shown."""
+    if isinstance(term, Literal) and term.datatype == XSD.dateTime:
+        return str(term).replace("+00:00", "Z").removesuffix("-01-01T00:00:00Z")
+    return f"_:{term}" if isinstance(term, BNode) else str(term)
+
+
+def serve(turtle: Path) -> None:
+    graph = Graph().parse(data=turtle.read_text("utf-8"), format="turtle")
+    for line in sys.stdin:
+        request = json.loads(line)
+        # This watchdog ends the process even inside a regular expression, and even if nobody waits any more.
+        faulthandler.dump_traceback_later(request["seconds"], exit=True)
+        try:
+            reply = answer(graph, request["query"])
+        except Exception as error:  # rdflib raises plain Exception
+            reply = {"error": str(error)[:300]}
+        faulthandler.cancel_dump_traceback_later()
+        print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    serve(Path(sys.argv[1]))

@@ -1,0 +1,110 @@
+"""Who answers a look-up, in this order: a fresh saved reply, the service, a recording, the offline data."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from workshop import settings
+from workshop.errors import LookupFailed
+from workshop.sources import etiquette, fixture_files
+from workshop.sources.failures import Rejected, Unreachable
+from workshop.sources.fixture_files import Call, Fixture, Found, Row
+
+__all__ = ["Call", "Found", "Reply", "Row", "filled", "look_up"]
+
+FRESH_FOR = timedelta(hours=12)
+COMPILED = "compiled from the fact sheet (a small extract), not a reply of the service"
+NOTHING_FOUND = "The search ran and found nothing."
+NOT_OFFLINE = "This is not in the offline data, a small extract, so it may still exist."
+NO_NETWORK = "The network is unreachable and this is not in the offline data, so it may still exist."
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What was found and where it came from. `found` is None when the offline data has no answer."""
+
+    found: Found | None
+    source: str
+    fixture: bool = True
+    retrieved: str = ""  # the day on which the service gave it
+    failure: str = ""  # why the service did not answer, if it was tried
+
+    def as_result(self) -> dict[str, Any]:
+        """The dictionary that a tool returns."""
+        if self.found is None:
+            rows, outcome = [], "not_in_offline_data"
+            details = {"note": NO_NETWORK if self.failure else NOT_OFFLINE}
+        else:
+            rows, outcome = self.found.results, "found" if self.found.results else "nothing_found"
+            details = self.found.details if rows else {"note": NOTHING_FOUND} | self.found.details
+        source = f"{self.source}. The live look-up failed: {self.failure}" if self.failure else self.source
+        return {"results": rows, "fixture": self.fixture, "outcome": outcome, **details, "source": source}
+
+
+def filled(**fields: Any) -> Row:
+    """A row without the fields that have no value."""
+    return {name: value for name, value in fields.items() if value}
+
+
+def look_up(
+    call: Call, live: Callable[[], Found], offline: Callable[[], Found | None] = lambda: None
+) -> Reply:
+    """`live` asks the service, and raises LookupFailed unless the reply is good: only good ones are saved."""
+    if settings.pinned() or settings.offline():
+        return _fall_back(call, offline)
+    try:
+        return _saved(call) or _ask(call, live)
+    except Rejected:
+        raise
+    except LookupFailed as failure:
+        reply = _fall_back(call, offline, str(failure))
+        if reply.found is None and not isinstance(failure, Unreachable):
+            raise
+        return reply
+
+
+def _saved(call: Call) -> Reply | None:
+    saved = None if settings.recording_folder() else fixture_files.read(call, settings.cache_folder())
+    if saved and saved.recorded and timedelta() <= datetime.now(UTC) - saved.recorded < FRESH_FOR:
+        source = f"live, saved {saved.recorded:%Y-%m-%d %H:%M} UTC"
+        return Reply(saved.found, source, fixture=False, retrieved=f"{saved.recorded:%Y-%m-%d}")
+    return None
+
+
+def _ask(call: Call, live: Callable[[], Found]) -> Reply:
+    with etiquette.turn(call.address):
+        if saved := _saved(call):  # someone ahead of us in the queue has just asked the same
+            return saved
+        found, now = _read_reply(call, live), datetime.now(UTC)
+        with suppress(OSError):
+            fixture_files.write(call, Fixture(found, now), settings.cache_folder())
+    if folder := settings.recording_folder():
+        fixture_files.write(call, Fixture(found, now), folder)
+    return Reply(found, f"live, {now:%Y-%m-%d}", fixture=False, retrieved=f"{now:%Y-%m-%d}")
+
+
+def _read_reply(call: Call, live: Callable[[], Found]) -> Found:
+    try:
+        return live()
+    except (LookupError, TypeError, AttributeError) as error:
+        raise LookupFailed(f"{etiquette.host_of(call.address)} sent a reply of an unknown shape.") from error
+
+
+def _fall_back(call: Call, offline: Callable[[], Found | None], failure: str = "") -> Reply:
+    fixture = _best_fixture(call)
+    if fixture and fixture.recorded:
+        day = f"{fixture.recorded:%Y-%m-%d}"
+        return Reply(fixture.found, f"recorded {day}", retrieved=day, failure=failure)
+    return Reply(fixture.found if fixture else offline(), COMPILED, failure=failure)
+
+
+def _best_fixture(call: Call) -> Fixture | None:
+    """The newest one. A replayed run needs the one that it was recorded with, and leaves the cache alone."""
+    fixtures = (fixture_files.read(call, folder) for folder in settings.fixture_folders())
+    first = next(filter(None, fixtures), None)
+    if settings.pinned() or settings.recording_folder():
+        return first
+    known = filter(None, [first, fixture_files.read(call, settings.cache_folder())])
+    return max(known, key=lambda fixture: fixture.recorded or datetime.min.replace(tzinfo=UTC), default=None)

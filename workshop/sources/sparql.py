@@ -1,0 +1,58 @@
+"""One query for any endpoint: guarded, fitted to the engine, and answered offline where that is possible."""
+
+from typing import Any
+
+from workshop import settings
+from workshop.checks.sparql import prepare, validate_sparql
+from workshop.errors import ToolError
+from workshop.sources import arguments, endpoints, graph
+from workshop.sources.recordings import Call, Found, filled, look_up
+
+ENDPOINTS = ("wikidata", "qlever", "lindas", "stw", "bnf")
+WIKIDATA_COPIES = ("wikidata", "qlever")
+MOST_ROWS = 50
+CUT = f"Only the first {MOST_ROWS} rows are shown; there may be more."
+
+_without_label_service: set[str] = set()  # the addresses that have refused it
+
+
+def query(query: str, endpoint: str = "wikidata") -> dict[str, Any]:
+    """The rows as `{variable: value}`, and the `query` as it was sent."""
+    endpoint = arguments.one_of(endpoint, ENDPOINTS, "endpoint")
+    if not isinstance(query, str):
+        raise ToolError(f"query must be text, not {type(query).__name__}.")
+    guarded = validate_sparql(query)
+    call = Call("sparql", endpoint, {"endpoint": endpoint, "query": guarded.replace("\r\n", "\n").strip()})
+    result = look_up(
+        call, lambda: _ask(endpoint, guarded), lambda: _ask_offline(endpoint, guarded)
+    ).as_result()
+    return result | {"query": result.get("query", guarded)}
+
+
+def _ask(endpoint: str, guarded: str) -> Found:
+    """Only Wikidata's old engine has the label service. The next one may take over its address."""
+    address = settings.service_url(endpoint)
+    if endpoint == "wikidata" and address not in _without_label_service:
+        try:
+            return _send(endpoint, prepare(guarded, label_service=True))
+        except endpoints.NoLabelService:
+            _without_label_service.add(address)
+    return _send(endpoint, prepare(guarded))
+
+
+def _send(endpoint: str, sent: str) -> Found:
+    rows = endpoints.ask(endpoint, sent)
+    note = CUT if len(rows) >= MOST_ROWS else "" if rows else "The query ran and matched nothing."
+    return Found(rows[:MOST_ROWS], filled(note=note, query=sent))
+
+
+def _ask_offline(endpoint: str, guarded: str) -> Found | None:
+    if endpoint not in WIKIDATA_COPIES:
+        return None
+    sent = prepare(guarded)
+    rows, doubt = graph.ask(sent)
+    return (
+        Found(rows, filled(note=doubt or (CUT if len(rows) >= MOST_ROWS else ""), query=sent))
+        if rows
+        else None
+    )
