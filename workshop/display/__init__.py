@@ -1,6 +1,6 @@
 """What a person sees, in a notebook or a terminal."""
 
+from workshop.display.answer import show_answer
+from workshop.display.text import show_markdown, show_notice
 
-def show_notice(text: str) -> None:
-    """One line from the program itself."""
-    print(text)
+__all__ = ["show_answer", "show_markdown", "show_notice"]
