@@ -2,14 +2,17 @@
 
 from collections.abc import Collection
 from functools import lru_cache
+from typing import Any
 
 from workshop.checks.sparql import rules
+from workshop.checks.sparql.hints import without_hints
+from workshop.checks.sparql.labels import without_label_service
 from workshop.checks.sparql.prefixes import WIKIDATA_PREFIXES, Query, with_prefixes
 from workshop.checks.sparql.spelling import unambiguous
 from workshop.checks.sparql.syntax import parse
 from workshop.errors import ToolError
 
-__all__ = ["WIKIDATA_PREFIXES", "prepare", "validate_sparql"]
+__all__ = ["WIKIDATA_PREFIXES", "parse_sparql", "prepare", "validate_sparql"]
 
 
 def validate_sparql(query: str) -> str:
@@ -41,4 +44,14 @@ def _check(text: str) -> None:
 
 def prepare(query: str, *, known_prefixes: Collection[str] = (), label_service: bool = False) -> str:
     """A guarded query as it is sent to an engine that has these prefixes, and the label service or not."""
+    if not label_service:
+        query = without_label_service(Query(without_hints(Query(query))))
     return with_prefixes(Query(query), known_prefixes)
+
+
+def parse_sparql(query: str) -> Any:
+    """The tree that rdflib's `translateQuery` takes, also for valid queries that its `parseQuery` refuses."""
+    parsed = Query(query)
+    tree = parse(parsed)
+    rules.check_prefixes(parsed)
+    return tree

@@ -79,7 +79,9 @@ class Query:
                 case [Token(word="BASE"), Token(kind="iri") as iri, *_]:
                     self.base = self.iri(iri)
                     count += 2
-                case [Token(word="PREFIX"), Token(kind="name") as name, Token(kind="iri") as iri]:
+                case [Token(word="PREFIX"), Token(kind="name") as name, Token(kind="iri") as iri] if (
+                    name.text == prefix_of(name) + ":"
+                ):
                     self.prefixes[prefix_of(name)] = self.iri(iri)
                     self.declarations.append(line)
                     count += 3

@@ -8,12 +8,26 @@ from workshop.errors import ToolError
 
 MAX_ROWS = 50
 MAX_CHARACTERS = 20_000
-MAX_DEPTH = 16
+MAX_DEPTH = 20
 
 LABEL_SERVICE = WIKIDATA_PREFIXES["wikibase"] + "label"
-OTHER_FORMS = {"CONSTRUCT", "DESCRIBE", "INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY"}
+OTHER_FORMS = {
+    "CONSTRUCT",
+    "DESCRIBE",
+    "INSERT",
+    "DELETE",
+    "LOAD",
+    "CLEAR",
+    "DROP",
+    "CREATE",
+    "ADD",
+    "MOVE",
+    "COPY",
+}
 # Under these IRIs Virtuoso offers its built-in functions and stored procedures, which can read and write.
-VIRTUOSO_FUNCTION = r"(?i)(?:(bif|sql):|https?://www\.openlinksw\.com/schemas?/(?:sparql/extensions|(bif|sql))#)"
+VIRTUOSO_FUNCTION = (
+    r"(?i)(?:(bif|sql):|https?://www\.openlinksw\.com/schemas?/(?:sparql/extensions|(bif|sql))#)"
+)
 TEXT_SEARCH = ("bif:contains", "http://www.openlinksw.com/schemas/bif#contains")
 
 
@@ -90,7 +104,9 @@ def with_limit(query: Query) -> str:
         return query.text
     if "LIMIT" in words:
         rows = outer[words.index("LIMIT") + 1 :][:1]
-        too_many = [token for token in rows if re.fullmatch("[0-9]+", token.text) and float(token.text) > MAX_ROWS]
+        too_many = [
+            token for token in rows if re.fullmatch("[0-9]+", token.text) and float(token.text) > MAX_ROWS
+        ]
         return edited(query.text, [Edit(token.start, token.end, str(MAX_ROWS)) for token in too_many])
     if "VALUES" in words:
         start = outer[words.index("VALUES")].start

@@ -86,6 +86,6 @@ def place(query: str, position: int) -> str:
 
 def shortened(text: str) -> str:
     """A piece of the query that is fit to be quoted in a message."""
-    text = " ".join(text.split())
+    text = re.sub(r"[ \t\r\n]+", " ", text)
     text = text if len(text) <= 60 else text[:60] + "…"
     return "".join(letter if letter.isprintable() else f"U+{ord(letter):04X}" for letter in text)
