@@ -7,7 +7,7 @@ from workshop import settings
 from workshop.errors import LookupFailed
 from workshop.sources import http
 from workshop.sources.failures import Rejected
-from workshop.sources.fixture_files import Row
+from workshop.sources.fixture_files import Row, rows_in
 
 QUERY_SECONDS = 65.0
 # Blazegraph, QLever, Wikidata's next engine, Fuseki and Virtuoso.
@@ -15,8 +15,8 @@ TIMED_OUT = re.compile(r"TimeoutException|Operation timed out|backend_timeout|Qu
 TOO_HEAVY = "The query ran out of time at {}. Narrow it: begin with a known item, or ask for less."
 
 
-class NoLabelService(Rejected):
-    """The engine has no label service."""
+class OtherEngine(Rejected):
+    """The engine lacks the label service or a prefix, both of which Wikidata's old engine has."""
 
 
 def ask(endpoint: str, query: str, *, quick: bool = False) -> list[Row]:
@@ -30,11 +30,11 @@ def ask(endpoint: str, query: str, *, quick: bool = False) -> list[Row]:
     )
     _check(response, endpoint)
     reply = response.json()
-    if "boolean" in reply:
-        return [{"answer": {True: True, False: False}[reply["boolean"]]}]
+    if isinstance(reply.get("boolean"), bool):
+        return [{"answer": reply["boolean"]}]
     if "exception" in reply:
         raise Rejected(f"{endpoint} rejected the query: {_reason(response.text)}")
-    return [_row(binding) for binding in reply["results"]["bindings"][:]]
+    return [_row(binding) for binding in rows_in(reply["results"]["bindings"])]
 
 
 def _row(binding: Row) -> Row:
@@ -57,12 +57,10 @@ def _check(response: http.Response, endpoint: str) -> None:
         raise Rejected(TOO_HEAVY.format(endpoint))
     if response.status == 206 or "X-SQL-State" in response.headers:
         raise LookupFailed(f"{endpoint} ran out of time and sent only part of the result.")
-    if response.status == 400 and "federation_error" in response.text:
-        raise NoLabelService(f"{endpoint} rejected the query: {_reason(response.text)}")
     if response.status in (400, 413, 414, 422) or re.match(r"Virtuoso (22|37|42)\w+ Error", response.text):
-        raise Rejected(
-            f"{endpoint} rejected the query: {_reason(response.text) or f'HTTP {response.status}'}"
-        )
+        reason = _reason(response.text) or f"HTTP {response.status}"
+        lacking = "federation_error" in response.text or re.search(r"prefix|federat", reason, re.IGNORECASE)
+        raise (OtherEngine if lacking else Rejected)(f"{endpoint} rejected the query: {reason}")
 
 
 def _reason(text: str) -> str:
@@ -71,6 +69,8 @@ def _reason(text: str) -> str:
         error = json.loads(text)
         text = str(error.get("exception") or error.get("message") or "")
     except (ValueError, AttributeError):
-        complaint = re.search(r"MalformedQueryException: (.*)", text)
-        text = complaint[1] if complaint else "" if text.lstrip().startswith(("<", "SPARQL-QUERY")) else text
+        if complaint := re.search(r"MalformedQueryException: (.*)", text):
+            text = complaint[1]
+        elif text.lstrip().startswith(("<", "SPARQL-QUERY")):
+            return ""
     return " ".join(text.strip().split("\n\n")[0].split())[:300]

@@ -7,6 +7,7 @@ import json
 import re
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
@@ -17,11 +18,13 @@ from urllib.parse import quote, urlsplit
 from workshop import settings
 from workshop.errors import LookupFailed
 from workshop.files import write_json
-from workshop.sources.failures import Unreachable
+from workshop.sources.failures import Rejected, Unreachable
 
 CALL_SECONDS = 68  # for one look-up with all its waiting. Wikidata gives a query 60.
 QUEUE_SECONDS = 30
+LONGEST_PAUSE = 3600
 EVERY_HOST = "network"
+PAUSE_FILE = ".pause-v1.json"  # the format's version is in the name, so another version is never read
 
 
 class Pause(NamedTuple):
@@ -31,19 +34,25 @@ class Pause(NamedTuple):
 
 
 _pauses: dict[Path, Pause] = {}
+_costly_searches: deque[float] = deque(maxlen=10)
 _queues: dict[str, threading.Lock] = {}
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
 def user_agent() -> str:
-    from workshop import __version__
-
     contact = quote(settings.contact(), safe=" @:/.+-_~?=&,<>") or "no contact given"
-    return f"workshop/{__version__} (library authority data lessons; {contact})"
+    return f"workshop/0.1 (library authority data lessons; {contact})"
 
 
 def host_of(url: str) -> str:
-    return urlsplit(url).netloc.rpartition("@")[2]
+    """The host and port, without a password."""
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts.netloc.rpartition("@")[2]
+    except ValueError:
+        pass
+    raise Rejected("A WORKSHOP_URL_… setting is not a web address. Write it like https://lobid.org/gnd.")
 
 
 def _file(host: str, suffix: str) -> Path:
@@ -52,14 +61,20 @@ def _file(host: str, suffix: str) -> Path:
 
 def pause(host: str, seconds: float, failure: LookupFailed) -> None:
     """For so long, every look-up at this host fails at once in the same way."""
-    path = _file(host, ".pause-1.json")
-    _pauses[path] = Pause(time.time() + seconds, str(failure), isinstance(failure, Unreachable))
+    path = _file(host, PAUSE_FILE)
+    _pauses[path] = Pause(
+        time.time() + min(seconds, LONGEST_PAUSE), str(failure), isinstance(failure, Unreachable)
+    )
     with suppress(OSError):
         write_json(path, _pauses[path]._asdict())
 
 
-def last_pause(host: str) -> Pause:
-    path = _file(host, ".pause-1.json")
+def failed_lately(host: str) -> bool:
+    return _last_pause(host).until > time.time() - 600
+
+
+def _last_pause(host: str) -> Pause:
+    path = _file(host, PAUSE_FILE)
     own = _pauses.get(path, Pause())
     try:
         return max(own, Pause(**json.loads(path.read_bytes())))
@@ -68,9 +83,16 @@ def last_pause(host: str) -> Pause:
 
 
 def _respect_pauses(host: str) -> None:
-    for current in (last_pause(host), last_pause(EVERY_HOST)):
-        if current.until > time.time():
+    for current in (_last_pause(host), _last_pause(EVERY_HOST)):
+        if 0 < current.until - time.time() <= LONGEST_PAUSE:  # a longer one comes from a wrong clock
             raise (Unreachable if current.unreachable else LookupFailed)(current.reason)
+
+
+def pace_costly_search() -> None:
+    """lobid asks for no more than 30 costly searches a minute. The first ten need not wait."""
+    if len(_costly_searches) == _costly_searches.maxlen:
+        time.sleep(max(0, _costly_searches[0] + 20 - time.monotonic()))
+    _costly_searches.append(time.monotonic())
 
 
 @contextmanager

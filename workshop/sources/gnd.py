@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from workshop import settings
-from workshop.sources import arguments, http, offline
-from workshop.sources.recordings import Call, Found, Row, filled, look_up
-from workshop.sources.records import GND_URI, TYPES, Record
+from workshop.errors import LookupFailed
+from workshop.sources import arguments, etiquette, http, offline
+from workshop.sources.recordings import Call, Found, Row, filled, look_up, rows_in
+from workshop.sources.records import GND_URI, TYPES, Record, year
 
 HITS = 5
 MORE = f"Only the first {HITS} hits are shown; there may be more."
@@ -35,37 +36,32 @@ class Candidates:
 
 def search(name: str, type: str = "Person") -> dict[str, Any]:
     """The first five hits. A hit holds the words somewhere in its record: it need not bear the name."""
-    call = search_call(name, type)
-    words, type = call.arguments["name"], call.arguments["type"]
-    return look_up(call, lambda: _suggest(words, type), lambda: _suggest_offline(words, type)).as_result()
-
-
-def search_call(name: str, type: str) -> Call:
-    return Call(
-        "search_gnd", "gnd", {"name": _plain_words(name), "type": arguments.one_of(type, TYPES, "type")}
+    words, type = _plain_words(name), arguments.one_of(type, TYPES, "type")
+    reply = look_up(
+        search_call(words, type), lambda: _suggest(words, type), lambda: _suggest_offline(words, type)
     )
+    return reply.as_result()
+
+
+def search_call(words: str, type: str, tool: str = "search_gnd") -> Call:
+    """Letter case and commas mean nothing to lobid, so they do not make another call."""
+    return Call(tool, "gnd", {"name": " ".join(words.lower().replace(",", " ").split()), "type": type})
 
 
 def _plain_words(name: str) -> str:
     """The name without lobid's query syntax. In lower case, AND, OR and NOT are words like any other."""
-    text = arguments.search_text(name, "name").lower()
-    words = re.sub(r'[-+=&|><!(){}\[\]^"~*?:\\/,;–—]', " ", text).split()
-    return " ".join(word for word in words if any(character.isalnum() for character in word))
+    text = re.sub(r'[-+=&|><!(){}\[\]^"~*?:\\/–—]', " ", arguments.search_text(name, "name"))
+    text = re.sub(r"\b(AND|OR|NOT)\b", lambda operator: operator[0].lower(), text)
+    return " ".join(word for word in text.split() if any(character.isalnum() for character in word))
 
 
-def _search(
-    words: str, type: str, format: str, size: int, start: int = 0, patience: float | None = None
-) -> Any:
-    params: Row = {"q": words, "filter": f"type:{type}", "format": format, "size": size} | filled(
-        **{"from": start}
-    )
-    return http.get(
-        f"{settings.service_url('gnd')}/search", params, accept="application/json", patience=patience
-    ).json()
+def _search(words: str, type: str, params: Row, patience: float | None = None) -> Any:
+    address, params = f"{settings.service_url('gnd')}/search", {"q": words, "filter": f"type:{type}"} | params
+    return http.get(address, params, accept="application/json", patience=patience).json()
 
 
 def _suggest(words: str, type: str) -> Found:
-    return hits(_search(words, type, "json:suggest", HITS))
+    return hits(_search(words, type, {"format": "json:suggest", "size": HITS}))
 
 
 def hits(suggestions: list[Row]) -> Found:
@@ -74,7 +70,7 @@ def hits(suggestions: list[Row]) -> Found:
         filled(
             label=hit["label"], id=hit["id"], category=hit.get("category"), gnd=hit["id"].rpartition("/")[2]
         )
-        for hit in suggestions[:HITS]
+        for hit in rows_in(suggestions)[:HITS]
     ]
     return Found(rows, {"note": MORE} if len(rows) == HITS else {})
 
@@ -88,9 +84,9 @@ def _suggest_offline(words: str, type: str) -> Found | None:
 def candidates(name: str, type: str = "Person", *, fuzzy: bool = False) -> Candidates:
     """Full records, page after page. `fuzzy` lets the service forgive a typo; the offline data does not."""
     words, type = _plain_words(name), arguments.one_of(type, TYPES, "type")
-    query = re.sub(r"(?<!\S)([^\W\d_]{4,})(?!\S)", r"\1~", words) if fuzzy else words
-    call = Call("gnd_candidates", "gnd", {"name": query, "type": type})
-    reply = look_up(call, lambda: _pages(query, type), lambda: _as_found(offline.search_records(words, type)))
+    query = re.sub(r"(?<![^\s,])([^\W\d_]{4,})(,|\s|$)", r"\1~ ", words).strip() if fuzzy else words
+    call = search_call(query, type, "gnd_candidates")
+    reply = look_up(call, lambda: _pages(call, query), lambda: _as_found(offline.search_records(words, type)))
     found = reply.found or Found([])
     records = tuple(Record.from_row(row) for row in found.results)
     total = found.details.get("total", len(records))
@@ -102,12 +98,15 @@ def _as_found(records: list[Record]) -> Found | None:
     return Found([filled(**asdict(one)) for one in records]) if records else None
 
 
-def _pages(query: str, type: str) -> Found:
+def _pages(call: Call, query: str) -> Found:
+    if "~" in query and not call.mirror:
+        etiquette.pace_costly_search()
     rows: dict[str, Row] = {}
     start, total = 0, 1
     while start < min(total, MOST_CANDIDATES):
-        page = _search(query, type, "json", PAGE, start, http.SLOW_SECONDS)
-        total, members = page["totalItems"], page["member"]
+        paging = {"format": "json", "size": PAGE, "from": start}
+        page = _search(query, call.arguments["type"], paging, http.SLOW_SECONDS)
+        total, members = int(page["totalItems"]), rows_in(page["member"])
         rows |= {member["gndIdentifier"]: _row(member) for member in members}
         if not members:
             break
@@ -123,12 +122,14 @@ def record(number: str) -> Record | None:
         lambda: _fetch_record(number),
         lambda: _as_found([one for type in TYPES for one in offline.records(type) if one.gnd == number]),
     )
+    if reply.found is None and reply.failure:
+        raise LookupFailed(reply.failure)
     return Record.from_row(reply.found.results[0]) if reply.found and reply.found.results else None
 
 
 def _fetch_record(number: str) -> Found:
     response = http.get(f"{settings.service_url('gnd')}/{number}.json", accept="application/json")
-    if response.status == 404 and response.text.lower().startswith("not found"):
+    if response.status == 404 and not response.text.lstrip().startswith("<"):  # a web page is not lobid's
         return Found([])
     return Found([_row(response.json())])
 
@@ -150,8 +151,9 @@ def _row(member: Row) -> Row:
 
 
 def _date(dates: list[str]) -> str:
-    """A record may give the year and the day side by side. The fuller one serves."""
-    return max(dates, key=lambda date: (date[:4].isdigit(), len(date)), default="")
+    """A record may give the year and the day side by side. Years that disagree settle nothing."""
+    exact = [date for date in dates if "X" not in year(date)] or dates
+    return max(exact, key=len) if len(set(map(year, exact))) == 1 else ""
 
 
 def _labels(member: Row, field: str) -> list[str]:

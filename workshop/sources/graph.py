@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,8 @@ from workshop.sources.failures import Rejected
 from workshop.sources.fixture_files import Row
 
 SECONDS = 5.0
+TOO_SLOW = "it was stopped at the time limit of {:g} seconds. Narrow it: begin with a known item."
+BROKEN = "the process that reads the graph ended early. If that happens again, reinstall workshop."
 PARTIAL = "This was worked out from the offline data, a small extract; Wikidata's own result will differ."
 
 _one_at_a_time = threading.Lock()
@@ -38,14 +41,13 @@ def _exchange(query: str) -> Row:
         _stop()
     engine = _engine()
     assert engine.stdin and engine.stdout
+    started = time.monotonic()
     try:
         print(json.dumps({"query": query, "seconds": SECONDS}), file=engine.stdin, flush=True)
         return dict(json.loads(engine.stdout.readline()))
     except (OSError, ValueError):
         _stop()
-        return {
-            "error": f"it was stopped, as any is after {SECONDS:g} seconds. Narrow it: begin with a known item."
-        }
+        return {"error": TOO_SLOW.format(SECONDS) if time.monotonic() - started >= SECONDS else BROKEN}
     except BaseException:  # after an interrupt, this query's rows must not answer the next
         _stop()
         raise

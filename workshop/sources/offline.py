@@ -54,6 +54,17 @@ class Index(Generic[Entry]):
         ]
         return [entry for _, entry in sorted(hits, key=lambda hit: hit[0])]
 
+    def named_in(self, text: str) -> list[Entry]:
+        """The entries of which a whole name stands in the text, the longest name first."""
+        said = " ".join(("", *words(text), ""))
+        hits = [
+            (len(name), entry)
+            for entry, names, _, _ in self.entries
+            for name in names
+            if f" {' '.join(name)} " in said
+        ]
+        return [entry for _, entry in sorted(hits, key=lambda hit: -hit[0])]
+
 
 def _distance(wanted: Sequence[str], names: Sequence[Sequence[str]]) -> tuple[int, bool, int]:
     """Whole words rank before beginnings, the preferred name before a variant, a short name before a long."""
@@ -101,6 +112,10 @@ def _item_index() -> Index[Item]:
 
 def search_items(label: str) -> list[Item]:
     return _item_index().search(label)
+
+
+def items_named_in(text: str) -> list[Item]:
+    return _item_index().named_in(text)
 
 
 @cache

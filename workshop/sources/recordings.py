@@ -10,12 +10,13 @@ from workshop import settings
 from workshop.errors import LookupFailed
 from workshop.sources import etiquette, fixture_files
 from workshop.sources.failures import Rejected, Unreachable
-from workshop.sources.fixture_files import Call, Fixture, Found, Row
+from workshop.sources.fixture_files import Call, Fixture, Found, Row, rows_in
 
-__all__ = ["Call", "Found", "Reply", "Row", "filled", "look_up"]
+__all__ = ["Call", "Found", "Reply", "Row", "filled", "look_up", "rows_in"]
 
 FRESH_FOR = timedelta(hours=12)
 COMPILED = "compiled from the fact sheet (a small extract), not a reply of the service"
+COMPILED_FIXTURE = "compiled from published data, not a reply of the service"
 NOTHING_FOUND = "The search ran and found nothing."
 NOT_OFFLINE = "This is not in the offline data, a small extract, so it may still exist."
 NO_NETWORK = "The network is unreachable and this is not in the offline data, so it may still exist."
@@ -35,7 +36,10 @@ class Reply:
         """The dictionary that a tool returns."""
         if self.found is None:
             rows, outcome = [], "not_in_offline_data"
-            details = {"note": NO_NETWORK if self.failure else NOT_OFFLINE}
+            # The model reads the note, so a recording needs the one that its replay will give.
+            details = {
+                "note": NO_NETWORK if self.failure and not settings.recording_folder() else NOT_OFFLINE
+            }
         else:
             rows, outcome = self.found.results, "found" if self.found.results else "nothing_found"
             details = self.found.details if rows else {"note": NOTHING_FOUND} | self.found.details
@@ -88,7 +92,7 @@ def _ask(call: Call, live: Callable[[], Found]) -> Reply:
 def _read_reply(call: Call, live: Callable[[], Found]) -> Found:
     try:
         return live()
-    except (LookupError, TypeError, AttributeError) as error:
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
         raise LookupFailed(f"{etiquette.host_of(call.address)} sent a reply of an unknown shape.") from error
 
 
@@ -97,7 +101,9 @@ def _fall_back(call: Call, offline: Callable[[], Found | None], failure: str = "
     if fixture and fixture.recorded:
         day = f"{fixture.recorded:%Y-%m-%d}"
         return Reply(fixture.found, f"recorded {day}", retrieved=day, failure=failure)
-    return Reply(fixture.found if fixture else offline(), COMPILED, failure=failure)
+    if fixture:
+        return Reply(fixture.found, COMPILED_FIXTURE, failure=failure)
+    return Reply(offline(), COMPILED, failure=failure)
 
 
 def _best_fixture(call: Call) -> Fixture | None:

@@ -26,7 +26,7 @@ class Record:
     @classmethod
     def from_row(cls, row: dict[str, Any]) -> "Record":
         """The record that was stored as this JSON object."""
-        lists = {field: tuple(row.get(field, ())) for field in ("variants", "occupations")}
+        lists: dict[str, Any] = {field: tuple(row.get(field, ())) for field in ("variants", "occupations")}
         return cls(**(row | lists))
 
     @property

@@ -3,8 +3,7 @@
 from typing import Any
 
 from workshop import settings
-from workshop.checks.sparql import prepare, validate_sparql
-from workshop.errors import ToolError
+from workshop.checks.sparql import WIKIDATA_PREFIXES, prepare, validate_sparql
 from workshop.sources import arguments, endpoints, graph
 from workshop.sources.recordings import Call, Found, filled, look_up
 
@@ -13,14 +12,12 @@ WIKIDATA_COPIES = ("wikidata", "qlever")
 MOST_ROWS = 50
 CUT = f"Only the first {MOST_ROWS} rows are shown; there may be more."
 
-_without_label_service: set[str] = set()  # the addresses that have refused it
+_next_engines: set[str] = set()  # the addresses where Wikidata's old engine has been replaced
 
 
 def query(query: str, endpoint: str = "wikidata") -> dict[str, Any]:
     """The rows as `{variable: value}`, and the `query` as it was sent."""
     endpoint = arguments.one_of(endpoint, ENDPOINTS, "endpoint")
-    if not isinstance(query, str):
-        raise ToolError(f"query must be text, not {type(query).__name__}.")
     guarded = validate_sparql(query)
     call = Call("sparql", endpoint, {"endpoint": endpoint, "query": guarded.replace("\r\n", "\n").strip()})
     result = look_up(
@@ -30,13 +27,13 @@ def query(query: str, endpoint: str = "wikidata") -> dict[str, Any]:
 
 
 def _ask(endpoint: str, guarded: str) -> Found:
-    """Only Wikidata's old engine has the label service. The next one may take over its address."""
+    """Only Wikidata's old engine has prefixes and a label service. The next may take over its address."""
     address = settings.service_url(endpoint)
-    if endpoint == "wikidata" and address not in _without_label_service:
+    if endpoint == "wikidata" and address not in _next_engines:
         try:
-            return _send(endpoint, prepare(guarded, label_service=True))
-        except endpoints.NoLabelService:
-            _without_label_service.add(address)
+            return _send(endpoint, prepare(guarded, known_prefixes=WIKIDATA_PREFIXES, label_service=True))
+        except endpoints.OtherEngine:
+            _next_engines.add(address)
     return _send(endpoint, prepare(guarded))
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from workshop.sources import arguments, endpoints, mediawiki, offline
-from workshop.sources.recordings import Call, Found, Reply, Row, filled, look_up
+from workshop.sources.recordings import Call, Found, Reply, Row, filled, look_up, rows_in
 from workshop.sources.records import year
 
 HITS = 5
@@ -33,7 +33,7 @@ def _search(address: str, label: str, lang: str) -> Found:
             label=_shown(hit, "label") or hit.get("match", {}).get("text"),
             description=_shown(hit, "description"),
         )
-        for hit in reply["search"]
+        for hit in rows_in(reply["search"])
     ]
     return _first(rows, more="search-continue" in reply)
 

@@ -5,8 +5,13 @@ import re
 from typing import Any
 
 from workshop.sources import arguments, mediawiki, offline
-from workshop.sources.recordings import Call, Found, filled, look_up
+from workshop.sources.recordings import Call, Found, filled, look_up, rows_in
 
+LIFE = {
+    "en": {"birth": "born in", "death": "died in"},
+    "de": {"birth": "geboren", "death": "gestorben"},
+    "fr": {"birth": "naissance en", "death": "décès en"},
+}
 NOT_WIKIPEDIA = "This sentence was compiled from the offline fact sheet; it is not Wikipedia's text."
 
 
@@ -20,7 +25,7 @@ def search(query: str, lang: str = "en") -> dict[str, Any]:
 
 def _search(address: str, query: str) -> Found:
     hits = mediawiki.ask(address, action="query", list="search", srsearch=query, srlimit=1)["query"]["search"]
-    rows = [filled(title=hit["title"], snippet=_plain(hit.get("snippet", ""))) for hit in hits[:1]]
+    rows = [filled(title=hit["title"], snippet=_plain(hit.get("snippet", ""))) for hit in rows_in(hits)[:1]]
     return Found(rows, {"licence": "Wikipedia's contributors, CC BY-SA 4.0"} if rows else {})
 
 
@@ -30,4 +35,21 @@ def _plain(snippet: str) -> str:
 
 
 def _search_offline(query: str, lang: str) -> Found | None:
-    return None
+    """A query may be part of a name ("Arendt") or hold one ("when was Hannah Arendt born")."""
+    hits = [item for item in offline.search_items(query) + offline.items_named_in(query) if item.descriptions]
+    if not hits:
+        return None
+    title = offline.in_language(hits[0].labels, lang)
+    return Found([{"title": title, "snippet": f"{title}: {_facts(hits[0], lang)}."}], {"note": NOT_WIKIPEDIA})
+
+
+def _facts(item: offline.Item, lang: str) -> str:
+    """`Schriftsteller; born in 1819; died in 1890`."""
+    description = offline.in_language(item.descriptions, lang)
+    life = [
+        f"{words} {item.links[field]}"
+        for field, words in LIFE.get(lang, LIFE["en"]).items()
+        if field in item.links
+    ]
+    occupations = description.partition("(")[0].strip()
+    return "; ".join(filter(None, [occupations, *life])) if life else description
