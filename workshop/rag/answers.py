@@ -1,0 +1,164 @@
+"""An answer from numbered passages. The model is asked to cite them, and is checked rather than trusted."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from workshop import settings
+from workshop.checks import mark_answer, without_markers
+from workshop.display import show_notice
+from workshop.errors import ModelError, WorkshopError
+from workshop.models import Model, Request, open_model
+from workshop.models.interface import Schema
+from workshop.rag.chunker import split_sentences
+from workshop.rag.citations import CITATION, Numbered, cited_numbers, doubts, unsupported
+from workshop.rag.documents import Passage
+from workshop.rag.index import Index
+from workshop.rag.keywords import words
+from workshop.rag.showing import answer_html, answer_text
+from workshop.transcript import Message, parsed, persons_words, proposal, results
+
+TOOL = "search_passages"
+NOT_HELD = "The passages do not hold the answer."
+INSTRUCTION = (
+    "Answer the question from the numbered passages only, in one or two sentences, using their words. "
+    'Reply as JSON: "answer", and in "passages" the number of the passage that says so. '
+    f'If none does, answer "{NOT_HELD}" and give the number 0.'
+)
+MAX_TOKENS = 200
+BYTES_PER_TOKEN = 2.5  # on the safe side, for German and a small vocabulary
+
+# A model says it in its own words and language: a word for the passages near a denial, or "I don't know".
+_PASSAGES = r"\b(?:passage|text|abschnitt|extrait|passi\b|brani\b|context|kontext)"
+_DENIAL = r"(?:\b(?:not|no|none|nothing|cannot|nicht|nichts|keine?[nr]?|pas|aucune?|non)\b|n't)"
+_TELLING = (
+    r"\b(?:answer|antwort|répon|rispo|hold|contain|mention|say|state|specif|provid|inform|angabe|erwähn|enth)"
+)
+DECLINING = re.compile(
+    rf"^(?=.*{_PASSAGES})(?=.*{_DENIAL})(?=.*{_TELLING})|^(?:I (?:do not|don't) know|Ich wei(?:ss|ß) (?:es )?nicht)",
+    re.IGNORECASE,
+)
+BUT = re.compile(r"\b(?:but|only that|aber|jedoch|mais|ma)\b")  # then part of an answer follows
+
+
+@dataclass(frozen=True, repr=False)
+class CitedAnswer:
+    """It shows itself beside its passages: end a cell with it, or print it."""
+
+    text: str
+    """The answer with its citations, then one marker line for each doubt."""
+    passages: Numbered = field(default_factory=dict)
+    written_by: str = "the program; no model was asked"
+
+    @property
+    def held(self) -> bool:
+        """False when the answer is that the passages do not hold one."""
+        return self.text != NOT_HELD
+
+    @property
+    def cited(self) -> list[int]:
+        return [number for number in cited_numbers(without_markers(self.text)) if number in self.passages]
+
+    def __repr__(self) -> str:
+        return answer_text(self.text, self.written_by, self.passages, self.cited)
+
+    def _repr_html_(self) -> str:
+        return answer_html(self.text, self.written_by, self.passages, self.cited)
+
+
+def cited_answer(question: str, index: Index, model: str | Model | None = None, top: int = 3) -> CitedAnswer:
+    """Search the index, and have the model answer from the `top` passages."""
+    if not question.strip():
+        raise WorkshopError("The question is empty.")
+    chosen = open_model(model)
+    with settings.pin_to_fixtures(chosen.origin == "replayed"):
+        passages = dict(enumerate(_fitting(question, index.search(question, top)), 1))
+    if not passages:
+        return CitedAnswer(NOT_HELD)
+    reply = chosen.chat(Request(prompt(question, passages), format=_schema(passages), max_tokens=MAX_TOKENS))
+    if reply.cut_off:
+        show_notice("The model was stopped before it had finished this answer.")
+    answer = _with_citations(reply.content)
+    return checked(answer, as_transcript(question, passages), f"{chosen.name} ({chosen.origin})")
+
+
+def prompt(question: str, passages: Numbered) -> list[Message]:
+    """What the model is sent. Each passage is one line, so none can pose as the next or as the question."""
+    lines = [f"[{number}] {' '.join(passage.titled.split())}" for number, passage in passages.items()]
+    asked = "\n\n".join([*lines, f"Question: {question.strip()}"])
+    return [{"role": "system", "content": INSTRUCTION}, {"role": "user", "content": asked}]
+
+
+def checked(answer: str, messages: Sequence[Message], written_by: str) -> CitedAnswer:
+    """The answer, marked against the passages that the searches in this transcript returned."""
+    found = [parsed(result.content) for result in results(messages) if result.tool == TOOL]
+    passages = {row.pop("passage"): Passage(**row) for result in found for row in result["results"]}
+    question = "".join(persons_words(messages)[-1:])
+    if _declines(question, answer, passages):
+        return CitedAnswer(NOT_HELD, passages, written_by)
+    marked = mark_answer(answer, messages)
+    lines = doubts(question, answer, passages)
+    gap = "\n\n" if marked == without_markers(marked) else "\n"
+    return CitedAnswer(marked + gap + "\n".join(lines) if lines else marked, passages, written_by)
+
+
+def as_transcript(question: str, passages: Numbered) -> list[Message]:
+    """The question and its passages, as they would stand after a search in the loop."""
+    rows = [passage.as_result(number) for number, passage in passages.items()]
+    return [
+        {"role": "user", "content": question},
+        {"role": "assistant", "content": "", "tool_calls": [proposal(TOOL, {})]},
+        {"role": "tool", "tool_name": TOOL, "content": json.dumps({"results": rows}, ensure_ascii=False)},
+    ]
+
+
+def _fitting(question: str, passages: list[Passage]) -> list[Passage]:
+    """As many of the best passages as the model's context holds, whole."""
+    room = (settings.context_tokens() - MAX_TOKENS) * BYTES_PER_TOKEN - len((INSTRUCTION + question).encode())
+    for count, passage in enumerate(passages):
+        room -= len(f"[{count}] {passage.titled}\n\n".encode())
+        if room < 0 and count == 0:
+            raise WorkshopError(
+                "The question and its best passage are too long for the model. Use a smaller size."
+            )
+        if room < 0:
+            show_notice(f"Only the best {count} of {len(passages)} passages fit the model's context.")
+            return passages[:count]
+    return passages
+
+
+def _schema(passages: Numbered) -> Schema:
+    """A small model forgets to cite unless it must. The properties' order is also the alphabetical one."""
+    number = {"type": "integer", "enum": [*passages, 0]}
+    numbers = {"type": "array", "items": number, "minItems": 1, "maxItems": len(passages)}
+    properties = {"answer": {"type": "string"}, "passages": numbers}
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def _with_citations(content: str) -> str:
+    """The reply as text with [1] in it, whether it came as JSON, as cut-off JSON or as plain text."""
+    content = re.sub(r"(?s)<think>.*?(?:</think>|$)|```(?:json)?", "", content).strip()
+    reply = parsed(content)
+    if not isinstance(reply, dict):
+        begun = re.match(r'\{\s*"answer"\s*:\s*("(?:[^"\\]|\\[^u]|\\u\w{4})*)', content)
+        reply = {"answer": json.loads(begun[1] + '"', strict=False) if begun else content}
+    answer = str(reply.get("answer") or "").strip()
+    numbers = list(dict.fromkeys(map(int, re.findall(r"\d+", str(reply.get("passages"))))))
+    if not answer and numbers != [0]:
+        raise ModelError("The model gave no answer. Ask again in other words, or try another model.")
+    added = [
+        number for number in numbers if number not in cited_numbers(answer) and (number or numbers == [0])
+    ]
+    return f"{answer} {''.join(f'[{number}]' for number in added)}".strip()
+
+
+def _declines(question: str, answer: str, passages: Numbered) -> bool:
+    """Whether the model found no answer. If it says "none" and answers from the passages anyway, that is marked."""
+    said = answer.removesuffix("[0]").strip()
+    if cited_numbers(answer) == [0] and (not said or any(unsupported(question, said, passages))):
+        return True
+    sentences = [sentence for sentence in split_sentences(CITATION.sub("", said)) if words(sentence)]
+    return bool(sentences) and all(
+        DECLINING.match(sentence) and not BUT.search(sentence) for sentence in sentences
+    )

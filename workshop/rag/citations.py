@@ -1,0 +1,120 @@
+"""Holding an answer against the passages that it cites. No model takes part: words are compared, not meanings."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from workshop.checks.words import fold
+from workshop.rag.chunker import split_sentences
+from workshop.rag.documents import Passage
+from workshop.rag.keywords import telling_words, words
+
+Numbered = Mapping[int, Passage]
+
+# [1], [1, 3], [1-3], [Passage 2], (passage 2). A year in brackets, [1908], is the cataloguer's and no citation.
+_NAME = r"(?:passages?|passagen|abschnitte?|extraits?|passo|source|quelle)\s*"
+_NUMBERS = rf"\d{{1,3}}(?:\s*(?:[,;&–-]|and|und|et|e)\s*(?:{_NAME})?\d{{1,3}})*"
+CITATION = re.compile(
+    rf"\[\^?(?:{_NAME})?{_NUMBERS}\]|\({_NAME}{_NUMBERS}\)|\bpassage \d{{1,3}}\b", re.IGNORECASE
+)
+CITED_AFTER_STOP = re.compile(r"([.!?])((?: ?\[[\d,; –-]+\])+)(?! ?[a-z\[])")
+# Words for talking about the passages, which no passage need contain.
+FRAME = set(
+    words("passage passages passagen text texts abschnitt according laut selon answer antwort yes ja no nein")
+)
+MOST_MISSING = 0.5
+
+
+def cited_numbers(text: str) -> list[int]:
+    numbers = []
+    for citation in CITATION.findall(text):
+        for first, last in re.findall(r"(\d+)(?:\s*[-–]\s*(\d+))?", citation):
+            numbers += [int(first), *range(int(first) + 1, int(last or 0)), int(last or first)]
+    return list(dict.fromkeys(numbers))
+
+
+def doubts(question: str, answer: str, passages: Numbered) -> list[str]:
+    """A marker line for everything that a reader should look at before believing the answer."""
+    numbers = cited_numbers(answer)
+    cited = {number: passages[number] for number in numbers if number in passages}
+    found = []
+    if unknown := [number for number in numbers if number not in passages]:
+        found.append(f"[UNVERIFIED: the answer cites {_named(unknown)}, but there is no such passage.]")
+    if not numbers:
+        found.append("[UNSUPPORTED: the answer cites no passage.]")
+    found += unsupported(question, answer, passages)
+    if absent := unanswered(question, (cited or passages).values()):
+        reason = f"the passages may not hold the answer: the {'cited ones' if cited else 'ones found'} lack"
+        found.append(f"[UNSUPPORTED: {reason} {_quoted(absent)}.]")
+    return list(dict.fromkeys(found))
+
+
+def unsupported(question: str, answer: str, passages: Numbered) -> Iterator[str]:
+    """What each sentence says that its passages do not. One without a citation rests on the whole answer's."""
+    for sentence in _sentences(answer):
+        numbers = [
+            number for number in cited_numbers(sentence) or cited_numbers(answer) if number in passages
+        ]
+        cited = [passages[number] for number in numbers or passages]
+        absent = _claims_absent(question, CITATION.sub(" ", sentence), cited)
+        nowhere = missing(absent, passages.values())
+        if nowhere:
+            yield f"[UNSUPPORTED: no passage has {_quoted(nowhere)}.]"
+        if elsewhere := [word for word in absent if word not in nowhere]:
+            yield f"[MISMATCH: {_quoted(elsewhere)}: not in {_named(numbers)}, but in another passage.]"
+
+
+def unanswered(question: str, passages: Iterable[Passage]) -> list[str]:
+    """The question's words that the passages lack, if that is most of them. A small model answers regardless."""
+    asked = list(dict.fromkeys(telling_words(question)))
+    absent = missing(asked, passages)
+    return absent if len(absent) > MOST_MISSING * len(asked) else []
+
+
+def missing(wanted: Iterable[str], passages: Iterable[Passage]) -> list[str]:
+    """The words that are in none of the passages, in any inflection or as part of a compound."""
+    there = "".join(f" {_comparable(word)} " for passage in passages for word in words(passage.titled))
+    return [word for word in wanted if _stem(word) not in there]
+
+
+def _claims_absent(question: str, sentence: str, cited: list[Passage]) -> list[str]:
+    """Names and numbers must be there. Other words may be the model's own, unless most of them are."""
+    asked = {_stem(word) for word in words(question) if word.isalpha()}
+    said = [
+        word for word in telling_words(sentence) if _stem(word) not in asked and word.lower() not in FRAME
+    ]
+    absent = missing(dict.fromkeys(said), cited)
+    if len(absent) > MOST_MISSING * len(set(said)):
+        return absent
+    opening = words(sentence)[:1]  # its capital does not make it a name
+    return [word for word in absent if not word.isalpha() or (word[0].isupper() and [word] != opening)]
+
+
+def _sentences(answer: str) -> list[str]:
+    """A citation after the full stop still belongs to the sentence before. A list's numbers are no claims."""
+    lines = CITED_AFTER_STOP.sub(r"\2\1", answer).splitlines()
+    if len(lines) > 1:
+        lines = [re.sub(r"^\s*\d{1,2}[.)] ", "", line) for line in lines]
+    return [sentence for line in lines for sentence in split_sentences(line)]
+
+
+def _comparable(word: str) -> str:
+    """1'200, 1,200 and 1.200 all give 1200; 3,5 gives 3.5; 23rd gives 23."""
+    if not word[0].isdigit():
+        return fold(word)
+    return re.sub(r"[.,'’](?=\d{3}(?!\d))|(?:st|nd|rd|th|er|e|s)$", "", word.lower()).replace(",", ".")
+
+
+def _stem(word: str) -> str:
+    """What to look for, in a text that has a space on both sides of each word."""
+    plain = _comparable(word)
+    if not plain.isalpha():
+        return f" {plain} "
+    return plain[:-3] if len(plain) > 7 else f" {plain[: max(4, len(plain) - 2)]}"
+
+
+def _named(numbers: Iterable[int]) -> str:
+    return "".join(f"[{number}]" for number in numbers)
+
+
+def _quoted(found: list[str]) -> str:
+    return ", ".join(f'"{word}"' for word in found[:8]) + (" and more" if len(found) > 8 else "")

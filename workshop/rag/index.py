@@ -1,0 +1,135 @@
+"""Passages that can be searched: by keywords always, and by meaning too when an embedding model is there."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from workshop import settings
+from workshop.display import show_notice
+from workshop.errors import ModelError, WorkshopError
+from workshop.models.ollama import has_model
+from workshop.rag import index_file
+from workshop.rag.chunker import check_settings
+from workshop.rag.documents import Document, Passage
+from workshop.rag.embeddings import Embedder
+from workshop.rag.keywords import Keywords, words
+
+if TYPE_CHECKING:
+    from numpy import float32
+    from numpy.typing import NDArray
+
+
+class Index:
+    """Make one with `Index.build(documents)` or `Index.load(path)`."""
+
+    def __init__(
+        self,
+        passages: Sequence[Passage],
+        embedding_model: str = "",
+        vectors: "NDArray[float32] | None" = None,
+    ) -> None:
+        if not passages:
+            raise WorkshopError("There is no text to index: the documents are empty, or there are none.")
+        self.passages, self.embedding_model, self.vectors = list(passages), embedding_model, vectors
+        self.keywords = Keywords([passage.titled for passage in passages])
+
+    @classmethod
+    def build(
+        cls,
+        documents: Document | Iterable[Document],
+        size: int = 800,
+        overlap: int = 100,
+        *,
+        embedding_model: str | None = None,
+        keywords_only: bool = False,
+    ) -> Self:
+        """Cut the documents into passages and index them.
+
+        The usual embedding model is used if Ollama has it. One that you name has to be there.
+        """
+        check_settings(size, overlap)
+        passages = [
+            passage for document in _listed(documents) for passage in document.passages(size, overlap)
+        ]
+        model = embedding_model or settings.embedding_model()
+        if (
+            keywords_only
+            or not passages
+            or _pinned_to_keywords()
+            or not (embedding_model or has_model(model))
+        ):
+            return cls(passages)
+        return cls(passages, model, Embedder(model).all_vectors([passage.titled for passage in passages]))
+
+    def search(self, question: str, top: int = 3) -> list[Passage]:
+        """The best passages, the best first. Keywords alone give none if no passage has any of the words."""
+        if not isinstance(top, int) or top < 1:
+            raise WorkshopError(f"top is {top!r}. Ask for 1 passage or more.")
+        if not words(question):
+            return []
+        scores = self.keywords.scores(question)
+        if (likeness := self._likeness(question)) is not None:
+            # Each kind of score is brought to the range 0 to 1, and they count alike.
+            scores = 1 + _scaled(scores) + _scaled(likeness - likeness.min())
+        best = (-scores).argsort(kind="stable")[:top]
+        return [self.passages[place] for place in best if scores[place] > 0]
+
+    def _likeness(self, question: str) -> "NDArray[float32] | None":
+        if self.vectors is None or _pinned_to_keywords():
+            return None
+        try:
+            (vector,) = Embedder(self.embedding_model).vectors([question])
+        except ModelError as error:
+            show_notice(f"This search used keywords only. {error}")
+            return None
+        if len(vector) != self.vectors.shape[1]:
+            raise WorkshopError(
+                f"{self.embedding_model} has changed since this index was built. Build it again."
+            )
+        likeness: NDArray[float32] = self.vectors @ vector
+        return likeness
+
+    def save(self, path: str | Path) -> None:
+        index_file.write(Path(path).expanduser(), self.passages, self.embedding_model, self.vectors)
+
+    @classmethod
+    def load(
+        cls, path: str | Path, *, embedding_model: str | None = None, keywords_only: bool = False
+    ) -> Self:
+        """Reopen a saved index. Its vectors mean nothing to another model, so that is refused."""
+        passages, made_by, vectors = index_file.read(Path(path).expanduser())
+        wanted = embedding_model or settings.embedding_model()
+        if keywords_only or not (made_by or embedding_model):
+            return cls(passages)
+        if made_by.lower().removesuffix(":latest") != wanted.lower().removesuffix(":latest"):
+            cure = f"embedding_model={made_by!r} or keywords_only=True" if made_by else "keywords_only=True"
+            raise WorkshopError(
+                f"{path} holds the vectors of {made_by or 'no model'}, not of {wanted}. "
+                f"Load it with {cure}, or build it again."
+            )
+        return cls(passages, made_by, vectors)
+
+    def __len__(self) -> int:
+        return len(self.passages)
+
+    def __repr__(self) -> str:
+        meaning = f"and by meaning ({self.embedding_model})" if self.embedding_model else "only"
+        return f"Index of {len(self)} passages, searched by keywords {meaning}"
+
+
+def _listed(documents: Document | Iterable[Document]) -> list[Document]:
+    listed = list(documents) if isinstance(documents, Iterable) else [documents]
+    if not all(isinstance(document, Document) for document in listed):
+        raise WorkshopError(
+            "An index is built from documents: use read_documents(path) or Document(title, text)."
+        )
+    return listed
+
+
+def _pinned_to_keywords() -> bool:
+    """A recorded reply fits only the passages that it was recorded with, and keywords find the same anywhere."""
+    return settings.pinned() or settings.replay() == "always" or settings.recording_folder() is not None
+
+
+def _scaled(scores: "NDArray[float32]") -> "NDArray[float32]":
+    return scores / (float(scores.max()) or 1.0)

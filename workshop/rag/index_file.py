@@ -1,0 +1,73 @@
+"""A saved index is one zip file: `index.json` holds the passages, and `vectors.npy` their vectors, if any."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zipfile import BadZipFile, ZipFile
+
+from workshop.errors import WorkshopError
+from workshop.files import replacing
+from workshop.rag.documents import Passage
+
+if TYPE_CHECKING:
+    from numpy import float32
+    from numpy.typing import NDArray
+
+VERSION = 1
+CONTENTS, VECTORS = "index.json", "vectors.npy"
+
+
+def write(path: Path, passages: Sequence[Passage], model: str, vectors: "NDArray[float32] | None") -> None:
+    import numpy
+
+    contents = {"version": VERSION, "embedding_model": model, "passages": list(map(vars, passages))}
+    try:
+        if path.exists() and not _is_index(path):
+            raise WorkshopError(f"{path} exists and is not a saved index. Choose another name.")
+        with replacing(path) as draft, ZipFile(draft, "w") as archive:
+            archive.writestr(CONTENTS, json.dumps(contents))
+            if vectors is not None:
+                with archive.open(VECTORS, "w", force_zip64=True) as file:
+                    numpy.save(file, vectors)
+    except OSError as error:
+        raise WorkshopError(f"The index cannot be saved as {path}: {error.strerror}.") from None
+
+
+def _is_index(path: Path) -> bool:
+    """An empty file counts as one, since nothing is lost by replacing it."""
+    try:
+        with ZipFile(path) as archive:
+            return CONTENTS in archive.namelist()
+    except BadZipFile:
+        return path.stat().st_size == 0
+
+
+def read(path: Path) -> "tuple[list[Passage], str, NDArray[float32] | None]":
+    """The passages, the embedding model's name ("" for none) and its vectors."""
+    try:
+        with ZipFile(path) as archive:
+            contents = json.loads(archive.read(CONTENTS))
+            if contents["version"] > VERSION:
+                raise WorkshopError(
+                    f"{path} has index format {contents['version']}, and this workshop reads format {VERSION}. "
+                    "Update the package, or build the index again."
+                )
+            passages = [Passage(**fields) for fields in contents["passages"]]
+            model = str(contents["embedding_model"])
+            return passages, model, _vectors(archive, len(passages)) if model else None
+    except OSError as error:
+        raise WorkshopError(f"The index {path} cannot be opened: {error.strerror}.") from None
+    except (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError):
+        raise WorkshopError(f"{path} is damaged, or is not a saved index. Build the index again.") from None
+
+
+def _vectors(archive: ZipFile, count: int) -> "NDArray[float32]":
+    import numpy
+
+    with archive.open(VECTORS) as file:
+        vectors: NDArray[float32] = numpy.lib.format.read_array(file, allow_pickle=False)
+    if vectors.ndim != 2 or len(vectors) != count:
+        raise ValueError("the vectors do not fit the passages")
+    return vectors
