@@ -1,0 +1,69 @@
+"""How good the suggestions are, measured against a column of identifiers that are already known."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from workshop.errors import WorkshopError
+from workshop.evaluation.intervals import supported_setting, verdict, wilson
+from workshop.linking.entries import PLACEHOLDERS, letters
+from workshop.linking.job import Job
+from workshop.linking.readback import NO, gnd_in
+from workshop.linking.tables import Table, cell_at, plain
+
+
+@dataclass(frozen=True)
+class Quality:
+    """Counts of distinct cases: a name that fills fifty rows is one piece of evidence."""
+
+    known: int
+    suggested: int
+    right: int
+    tolerance: float
+
+    @property
+    def setting(self) -> str:
+        return supported_setting(self.right, self.suggested, self.tolerance)
+
+    def __str__(self) -> str:
+        return (
+            f"Precision: {_rate(self.right, self.suggested)} suggestions are right.\n"
+            f"Coverage: {_rate(self.suggested, self.known)} distinct cases got a suggestion.\n"
+            f"{verdict(self.right, self.suggested, self.tolerance)}"
+        )
+
+
+def _rate(count: int, total: int) -> str:
+    low, high = wilson(count, total)
+    return f"{count} of {total}" + (
+        f" ({count / total:.1%}; 95% interval {low:.1%} to {high:.1%})" if total else ""
+    )
+
+
+def known_ids(table: Table, place: int) -> dict[int, str]:
+    """By row: the right number, or "" where the cell says `none`. An empty cell is not measured."""
+    known = {}
+    for row, cells in enumerate(table.rows):
+        text = cell_at(cells, place)
+        if (number := gnd_in(text)) or plain(text) in NO - {"-"}:
+            known[row] = number or ""
+        elif letters(text) not in PLACEHOLDERS:
+            raise WorkshopError(
+                f"Row {table.line(row)} has {text[:40]!r} as its known id, which is no GND number. "
+                "Correct it, empty the cell, or write none if the GND has no record."
+            )
+    if not known:
+        raise WorkshopError(f"The column {table.header[place]!r} holds no GND number to measure against.")
+    return known
+
+
+def measure(job: Job, known: Iterable[tuple[int, str]], tolerance: float) -> Quality:
+    """A record counts once with each suggestion that it got, however its name was spelt."""
+    cases = {
+        (number or job.entry(row).name.words, job.outcomes[row].suggested_gnd)
+        for row, number in known
+        if job.outcomes[row].status != "empty"
+    }
+    suggested = [(right, suggestion) for right, suggestion in cases if suggestion]
+    return Quality(
+        len(cases), len(suggested), sum(right == suggestion for right, suggestion in suggested), tolerance
+    )

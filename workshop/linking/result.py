@@ -1,0 +1,36 @@
+"""What `link_names` returns."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from workshop.linking.outcomes import Outcome
+from workshop.linking.quality import Quality
+from workshop.linking.views import show_table
+
+
+@dataclass(frozen=True)
+class Result:
+    out: Path
+    names: list[str] = field(repr=False)
+    rows: list[Outcome] = field(repr=False)
+    """The added cells, in the order of the table's rows."""
+    quality: Quality | None = None
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return dict(Counter(row.status for row in self.rows).most_common())
+
+    def __str__(self) -> str:
+        counts = ", ".join(f"{count} {status}" for status, count in self.counts.items())
+        summary = f"Wrote {len(self.rows)} rows to {self.out.name}" + (f": {counts}." if counts else ".")
+        return f"{summary}\n{self.quality}" if self.quality else summary
+
+    def show(self, *columns: str, most: int = 30) -> None:
+        """The first rows, each name with these added columns."""
+        columns = columns or ("status", "heading", "reason")
+        rows = [
+            [name, *(getattr(row, column) for column in columns)]
+            for name, row in zip(self.names[:most], self.rows, strict=False)
+        ]
+        show_table(str(self).splitlines(), ["name", *columns], rows)
