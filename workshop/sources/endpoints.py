@@ -12,6 +12,8 @@ from workshop.sources.fixture_files import Row, rows_in
 QUERY_SECONDS = 65.0
 # Blazegraph, QLever, Wikidata's next engine, Fuseki and Virtuoso.
 TIMED_OUT = re.compile(r"TimeoutException|Operation timed out|backend_timeout|Query timed out|Virtuoso S1T00")
+# Under status 500, QLever and Virtuoso also report faults of the query itself.
+AT_FAULT = re.compile(r'"exception"\s*:|^Virtuoso (22|37|42)\w+ Error')
 TOO_HEAVY = "The query ran out of time at {}. Narrow it: begin with a known item, or ask for less."
 
 
@@ -57,7 +59,7 @@ def _check(response: http.Response, endpoint: str) -> None:
         raise Rejected(TOO_HEAVY.format(endpoint))
     if response.status == 206 or "X-SQL-State" in response.headers:
         raise LookupFailed(f"{endpoint} ran out of time and sent only part of the result.")
-    if response.status in (400, 413, 414, 422) or re.match(r"Virtuoso (22|37|42)\w+ Error", response.text):
+    if response.status in (400, 413, 414, 422) or (response.status == 500 and AT_FAULT.search(response.text)):
         reason = _reason(response.text) or f"HTTP {response.status}"
         lacking = "federation_error" in response.text or re.search(r"prefix|federat", reason, re.IGNORECASE)
         raise (OtherEngine if lacking else Rejected)(f"{endpoint} rejected the query: {reason}")

@@ -112,6 +112,7 @@ def turn(url: str) -> Iterator[float]:
 
 def _queue_up(host: str, held: ExitStack) -> None:
     """First among this process's threads, then among the processes."""
+    import requests  # noqa: F401 (loaded before our turn, so that nobody else waits for that)
     from filelock import FileLock, Timeout
 
     busy = LookupFailed(f"Other look-ups are keeping {host} busy. Try again in a minute.")
@@ -121,7 +122,7 @@ def _queue_up(host: str, held: ExitStack) -> None:
     held.callback(queue.release)
     try:
         left = max(0, started + QUEUE_SECONDS - time.monotonic())
-        held.enter_context(FileLock(_file(host, ".lock")).acquire(left, poll_interval=0.01))
+        held.enter_context(FileLock(_file(host, ".lock")).acquire(left))
     except Timeout:
         raise busy from None
     except (OSError, NotImplementedError):

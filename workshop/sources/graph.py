@@ -32,7 +32,7 @@ def ask(query: str) -> tuple[list[Row], str]:
     rows = [row for row in reply["rows"] if row]
     if reply["needs_all_data"]:
         # A count of nothing, or a yes to "is there none?", says only that the extract is small.
-        return [row for row in rows if set(row.values()) - {"0", "", True, False}], PARTIAL
+        return [row for row in rows if set(row.values()) - {"0", "", "false", "true", True, False}], PARTIAL
     return [row for row in rows if row != {"answer": False}], ""
 
 

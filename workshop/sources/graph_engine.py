@@ -3,6 +3,7 @@
 import faulthandler
 import json
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ def answer(graph: Graph, text: str) -> dict[str, Any]:
     parts = parts_of(query.algebra)
     if outside := sorted(OUTSIDE[part] for part in parts & OUTSIDE.keys()):
         return {"error": f"it is one graph and reads no other. Remove {outside[0]}."}
+    query.algebra = traverse(query.algebra, visitPost=as_moment)
     result = graph.query(query)
     if result.type == "ASK":
         rows: list[dict[str, Any]] = [{"answer": result.askAnswer}]
@@ -34,6 +36,14 @@ def parts_of(algebra: Any) -> set[str]:
     names: set[str] = set()
     traverse(algebra, visitPre=lambda node: names.add(getattr(node, "name", "")))
     return names
+
+
+def as_moment(node: Any) -> Literal | None:
+    """Wikidata compares `"1900-01-01"^^xsd:dateTime` with its dates. rdflib needs the time and its zone."""
+    if isinstance(node, Literal) and node.datatype in (XSD.date, XSD.dateTime) and node.value:
+        moment = datetime.fromisoformat(node.value.isoformat())
+        return Literal(moment.replace(tzinfo=moment.tzinfo or UTC))
+    return None
 
 
 def text_of(term: Any) -> str:
@@ -52,7 +62,7 @@ def serve(turtle: Path) -> None:
         try:
             reply = answer(graph, request["query"])
         except Exception as error:  # rdflib raises plain Exception
-            reply = {"error": str(error)[:300]}
+            reply = {"error": f"it uses something that rdflib lacks ({error!s:.80}). Write it more simply."}
         faulthandler.cancel_dump_traceback_later()
         print(json.dumps(reply), flush=True)
 

@@ -12,7 +12,7 @@ from urllib.parse import urlencode, urlsplit
 from workshop.errors import LookupFailed
 from workshop.sources import etiquette
 
-CONNECT_SECONDS = 4.0
+CONNECT_SECONDS = 3.3  # an unanswered attempt to connect is repeated after 1 and 3 seconds
 LONGEST_ADDRESS = 2000  # longer parameters travel as a form
 LARGEST_REPLY = 20_000_000
 Value = TypeVar("Value")

@@ -12,6 +12,11 @@ LIFE = {
     "de": {"birth": "geboren", "death": "gestorben"},
     "fr": {"birth": "naissance en", "death": "décès en"},
 }
+QUESTION_WORDS = re.compile(
+    r"['’]s\b|\b(who|what|when|was|is|did|of|born|birth|died?|death|year|date|biography"
+    r"|wer|wann|wurde|war|geboren|gestorben)\b",
+    re.IGNORECASE,
+)
 NOT_WIKIPEDIA = "This sentence was compiled from the offline fact sheet; it is not Wikipedia's text."
 
 
@@ -35,8 +40,9 @@ def _plain(snippet: str) -> str:
 
 
 def _search_offline(query: str, lang: str) -> Found | None:
-    """A query may be part of a name ("Arendt") or hold one ("when was Hannah Arendt born")."""
-    hits = [item for item in offline.search_items(query) + offline.items_named_in(query) if item.descriptions]
+    """A query may be part of a name ("when was Arendt born") or hold one ("Hannah Arendt philosopher")."""
+    found = offline.search_items(QUESTION_WORDS.sub(" ", query)) + offline.items_named_in(query)
+    hits = [item for item in found if item.descriptions]
     if not hits:
         return None
     title = offline.in_language(hits[0].labels, lang)
