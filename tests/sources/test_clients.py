@@ -167,6 +167,13 @@ def test_the_links_query_runs_on_a_real_engine_and_agrees_with_the_offline_answe
     assert wikidata.linked_ids("116473207")["outcome"] == "nothing_found"
 
 
+def test_a_failed_batch_does_not_look_like_numbers_without_links(service):
+    service(("", 500))
+    assert wikidata.linked_ids_of([ARENDT])[ARENDT]["wikidata"] == "Q60025"
+    with pytest.raises(LookupFailed):
+        wikidata.linked_ids_of([ARENDT, "116473207"])
+
+
 def test_two_items_with_one_number_stay_apart(service):
     service(
         table(

@@ -56,10 +56,8 @@ def _exchange(query: str) -> Row:
 @cache
 def _engine() -> "subprocess.Popen[str]":
     """A fixed hash seed keeps the rows in the same order in every run. Replay depends on that."""
-    script, turtle = (
-        Path(__file__).with_name("graph_engine.py"),
-        settings.bundled("fixtures") / "offline" / "graph.ttl",
-    )
+    script = Path(__file__).with_name("graph_engine.py")
+    turtle = settings.bundled("fixtures") / "offline" / "graph.ttl"
     return subprocess.Popen(
         [sys.executable, "-P", script, turtle],
         stdin=subprocess.PIPE,

@@ -5,11 +5,12 @@ from typing import Any
 from workshop import settings
 from workshop.checks.sparql import WIKIDATA_PREFIXES, prepare, validate_sparql
 from workshop.sources import arguments, endpoints, graph
-from workshop.sources.recordings import Call, Found, filled, look_up
+from workshop.sources.recordings import Call, Found, Row, filled, look_up
 
 ENDPOINTS = ("wikidata", "qlever", "lindas", "stw", "bnf")
 WIKIDATA_COPIES = ("wikidata", "qlever")
 MOST_ROWS = 50
+NO_ROWS = "The query ran and matched nothing."
 CUT = f"Only the first {MOST_ROWS} rows are shown; there may be more."
 
 _next_engines: set[str] = set()  # the addresses where Wikidata's old engine has been replaced
@@ -20,9 +21,8 @@ def query(query: str, endpoint: str = "wikidata") -> dict[str, Any]:
     endpoint = arguments.one_of(endpoint, ENDPOINTS, "endpoint")
     guarded = validate_sparql(query)
     call = Call("sparql", endpoint, {"endpoint": endpoint, "query": guarded.replace("\r\n", "\n").strip()})
-    result = look_up(
-        call, lambda: _ask(endpoint, guarded), lambda: _ask_offline(endpoint, guarded)
-    ).as_result()
+    reply = look_up(call, lambda: _ask(endpoint, guarded), lambda: _ask_offline(endpoint, guarded))
+    result = reply.as_result()
     return result | {"query": result.get("query", guarded)}
 
 
@@ -38,9 +38,7 @@ def _ask(endpoint: str, guarded: str) -> Found:
 
 
 def _send(endpoint: str, sent: str) -> Found:
-    rows = endpoints.ask(endpoint, sent)
-    note = CUT if len(rows) >= MOST_ROWS else "" if rows else "The query ran and matched nothing."
-    return Found(rows[:MOST_ROWS], filled(note=note, query=sent))
+    return _found(endpoints.ask(endpoint, sent), sent)
 
 
 def _ask_offline(endpoint: str, guarded: str) -> Found | None:
@@ -48,8 +46,9 @@ def _ask_offline(endpoint: str, guarded: str) -> Found | None:
         return None
     sent = prepare(guarded)
     rows, doubt = graph.ask(sent)
-    return (
-        Found(rows, filled(note=doubt or (CUT if len(rows) >= MOST_ROWS else ""), query=sent))
-        if rows
-        else None
-    )
+    return _found(rows, sent, doubt) if rows else None
+
+
+def _found(rows: list[Row], sent: str, doubt: str = "") -> Found:
+    notes = [doubt, "" if rows else NO_ROWS, CUT if len(rows) >= MOST_ROWS else ""]
+    return Found(rows[:MOST_ROWS], filled(note=" ".join(filter(None, notes)), query=sent))

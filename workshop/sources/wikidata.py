@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+from workshop.errors import LookupFailed
 from workshop.sources import arguments, endpoints, mediawiki, offline
 from workshop.sources.recordings import Call, Found, Reply, Row, filled, look_up, rows_in
 from workshop.sources.records import year
@@ -66,10 +67,18 @@ def linked_ids_of(gnds: Iterable[str]) -> dict[str, Row]:
     numbers = sorted({arguments.gnd_number(gnd) for gnd in gnds})
     rows: dict[str, list[Row]] = {}
     for start in range(0, len(numbers), BATCH):
-        found = _links(numbers[start : start + BATCH]).found
-        for row in found.results if found else []:
+        for row in _batch(numbers[start : start + BATCH]):
             rows.setdefault(row["gnd"], []).append(row)
     return {gnd: _single_values(items[0]) for gnd, items in rows.items() if len(items) == 1}
+
+
+def _batch(numbers: list[str]) -> list[Row]:
+    """After a failure, a number that the offline data lacks must not look like one without links."""
+    reply = _links(numbers)
+    rows = reply.found.results if reply.found else []
+    if reply.failure and not reply.retrieved and len(rows) < len(numbers):
+        raise LookupFailed(reply.failure)
+    return rows
 
 
 def _single_values(row: Row) -> Row:
