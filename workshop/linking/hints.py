@@ -18,6 +18,7 @@ from workshop.transcript import parsed
 
 LETTERS = "ABCDEFGH"
 LONGEST_TEXT = 300
+WORD = re.compile(r"[^\W\d]{3}")
 
 
 class Hints:
@@ -26,13 +27,12 @@ class Hints:
         self.model: Model | None = None
 
     def add(self, assessment: Assessment, entry: Entry, other_cells: list[str]) -> Assessment:
+        """The model is asked only if the row holds words to go by. Each cell reads `header: value`."""
         if not self.wanted or assessment.status != "ambiguous":
             return assessment
-        context = "; ".join(cell for cell in other_cells if re.search(r"[^\W\d]{3}", cell))
+        context = "; ".join(cell for cell in other_cells if WORD.search(cell.partition(": ")[2]))
         choices = [one for one in assessment.candidates if one.possible and one.fit > Fit.SURNAME]
-        if not (context or re.search(r"[^\W\d]{3}", entry.occupation)) or not 2 <= len(choices) <= len(
-            LETTERS
-        ):
+        if not (context or WORD.search(entry.occupation)) or not 2 <= len(choices) <= len(LETTERS):
             return assessment
         choice = self._choose(f"{entry.text}; {context}".strip("; "), choices)
         if choice is None or self.model is None:

@@ -51,8 +51,9 @@ class Job:
 
     def outcome(self, row: int, act: bool) -> Outcome:
         """An earlier decision, the program's own at `act`, or else what was found."""
-        earlier = self.progress.decisions.get(self.keys[row])
-        if earlier and (act or earlier.decided_by != "program"):
+        # The program's links hold only at `act`, and only with the columns that they were based on.
+        own_key = f"{self.keys[row]} {self.details}" if act else ""
+        if earlier := self.progress.decisions.get(self.keys[row]) or self.progress.decisions.get(own_key):
             return earlier
         assessment = self.assess(row)
         outcome = outcomes.undecided(assessment)
@@ -61,7 +62,7 @@ class Job:
         if assessment.held_back:
             return outcomes.noted(outcome, f"Not linked, because {assessment.held_back}.")
         outcome = outcomes.linked(outcome, assessment.suggestion, assessment, "program")
-        self.progress.decide(self.keys[row], outcome)
+        self.progress.decide(own_key, outcome)
         return outcome
 
     def decide(self, row: int, outcome: Outcome) -> None:

@@ -89,7 +89,7 @@ def link_names(
         job.add_other_identifiers()
         job.write(own if reviewed else {})
     names = [cell_at(row, name_place) for row in table.rows]
-    return Result(out, names, job.outcomes, measure(job, right.items(), tolerance) if known else None)
+    return Result(out, names, job.outcomes, measure(job, right, tolerance) if known else None)
 
 
 def _check_paths(source: Path, out: Path) -> None:
@@ -121,7 +121,5 @@ def _announce(job: Job, unread_decisions: bool) -> None:
 
 def _look_up_all(job: Job, from_sheet: dict[int, Outcome], act: bool) -> None:
     for row in track(range(len(job.table.rows)), "Looking up names"):
-        if row in from_sheet:
-            job.outcomes.append(readback.decided(job, row, from_sheet[row]))
-        else:
-            job.outcomes.append(job.outcome(row, act))
+        found = from_sheet.get(row)
+        job.outcomes.append(readback.take_over(job, row, found) if found else job.outcome(row, act))

@@ -1,6 +1,6 @@
 """How good the suggestions are, measured against a column of identifiers that are already known."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from workshop.errors import WorkshopError
@@ -56,14 +56,13 @@ def known_ids(table: Table, place: int) -> dict[int, str]:
     return known
 
 
-def measure(job: Job, known: Iterable[tuple[int, str]], tolerance: float) -> Quality:
-    """A record counts once with each suggestion that it got, however its name was spelt."""
-    cases = {
-        (number or job.entry(row).name.words, job.outcomes[row].suggested_gnd)
-        for row, number in known
-        if job.outcomes[row].status != "empty"
-    }
-    suggested = [(right, suggestion) for right, suggestion in cases if suggestion]
-    return Quality(
-        len(cases), len(suggested), sum(right == suggestion for right, suggestion in suggested), tolerance
-    )
+def measure(job: Job, known: Mapping[int, str], tolerance: float) -> Quality:
+    """Rows with the same name, details and known id are one case."""
+    cases = {}
+    for row, number in known.items():
+        entry = job.entry(row)
+        if not entry.empty:
+            case = frozenset(entry.name.words), entry.dates, entry.occupation, number
+            cases[case] = number, job.outcomes[row].suggested_gnd
+    right = [number == suggestion for number, suggestion in cases.values() if suggestion]
+    return Quality(len(cases), len(right), sum(right), tolerance)

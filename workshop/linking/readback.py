@@ -67,7 +67,15 @@ def read_decisions(table: Table, places: dict[str, int]) -> dict[int, Outcome]:
     return decisions
 
 
-def decided(job: Job, row: int, found: Outcome) -> Outcome:
+def take_over(job: Job, row: int, found: Outcome) -> Outcome:
+    """A person's decision from the sheet is kept with the job's progress, like one made at `draft`."""
+    outcome = _decided(job, row, found)
+    if outcome.decided_by not in ("", "program") and outcome != job.progress.decisions.get(job.keys[row]):
+        job.progress.decide(job.keys[row], outcome)
+    return outcome
+
+
+def _decided(job: Job, row: int, found: Outcome) -> Outcome:
     """The row's cells, brought into line with its `gnd`."""
     if not found.gnd:
         return (

@@ -163,8 +163,10 @@ def with_columns(table: Table, columns: Sequence[Column], suffix: str) -> bytes:
 def _as_text(table: Table, rows: list[Row], suffix: str) -> bytes:
     """With the input's separator and byte-order mark, so that the same program opens both."""
     separator = table.separator or ","
-    if suffix != table.path.suffix.lower():
-        separator = "\t" if suffix == ".tsv" else separator.replace("\t", ",")
+    if suffix == ".tsv":
+        separator = "\t"
+    elif suffix != table.path.suffix.lower():
+        separator = separator.replace("\t", ",")
     if rows[0] and re.fullmatch("sep=.?", rows[0][0]):  # Excel's own line, which must match what follows
         rows = [["sep=", ""], *rows[1:]]
     text = io.StringIO()

@@ -67,9 +67,14 @@ def _sheets(path: Path, content: bytes) -> dict[str, list[Row]]:
 def _rows(sheet: Any) -> list[Row]:
     sheet.reset_dimensions()  # some programs state a wrong size
     rows = [[_text(cell) for cell in row] for row in islice(sheet.iter_rows(), MOST_ROWS + 1)]
-    while rows and not any(rows[-1]):
-        rows.pop()
-    return rows
+    return _trimmed([_trimmed(row) for row in rows])
+
+
+def _trimmed(items: list[Any]) -> list[Any]:
+    """Cells and rows that are only formatted are no part of the table."""
+    while items and not items[-1]:
+        items.pop()
+    return items
 
 
 def _text(cell: Any) -> str:
@@ -85,8 +90,12 @@ def _text(cell: Any) -> str:
 def workbook_with(table: Table, columns: Sequence[Column]) -> bytes:
     workbook = _load(table.content, rich_text=True) if table.sheet else _new_workbook(table)
     sheet = workbook[table.sheet] if table.sheet else workbook.worksheets[0]
-    first = len(table.above) + 1
+    first, width = len(table.above) + 1, table.width
+    # A formula without a result is not in `table`, and must not be written over.
+    cells = sheet.iter_rows(first, first + len(table.rows), width + 1) if sheet.max_column > width else ()
+    free = max((cell.column for row in cells for cell in row if cell.value is not None), default=width)
     for place, texts in columns:
+        place += free - width if place >= width else 0
         _unmerge(sheet, first, place + 1)
         for line, text in enumerate(texts, first):
             _put(sheet.cell(line, place + 1), text)
