@@ -79,13 +79,21 @@ def _mend(parser: Any) -> None:
 
 
 def _speed_up(parser: Any) -> None:
-    """Spare the parser attempts that cannot succeed."""
+    """Spare the parser attempts that cannot succeed in a text that is already cut into plain tokens."""
     from pyparsing import MatchFirst
 
-    # Otherwise each of some sixty built-in functions is tried on every variable and number.
-    choices = parser.PrimaryExpression.streamline().exprs
-    choices.sort(key=lambda choice: str(choice.customName).startswith(("Builtin_", "Aggregate_")))
+    never = {
+        parser.PrefixedName,
+        parser.STRING_LITERAL1,
+        parser.STRING_LITERAL_LONG1,
+        parser.STRING_LITERAL_LONG2,
+    }
     for part in parser.Query.streamline().visit_all():
         part.ignoreExprs = []  # or it looks for a comment before every attempt
         if isinstance(part, MatchFirst):
-            part.exprs = [choice for choice in part.exprs if choice is not parser.PrefixedName]
+            choices = [choice for choice in part.exprs if choice not in never]
+            part.exprs = sorted(choices, key=_is_function)  # or some sixty are tried on every variable
+
+
+def _is_function(choice: Any) -> bool:
+    return str(choice.customName).startswith(("Builtin_", "Aggregate_"))

@@ -1,5 +1,6 @@
 """The prefixes that need no declaration, and the full IRI that a name such as wdt:P227 stands for."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from urllib.parse import urljoin
@@ -98,11 +99,14 @@ class Query:
 
 
 def _absolute(iri: str, base: str) -> str:
+    if not base or re.match("[A-Za-z][A-Za-z0-9+.-]*:", iri):
+        return iri
     address, mark, fragment = iri.partition("#")  # urljoin would drop a final #
-    if base and ":" not in address.partition("/")[0]:
-        with suppress(ValueError):
-            return urljoin(base.partition("#")[0], address) + mark + fragment
-    return iri
+    scheme, _, rest = base.partition("#")[0].partition(":")
+    if rest.startswith("//"):
+        with suppress(ValueError):  # urljoin knows only a few schemes
+            return scheme + urljoin(f"http:{rest}", address).removeprefix("http") + mark + fragment
+    return f"{scheme}:{address}{mark}{fragment}" if address else base + iri
 
 
 def with_prefixes(query: Query, known_prefixes: Collection[str]) -> str:

@@ -1,8 +1,10 @@
 """What the guard refuses even in a query that parses, and the LIMIT that it sets."""
 
 import re
+from itertools import pairwise
 
-from workshop.checks.sparql.prefixes import VIRTUOSO_PREFIXES, WIKIDATA_PREFIXES, Query, prefix_of
+from workshop.checks.sparql.prefixes import WIKIDATA_PREFIXES, Query, prefix_of
+from workshop.checks.sparql.spelling import unreadable
 from workshop.checks.sparql.tokens import OPENING, Edit, Token, edited, place, shortened
 from workshop.errors import ToolError
 
@@ -11,23 +13,10 @@ MAX_CHARACTERS = 20_000
 MAX_DEPTH = 20
 
 LABEL_SERVICE = WIKIDATA_PREFIXES["wikibase"] + "label"
-OTHER_FORMS = {
-    "CONSTRUCT",
-    "DESCRIBE",
-    "INSERT",
-    "DELETE",
-    "LOAD",
-    "CLEAR",
-    "DROP",
-    "CREATE",
-    "ADD",
-    "MOVE",
-    "COPY",
-}
+UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY"}
+OTHER_FORMS = UPDATES | {"CONSTRUCT", "DESCRIBE"}
 # Under these IRIs Virtuoso offers its built-in functions and stored procedures, which can read and write.
-VIRTUOSO_FUNCTION = (
-    r"(?i)(?:(bif|sql):|https?://www\.openlinksw\.com/schemas?/(?:sparql/extensions|(bif|sql))#)"
-)
+VIRTUOSO_FUNCTION = r"(?i)(bif|sql):|https?://www\.openlinksw\.com/schemas?/(bif|sql|sparql/extensions)#"
 TEXT_SEARCH = ("bif:contains", "http://www.openlinksw.com/schemas/bif#contains")
 
 
@@ -55,7 +44,7 @@ def check_form(query: Query) -> None:
 
 def check_services(query: Query) -> None:
     tokens = [token for token in query.body if token.word != "SILENT"]
-    for keyword, target in zip(tokens, tokens[1:], strict=False):
+    for keyword, target in pairwise(tokens):
         is_named = target.kind in ("iri", "name", "variable")
         if keyword.word == "SERVICE" and is_named and query.iri(target) != LABEL_SERVICE:
             raise ToolError(
@@ -65,15 +54,10 @@ def check_services(query: Query) -> None:
 
 
 def check_functions(query: Query) -> None:
-    for token, following in zip(query.body, query.body[1:], strict=False):
-        iri = query.iri(token)
+    for token, following in pairwise(query.body):
         # Virtuoso keeps its two prefixes, whatever a query declares.
-        is_reserved = token.kind == "name" and prefix_of(token).lower() in VIRTUOSO_PREFIXES
-        if is_reserved and following.word == "(":
-            iri = token.text
-        elif token.kind == "iri" and ":" not in iri and re.match(VIRTUOSO_FUNCTION, query.base):
-            iri = query.base + iri
-        if re.match(VIRTUOSO_FUNCTION, iri) and iri not in TEXT_SEARCH:
+        readings = [query.iri(token), token.text if following.word == "(" else ""]
+        if any(re.match(VIRTUOSO_FUNCTION, iri) and iri not in TEXT_SEARCH for iri in readings):
             raise ToolError(
                 "Virtuoso's bif: and sql: functions are not allowed, except bif:contains. "
                 f"Remove {_described(token, query)} at {place(query.text, token.start)}."
@@ -84,10 +68,8 @@ def check_prefixes(query: Query) -> None:
     for token in query.body:
         if token.kind == "name" and prefix_of(token) not in query.prefixes:
             prefix = shortened(prefix_of(token))
-            raise ToolError(
-                f"The query does not parse as SPARQL: at {place(query.text, token.start)}, the prefix "
-                f"{prefix}: is not declared. Begin the query with PREFIX {prefix}: <its IRI>, or correct it."
-            )
+            advice = f"Begin the query with PREFIX {prefix}: <its IRI>, or correct the name."
+            raise unreadable(query.text, token.start, f"the prefix {prefix}: is not declared. {advice}")
 
 
 def _described(token: Token, query: Query) -> str:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from workshop.checks.sparql.prefixes import Query
 from workshop.checks.sparql.tokens import Edit, Token
@@ -38,12 +39,34 @@ class Select:
         """The * of SELECT *."""
         return next((token for token in self.head[1:3] if token.word == "*"), None)
 
+    def ending_from(self, keyword: str) -> list[Token]:
+        """The tail from its ORDER or VALUES on, if it has one."""
+        outer = (i for i, token in enumerate(self.tail) if token.depth == self.closing.depth)
+        return self.tail[next((i for i in outer if self.tail[i].word == keyword), len(self.tail)) :]
+
+    def holds(self, token: Token) -> bool:
+        return self.head[0].start <= token.start <= [self.closing, *self.tail][-1].start
+
+    @property
+    def bound(self) -> list[str]:
+        """The variables that can have a value at the end of the WHERE."""
+        return list(dict.fromkeys(name for part in _parts(self.where) for name in _bound_by(part)))
+
+    @property
+    def available(self) -> list[str]:
+        """The variables that SELECT * shows."""
+        return list(dict.fromkeys(self.bound + variables(self.ending_from("VALUES"))))
+
     @property
     def selected(self) -> list[str]:
-        if self.star:
-            return bound_variables(self.where)
         outer = [token for token in self.head if token.depth == self.opening.depth]
-        return variables(outer) + assigned(self.head)
+        return self.available if self.star else variables(outer) + assigned(self.head)
+
+    @property
+    def filtered(self) -> list[str]:
+        """The variables that a FILTER tests."""
+        filters = [part for part in _parts(self.where) if part[0].word == "FILTER"]
+        return variables([token for part in filters for token in outside_braces(part)])
 
 
 def selects(tokens: list[Token]) -> list[Select]:
@@ -69,26 +92,30 @@ def variables(tokens: list[Token]) -> list[str]:
 
 def assigned(tokens: list[Token]) -> list[str]:
     """The variables after an AS."""
-    return variables([after for token, after in zip(tokens, tokens[1:], strict=False) if token.word == "AS"])
+    return variables([after for token, after in pairwise(tokens) if token.word == "AS"])
 
 
-def bound_variables(patterns: list[Token]) -> list[str]:
-    """The variables that can have a value after these patterns, which SELECT * would show."""
-    return list(dict.fromkeys(_bound(patterns)))
+def outside_braces(tokens: list[Token]) -> Iterator[Token]:
+    """Leaves out the patterns of an EXISTS, whose variables are its own."""
+    braces = 0
+    for token in tokens:
+        braces += (token.word == "{") - (token.word == "}")
+        if not braces:
+            yield token
 
 
-def _bound(patterns: list[Token]) -> Iterator[str]:
-    for part in parts(patterns):
-        match part[0].word:
-            case "SELECT":
-                yield from Select.at(part, 0).selected
-            case "BIND":
-                yield from variables(part[-2:])
-            case "":
-                yield from variables(part)
+def _bound_by(part: list[Token]) -> list[str]:
+    match part[0].word:
+        case "SELECT":
+            return Select.at(part, 0).selected
+        case "BIND":
+            return variables(part[-2:])
+        case "FILTER" | "MINUS" | "SERVICE":
+            return []
+    return variables(part)
 
 
-def parts(patterns: list[Token]) -> Iterator[list[Token]]:
+def _parts(patterns: list[Token]) -> Iterator[list[Token]]:
     """The tokens one by one, except that a subquery, FILTER, BIND, MINUS or SERVICE comes in one piece."""
     index = 0
     while index < len(patterns):
@@ -102,11 +129,9 @@ def parts(patterns: list[Token]) -> Iterator[list[Token]]:
 
 
 def removal(query: Query, pattern: list[Token]) -> Edit:
-    """The edit that takes a pattern out of its group, with the dot after it."""
+    """The edit that takes a pattern out of its group, with the dot after it. {} keeps two triples apart."""
     index = bisect_left(query.tokens, pattern[0].start, key=lambda token: token.start)
     before, last = query.tokens[index - 1], index + len(pattern) - 1
     last += query.tokens[last + 1].word == "."
-    keeps_apart = before.word not in ("{", ".") and query.tokens[last + 1].word != "}"
-    return Edit(
-        pattern[0].start, query.tokens[last].end, "{}" if keeps_apart else ""
-    )  # or two triples run together
+    could_run_together = before.word not in ("{", ".") and query.tokens[last + 1].word != "}"
+    return Edit(pattern[0].start, query.tokens[last].end, "{}" if could_run_together else "")

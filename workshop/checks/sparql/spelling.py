@@ -8,7 +8,7 @@ Either difference could hide a SERVICE from the guard.
 import re
 import sys
 
-from workshop.checks.sparql.tokens import ESCAPE, place, token_pattern
+from workshop.checks.sparql.tokens import ESCAPE, Edit, edited, place, token_pattern
 from workshop.errors import ToolError
 
 # rdflib takes eight digits after \u if there are eight, and Java takes any number of u's.
@@ -46,14 +46,9 @@ def _respelled(query: str) -> str:
     escaped_iri = rf'<(?:[^<>"{{}}|^`\\\x00-\x20]|{ESCAPE})*+>'  # a # in it starts no comment
     pieces = re.compile(f"{escaped_iri}|{ESCAPE}|{token_pattern().pattern}")
     query = pieces.sub(lambda match: match[0] if match.lastgroup in kept else unescaped(match[0]), query)
-    return token_pattern().sub(lambda match: _after_comment(match), query)
-
-
-def _after_comment(match: re.Match[str]) -> str:
-    """A comment that ends at a lone carriage return gets a line feed before it."""
-    following = match.string[match.end() : match.end() + 2]
-    is_lone = following.startswith("\r") and following != "\r\n"
-    return match[0] + "\n" if match.lastgroup == "comment" and is_lone else match[0]
+    ends = [match.end() for match in token_pattern().finditer(query) if match.lastgroup == "comment"]
+    lone = [end for end in ends if query.startswith("\r", end) and not query.startswith("\r\n", end)]
+    return edited(query, [Edit(end, end + 1, "\n") for end in lone])
 
 
 def _check_escapes(token: re.Match[str]) -> None:
