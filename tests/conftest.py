@@ -14,7 +14,9 @@ def clean_settings(tmp_path_factory):
     """Each test is offline, has its own folders, and finds no Ollama: its port is taken but not listening."""
     before = dict(os.environ)
     for name in before:
-        if name.startswith(("WORKSHOP_", "OLLAMA_")) or name.lower().endswith("_proxy"):
+        if name.startswith(
+            ("WORKSHOP_", "OLLAMA_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "GOOGLE_")
+        ) or name.lower().endswith("_proxy"):
             del os.environ[name]
     home = tmp_path_factory.mktemp("home")
     with socket.socket() as unused:

@@ -131,6 +131,11 @@ def recording_folder() -> Path | None:
     return Path(folder) if (folder := _text("WORKSHOP_RECORDING")) else None
 
 
+def tally_file() -> Path | None:
+    """Where `workshop run` collects what happens in a notebook, while it runs."""
+    return Path(file) if (file := _text("WORKSHOP_TALLY")) else None
+
+
 def fixture_folders() -> list[Path]:
     """Where to look for a fixture, the freshest place first."""
     folders = [recording_folder(), data_folder() / "fixtures", bundled("fixtures")]

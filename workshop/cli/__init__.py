@@ -20,7 +20,8 @@ def make_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     for name in COMMANDS:
-        app.command(name)(import_module(f"workshop.cli.{name}").command)
+        passes_on = {"allow_extra_args": True, "ignore_unknown_options": True} if name == "lab" else None
+        app.command(name, context_settings=passes_on)(import_module(f"workshop.cli.{name}").command)
     return app
 
 

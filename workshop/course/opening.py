@@ -9,7 +9,9 @@ from workshop.models import choose_model
 from workshop.models.replay import Replay
 
 
-def start(tier: str, model: str | None = None, replay: str | None = None, offline: bool | None = None) -> None:
+def start(
+    tier: str, model: str | None = None, replay: str | None = None, offline: bool | None = None
+) -> None:
     """Apply the switches and say in one line how this notebook will run. None leaves a setting as it is.
 
     Args:
@@ -29,7 +31,9 @@ def status_line() -> str:
         how = f"Replay of {model.name}, recorded on {model.recorded}"
     else:
         how = f"Live with {model.name} on {date.today().isoformat()}"
-    data = "offline: look-ups use fixtures" if settings.offline() else "online: look-ups try the services first"
+    data = (
+        "offline: look-ups use fixtures" if settings.offline() else "online: look-ups try the services first"
+    )
     return f"{how} | {data}"
 
 

@@ -44,7 +44,9 @@ def verdict(right: float, total: int, tolerance: float) -> str:
     """In words: the setting that the measurement supports, and what `act` would take."""
     setting = supported_setting(right, total, tolerance)
     low, _ = wilson(right, total)
-    said = f"The lower bound is {low:.1%}. With at most {tolerance * 100:g}% wrong, that supports `{setting}`."
+    said = (
+        f"The lower bound is {low:.1%}. With at most {tolerance * 100:g}% wrong, that supports `{setting}`."
+    )
     if setting == "act":
         return said
     if (more := more_cases_needed(right, total, tolerance)) is None:

@@ -35,3 +35,10 @@ class Returns:
 @dataclass(frozen=True)
 class Writes:
     """The tool changes something, so the autonomy dial decides whether it may run."""
+
+
+class Omits:
+    """Fields of the tool's records that the model need not read. The transcript keeps them."""
+
+    def __init__(self, *fields: str) -> None:
+        self.fields = fields

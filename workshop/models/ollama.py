@@ -3,14 +3,16 @@
 import ipaddress
 import json
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
 
 from workshop import settings
 from workshop.errors import ModelError, NoToolSupport
 from workshop.models.interface import OnText, Reply, Request
+from workshop.models.prompted import prompted_chat
+from workshop.models.repetition import without_repetition
 from workshop.transcript import error_in, proposal
 
 if TYPE_CHECKING:
@@ -28,8 +30,20 @@ class Ollama:
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self.takes_tools = True
 
     def chat(self, request: Request, on_text: OnText | None = None) -> Reply:
+        if request.tools and not self.takes_tools:
+            return prompted_chat(request, lambda prompted: self._chat(prompted, on_text))
+        try:
+            return self._chat(request, on_text)
+        except NoToolSupport:
+            if not request.tools:
+                raise
+            self.takes_tools = False
+            return self.chat(request, on_text)
+
+    def _chat(self, request: Request, on_text: OnText | None) -> Reply:
         body = {
             "model": self.name,
             "messages": list(request.messages),
@@ -45,11 +59,11 @@ class Ollama:
             },
         }
         reply = Reply(cut_off=True)  # until a last line says otherwise
-        try:
-            for line in stream("/api/chat", body):
+        with suppress(_StuckRepeating), closing(stream("/api/chat", body)) as lines:
+            for line in lines:
                 _add_line(reply, line, on_text)
-        except _StuckRepeating:
-            pass
+                if not line.get("done") and without_repetition(reply.content) != reply.content:
+                    break  # closing the connection stops the model
         return reply
 
 
@@ -94,7 +108,7 @@ def embed(model: str, texts: list[str]) -> list[list[float]]:
     return vectors
 
 
-def stream(path: str, body: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def stream(path: str, body: dict[str, Any]) -> Generator[dict[str, Any], None, None]:
     """The JSON lines of a streamed reply."""
     deadline = time.monotonic() + REPLY_SECONDS if path == "/api/chat" else float("inf")
     with _explained(), _send(path, body, REPLY_SECONDS) as response:

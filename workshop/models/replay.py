@@ -12,6 +12,7 @@ from workshop import settings
 from workshop.errors import ModelError
 from workshop.files import write_json
 from workshop.models.interface import Model, OnText, Reply, Request
+from workshop.tally import tally
 
 FORMAT_VERSION = 1
 FOLDER = "model"
@@ -59,11 +60,12 @@ class Replay:
         self.wanted = wanted
         sample = next(_recordings("*.json"), {})
         self.name: str = sample.get("model", "no model")
-        self.recorded: str = sample.get("recorded", "no date")
+        self.recorded: str = sample.get("recorded", "")
 
     def chat(self, request: Request, on_text: OnText | None = None) -> Reply:
         recording = next(_recordings(file_name(request)), None)
         if recording is None:
+            tally("model_error", "A prompt has no recording. Run `workshop record`.")
             raise ModelError(
                 "Nobody recorded a reply to this prompt, and replay has only the lessons' own. To ask anything "
                 f"you like, install and start Ollama, run `ollama pull {self.wanted}` and leave replay on auto."

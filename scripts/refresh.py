@@ -1,0 +1,69 @@
+"""Write everything that follows from another file: python scripts/refresh.py
+
+The tests compare what is committed with what `generated` returns.
+"""
+
+import json
+import re
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from workshop.course.lessons import COPIES, SOURCE, for_small_tier, write_small_tier
+
+ROOT = Path(__file__).resolve().parents[1]
+FIGURES = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end figures -->)", re.DOTALL)
+SCRIPT_OPENING = '''"""The loop of lesson 01 as one script: python first_tool_loop.py "What is 1234 plus 4321?"
+
+Generated from 01_first_tool_loop.ipynb. It needs only Python and Ollama.
+"""
+
+import os
+import sys
+
+try:  # with the workshop package, it also runs on the recordings
+    from workshop import MODEL
+    from workshop.course.stand_in import ollama_address
+
+    ADDRESS = ollama_address()
+except ImportError:
+    MODEL, ADDRESS = os.environ.get("WORKSHOP_MODEL", "nishad/apertus:8b"), "http://127.0.0.1:11434"
+'''
+SCRIPT_ENDING = """if __name__ == "__main__":
+    try:
+        print(run(" ".join(sys.argv[1:]) or "What is 1234 plus 4321?"))
+    except urllib.error.HTTPError as error:
+        sys.exit(f"Ollama said: {error.read().decode()}")
+    except OSError as error:
+        sys.exit(f"Ollama does not answer at {ADDRESS}. Start it and try again. ({error})")
+"""
+
+
+def standalone_script():
+    notebook = json.loads((ROOT / SOURCE / "01_first_tool_loop.ipynb").read_text("utf-8"))
+    cells = [cell for cell in notebook["cells"] if "script" in cell["metadata"].get("tags", [])]
+    return SCRIPT_OPENING + "\n" + "\n\n\n".join([*("".join(cell["source"]) for cell in cells), SCRIPT_ENDING])
+
+
+def with_figures(page):
+    def current(found):
+        return f"{found[1]}{import_module(f'benchmarks.{found[2]}').table().strip()}\n{found[3]}"
+
+    return FIGURES.sub(current, page.read_text("utf-8"))
+
+
+def generated():
+    """The text that each generated file should have."""
+    files = {ROOT / SOURCE / "first_tool_loop.py": standalone_script()}
+    return files | {page: with_figures(page) for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+
+
+def copies():
+    return {ROOT / COPIES / path.name: for_small_tier(path) for path in (ROOT / SOURCE).glob("*.*") if path.is_file()}
+
+
+if __name__ == "__main__":
+    sys.path.insert(0, str(ROOT))
+    for path, text in generated().items():
+        path.write_text(text, "utf-8", newline="\n")
+    write_small_tier(ROOT)

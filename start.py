@@ -1,0 +1,54 @@
+"""Install the workshop beside this file, then open the lessons. It needs nothing but Python.
+
+python3 start.py            open the lessons
+python3 start.py test       run the tests
+python3 start.py doctor     or any other `workshop` command
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(extras):
+    """Install once, and again only when the requirements have changed, so that starting needs no network."""
+    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    stamp = ENVIRONMENT / hashlib.sha256(wanted + extras.encode() + bytes(ROOT)).hexdigest()[:16]
+    if stamp.exists() and PYTHON.exists():
+        return
+    print("Installing the workshop into .venv. This happens once and takes a few minutes.", flush=True)
+    if subprocess.call([sys.executable, "-m", "venv", str(ENVIRONMENT)]):
+        sys.exit("Python could not make .venv. On Debian or Ubuntu, run: sudo apt install python3-venv")
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--retries", "10", "-c", "constraints.txt"]
+    if subprocess.call([*pip, "-e", "." + extras], cwd=ROOT):
+        sys.exit("The installation did not finish. Check the network and run this again: downloads are kept.")
+    stamp.touch()
+
+
+def run(module, arguments, folder=None):
+    program = subprocess.Popen([str(PYTHON), "-m", module, *arguments], cwd=folder)
+    while program.poll() is None:
+        with suppress(KeyboardInterrupt):  # the program gets it too, and decides
+            program.wait()
+    sys.exit(program.returncode)
+
+
+def main(arguments):
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("The workshop needs Python 3.11 or newer. Get it from python.org.")
+    if arguments[:1] == ["test"]:
+        install("[test,providers]")
+        run("pytest", arguments[1:], ROOT)
+    install("")
+    run("workshop", arguments if arguments and not arguments[0].startswith("-") else ["lab", *arguments])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

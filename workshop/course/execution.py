@@ -1,0 +1,125 @@
+"""Running a lesson headless, its folded solutions included."""
+
+import os
+import re
+import subprocess
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from workshop.course import kernel
+from workshop.course.exercises import NOT_YET
+from workshop.display.progress import progress
+from workshop.errors import WorkshopError
+from workshop.files import replacing
+from workshop.tally import Event, read_tally
+
+CELL_SECONDS = 1800
+MARKER = re.compile(r"\[(?:UNVERIFIED|MISMATCH|UNSUPPORTED)\b.*")
+
+
+@dataclass
+class Outcome:
+    path: Path
+    notebook: NotebookNode
+    seconds: float
+    failure: str
+    events: defaultdict[Event, list[str]]
+
+    @property
+    def markers(self) -> list[str]:
+        shown = "\n".join(map(output_text, self.notebook.cells))
+        return list(dict.fromkeys(MARKER.findall(shown)))
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    try:
+        notebook: NotebookNode = nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise WorkshopError(f"{path} is not a notebook: {str(error)[:200]}") from None
+    return notebook
+
+
+def write_notebook(notebook: NotebookNode, path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_text(nbformat.writes(notebook) + "\n", "utf-8", newline="\n")
+
+
+def output_text(cell: NotebookNode) -> str:
+    outputs = cell.get("outputs", [])
+    return "\n".join(output.get("text") or output.get("data", {}).get("text/plain", "") for output in outputs)
+
+
+def execute(path: Path) -> Outcome:
+    """Run every cell with nobody there. Look-ups are approved; the file is left as it is."""
+    notebook, started = read_notebook(path), time.perf_counter()
+    lesson = list(notebook.cells)
+    for cell in lesson:
+        if cell.cell_type == "code":  # so that a failed run shows nothing of an earlier one
+            cell.outputs, cell.execution_count = [], None
+    notebook.cells += list(_solutions(lesson))
+    with kernel.own_kernel() as folder:
+        (tally := folder / "tally").touch()
+        specs = KernelSpecManager(kernel_dirs=[str(folder / "kernels")])
+        manager = AsyncKernelManager(kernel_name=kernel.NAME, kernel_spec_manager=specs)
+        client = NotebookClient(
+            notebook, manager, timeout=CELL_SECONDS, record_timing=False, coalesce_streams=True
+        )
+        environment = {**os.environ, "WORKSHOP_AUTO_APPROVE": "1", "WORKSHOP_TALLY": str(tally)}
+        where = str(path.resolve().parent)
+        with client.setup_kernel(env=environment, cwd=where, stderr=subprocess.DEVNULL, cleanup_kc=True):
+            failure = _run_cells(client, path.name, len(lesson), tally)
+        events = read_tally(tally)
+    notebook.cells = lesson
+    for cell in lesson:  # streamed text leaves an empty output behind
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if output.get("data") != {"text/plain": ""}]
+    return Outcome(path, notebook, time.perf_counter() - started, failure, events)
+
+
+def _solutions(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
+    """The code of each folded solution, followed by its exercise's check."""
+    check = ""
+    for cell in cells:
+        tags = cell.metadata.get("tags", [])
+        check = cell.source if "check" in tags else check
+        if "solution" in tags:
+            code = re.findall(r"```python\n(.*?)```", cell.source, re.DOTALL)
+            yield nbformat.v4.new_code_cell("\n".join([*code, check]))
+            check = ""
+
+
+def _run_cells(client: NotebookClient, name: str, lesson_cells: int, tally: Path) -> str:
+    """What went wrong and in which cell, or "" if nothing did."""
+    with progress(name) as update:
+        for place, cell in enumerate(client.nb.cells):
+            is_solution = place >= lesson_cells
+            if problem := _run_cell(client, place, tally) or (is_solution and _unsolved(cell)):
+                which = f"solution {place - lesson_cells + 1}" if is_solution else f"cell {place + 1}"
+                return f"{which} ({cell.source.splitlines()[0][:70]}): {problem}"
+            update(place + 1, len(client.nb.cells))
+    return ""
+
+
+def _run_cell(client: NotebookClient, place: int, tally: Path) -> str:
+    try:
+        client.execute_cell(client.nb.cells[place], place, execution_count=client.code_cells_executed + 1)
+    except CellExecutionError as error:
+        return f"{error.ename}: {error.evalue}"
+    except (CellTimeoutError, DeadKernelError) as error:
+        return str(error).splitlines()[0]
+    # The loop reports a missing model in its transcript and raises nothing, but the lesson has failed.
+    return next(iter(read_tally(tally)["model_error"]), "")
+
+
+def _unsolved(cell: NotebookNode) -> str:
+    return next((line for line in output_text(cell).splitlines() if line.startswith(NOT_YET)), "")

@@ -1,0 +1,70 @@
+"""Where the lessons are, and how the 8 GB copies follow from them."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from workshop import settings
+from workshop.errors import WorkshopError
+from workshop.files import replacing
+
+SOURCE, COPIES = settings.TIER_FOLDERS["8b"], settings.TIER_FOLDERS["4b"]
+
+
+def has_lessons(folder: Path) -> bool:
+    return any((folder / SOURCE).glob("0[0-9]_*.ipynb")) and (folder / COPIES).is_dir()
+
+
+def course_folder() -> Path:
+    """The participant's own lessons if they stand in or below them, or else the package's."""
+    return next(filter(has_lessons, [Path.cwd(), Path.cwd().parent]), settings.bundled(SOURCE).parent)
+
+
+def is_checkout() -> bool:
+    return (settings.bundled(SOURCE).parent / "pyproject.toml").is_file()
+
+
+def find_notebooks(tier: str, names: Sequence[str] = ()) -> list[Path]:
+    """All lessons of a tier, or those named by path or by the start of their name, such as 05."""
+    folder = course_folder() / settings.TIER_FOLDERS[tier]
+    lessons, found = sorted(folder.glob("*.ipynb")), []
+    for name in names:
+        fitting = (
+            [Path(name)] if Path(name).is_file() else [path for path in lessons if path.name.startswith(name)]
+        )
+        if not fitting:
+            raise WorkshopError(
+                f"There is no notebook {name}. {folder} has: {', '.join(p.stem for p in lessons)}."
+            )
+        found += fitting
+    return found or lessons
+
+
+def lay_out(folder: Path) -> tuple[list[Path], list[Path]]:
+    """Copy the lessons. Returns the files written, and those left alone because they differ."""
+    written, kept = [], []
+    for name in (SOURCE, COPIES):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        for source in _files(settings.bundled(name)):
+            target = folder / name / source.name
+            if not target.exists():
+                shutil.copyfile(source, target)
+                written.append(target)
+            elif target.read_bytes() != source.read_bytes():
+                kept.append(target)
+    return written, kept
+
+
+def for_small_tier(source: Path) -> str:
+    """The text of a lesson's 8 GB copy. Only the tier in its first cell differs."""
+    return source.read_text("utf-8").replace('start(tier=\\"8b\\"', 'start(tier=\\"4b\\"')
+
+
+def write_small_tier(course: Path) -> None:
+    for source in _files(course / SOURCE):
+        with replacing(course / COPIES / source.name) as draft:
+            draft.write_text(for_small_tier(source), "utf-8", newline="\n")
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if path.suffix in (".ipynb", ".py"))

@@ -1,0 +1,32 @@
+"""A proposed call, as the person at the gate sees it."""
+
+import json
+from typing import Any
+
+from workshop.display.text import escaped, printable, show
+from workshop.transcript import Arguments
+
+CARD = "border:1px solid #888;border-left:6px solid #3a86d4;border-radius:4px;padding:.5em .9em;margin:.4em 0"
+CODE = "white-space:pre-wrap;overflow-wrap:anywhere;font-family:monospace"
+
+
+def call_text(name: str, arguments: Any) -> str:
+    """One line, in which no character can hide: `search_gnd({"name": "Hannah Arendt"})`."""
+    name = json.dumps(name, ensure_ascii=False)[1:-1]
+    return printable(f"{name}({json.dumps(arguments, ensure_ascii=False, default=str)})")
+
+
+def show_proposal(name: str, arguments: Arguments, writes: bool = False, recovery: str = "") -> None:
+    opening = "The loop proposes" if recovery else "The model proposes"
+    remarks = [f"Recovery: {recovery}."] * bool(recovery) + ["This call changes something."] * writes
+    # A query is also laid out line by line, as it will be run.
+    laid_out = {key: value for key, value in arguments.items() if isinstance(value, str) and "\n" in value}
+    page = f'<strong>{opening}:</strong> <span style="{CODE}">{escaped(call_text(name, arguments))}</span>'
+    page += "".join(
+        f'<div style="margin-top:.5em">{escaped(key)}:<div style="{CODE};padding-left:1em">{escaped(value)}</div></div>'
+        for key, value in laid_out.items()
+    )
+    page += "".join(f"<div><em>{escaped(remark)}</em></div>" for remark in remarks)
+    lines = [f"  | {line}" for value in laid_out.values() for line in value.split("\n")]
+    plain = [*remarks, f"{opening}: {call_text(name, arguments)}", *lines]
+    show(f'<div role="group" aria-label="Proposed call" style="{CARD}">{page}</div>', "\n".join(plain))

@@ -1,0 +1,72 @@
+"""Running one approved call. Whatever happens, the outcome is one envelope."""
+
+import inspect
+import json
+import queue
+import time
+from contextvars import copy_context
+from threading import Thread
+from typing import NamedTuple
+
+from workshop.errors import PassingFault, ToolError
+from workshop.loop.tool import Tool
+from workshop.transcript import Arguments
+
+TIMEOUT_SECONDS = 90.0
+
+
+class Envelope(NamedTuple):
+    ok: bool
+    value: str | None = None
+    error: str | None = None
+
+    @property
+    def content(self) -> str:
+        """What the tool message says."""
+        return self.value or "" if self.ok else json.dumps({"error": self.error}, ensure_ascii=False)
+
+
+def failure(error: BaseException | str) -> Envelope:
+    ours = isinstance(error, ToolError | str)
+    return Envelope(False, error=str(error) if ours else f"{type(error).__name__}: {error}")
+
+
+def dispatch(tool: Tool, arguments: Arguments, timeout: float = TIMEOUT_SECONDS) -> Envelope:
+    # A thread, because no other way of giving up on a function works on every system.
+    outcome: queue.Queue[Envelope] = queue.Queue()
+    context = copy_context()
+    Thread(target=lambda: outcome.put(context.run(_attempt, tool, arguments)), daemon=True).start()
+    deadline = time.monotonic() + timeout
+    while time.monotonic() < deadline:
+        try:
+            return outcome.get(timeout=0.05)  # short waits, or Windows would not notice an interrupt
+        except queue.Empty:
+            continue
+    return failure(f"{tool.name} timed out after {timeout:g} seconds. It may still finish on its own.")
+
+
+def _attempt(tool: Tool, arguments: Arguments, retry: bool = True) -> Envelope:
+    try:
+        value = tool.function(**arguments)
+        if inspect.iscoroutine(value):
+            import asyncio
+
+            value = asyncio.run(value)
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+        return Envelope(True, text)
+    except BaseException as error:
+        if retry and is_passing(error) and not tool.writes:  # a write may have happened all the same
+            return _attempt(tool, arguments, retry=False)
+        return failure(error)
+
+
+def is_passing(error: BaseException | None) -> bool:
+    """Whether trying again could help. HTTP libraries wrap the real cause, so look down the chain."""
+    if isinstance(error, ToolError):
+        return isinstance(error, PassingFault)
+    causes: list[BaseException] = []
+    while error and error not in causes:
+        causes.append(error)
+        error = error.__cause__ or error.__context__
+    refused = any(isinstance(cause, ConnectionRefusedError) for cause in causes)
+    return not refused and any(isinstance(cause, TimeoutError | ConnectionError) for cause in causes)

@@ -1,0 +1,44 @@
+"""Mending a reply where there is only one thing that it can have meant."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workshop.models import Reply
+from workshop.models.interface import Schema
+from workshop.models.prompted import PACKAGING, written_calls
+from workshop.models.repetition import without_repetition
+
+REASONING = re.compile(
+    r"<(think|thinking)>.*?(?:</\1>|\Z)"
+    r"|\A(?:(?!<think).)*?</think(?:ing)?>"  # some templates write the opening tag themselves
+    r"|<\|inner_prefix\|>.*?(?:<\|inner_suffix\|>|\Z)",
+    re.DOTALL,
+)
+TEMPLATE_TAG = re.compile(r"</?tool_response>")
+HALF_A_CALL = re.compile(r'\s*(?:```\w*\s*)?(?:<tool_call>|\[?\s*\{\s*"name")')
+
+
+def is_empty(text: str) -> bool:
+    return not PACKAGING.sub("", re.sub(r"\A\s*```\w*\n", "", text)).strip("` \t\r\n")
+
+
+def repaired(reply: Reply, tools: Sequence[Schema]) -> tuple[Reply, str]:
+    """The mended reply, and in words what was mended."""
+    mends = []
+    if (text := REASONING.sub("", reply.content)) != reply.content:
+        reply = replace(reply, content=text.strip())
+        mends.append("removed leaked reasoning")
+    if not reply.tool_calls and (written := written_calls(reply.content, tools)):
+        reply = replace(reply, content="", tool_calls=written, cut_off=False)
+        mends.append("repaired a call that was written as text")
+    if (text := TEMPLATE_TAG.sub("", reply.content)) != reply.content:
+        reply = replace(reply, content=text.strip())
+        mends.append("removed a leaked template tag")
+    if (text := without_repetition(reply.content)) != reply.content:
+        reply = replace(reply, content=text.strip(), cut_off=True)
+        mends.append("cut a reply that was stuck repeating")
+    if reply.cut_off and HALF_A_CALL.match(reply.content):
+        reply = replace(reply, content="")
+        mends.append("dropped a call that was cut off")
+    return reply, "; ".join(mends)

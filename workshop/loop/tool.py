@@ -1,0 +1,171 @@
+"""A plain function as a tool: the schema that the model reads, and validation of what it sends."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+from workshop.errors import ToolError, WorkshopError
+from workshop.loop.declarations import Check, Omits, Returns, Takes, Writes
+from workshop.models.interface import Schema
+from workshop.models.prompted import WRAPPERS
+from workshop.transcript import Arguments, parsed
+
+Function = Callable[..., Any]
+
+
+def _declared(hint: Any, kind: type) -> list[Any]:
+    """The declarations of one kind in a type hint, also inside `… | None`."""
+    if get_origin(hint) is Annotated:
+        return [item for item in hint.__metadata__ if isinstance(item, kind) or item is kind]
+    optional = type(None) in get_args(hint)
+    return [item for inner in get_args(hint) for item in _declared(inner, kind)] if optional else []
+
+
+class Parameter:
+    def __init__(self, parameter: inspect.Parameter, hint: Any, description: str | None) -> None:
+        from pydantic import ConfigDict, TypeAdapter
+
+        self.name, self.default = parameter.name, parameter.default
+        self.required = parameter.default is parameter.empty
+        self.takes: str | None = next((takes.kind for takes in _declared(hint, Takes)), None)
+        self.checks: list[Check] = _declared(hint, Check)
+        # Inside a list, because pydantic takes no configuration for a bare model or dataclass.
+        config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+        self.adapter: TypeAdapter[list[Any]] = TypeAdapter(list[hint], config=config)
+        whole = self.adapter.json_schema()
+        self.schema: Schema = _inlined(whole["items"], whole.get("$defs", {}))
+        if description:
+            self.schema["description"] = " ".join(description.split())
+
+    def validated(self, value: Any) -> Any:
+        from pydantic import ValidationError
+
+        try:
+            (value,) = self.adapter.validate_python([self._mended(value)])
+        except ValidationError as error:
+            reason = error.errors()[0]["msg"].replace("Input should", "it should")
+            raise ToolError(f"{self.name} is {repr(value)[:80]}, but {reason}.") from None
+        for check in self.checks:
+            value = check.function(value)
+        return value
+
+    def _mended(self, value: Any) -> Any:
+        """Mend by the declared type only, so that "012274" stays a string."""
+        types = {option.get("type") for option in self.schema.get("anyOf", [self.schema])}
+        if isinstance(value, bool) and not types & {"boolean", None}:
+            raise ToolError(f"{self.name} is {value}, but it should not be true or false.")
+        if not isinstance(value, str):
+            return value
+        if types & {"array", "object"} and "string" not in types:
+            return parsed(value)
+        alike = [option for option in self.schema.get("enum", []) if str(option).lower() == value.lower()]
+        return alike[0] if len(alike) == 1 else value
+
+
+def _inlined(schema: Any, definitions: Schema) -> Any:
+    """The schema without references, which Ollama does not follow."""
+    if not isinstance(schema, dict):
+        return [_inlined(item, definitions) for item in schema] if isinstance(schema, list) else schema
+    if name := schema.get("$ref", "").rpartition("/")[2]:
+        others = {key: value for key, value in definitions.items() if key != name}
+        return _inlined(definitions.get(name, {"type": "object"}), others)
+    return {key: _inlined(value, definitions) for key, value in schema.items()}
+
+
+class Tool:
+    def __init__(self, function: Function) -> None:
+        from docstring_parser import parse
+
+        self.function, self.name = function, function.__name__
+        hints = get_type_hints(function, include_extras=True)
+        docstring = parse(inspect.getdoc(function) or "")
+        described = {argument.arg_name: argument.description for argument in docstring.params}
+        self.description = " ".join((docstring.description or "").split())
+        self.parameters = {
+            name: Parameter(parameter, hints.get(name, Any), described.get(name))
+            for name, parameter in inspect.signature(function).parameters.items()
+            if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+        }
+        self.required = [parameter for parameter in self.parameters.values() if parameter.required]
+        self.needs = {parameter.takes for parameter in self.required if parameter.takes}
+        """The kinds of identifier that it cannot run without. A search needs none."""
+        self.subject = next((parameter.name for parameter in self.required if not parameter.takes), "")
+        """The parameter that says what to search for."""
+        self.writes = bool(_declared(hints.get("return"), Writes))
+        self.omits = {field for omits in _declared(hints.get("return"), Omits) for field in omits.fields}
+        self.returns: dict[str, str] = {}
+        """The field of a record that holds each kind of identifier: {"wikidata": "id"}."""
+        for returns in _declared(hints.get("return"), Returns):
+            self.returns |= returns.fields
+
+    @property
+    def schema(self) -> Schema:
+        parameters = {
+            "type": "object",
+            "required": [parameter.name for parameter in self.required],
+            "properties": {name: parameter.schema for name, parameter in self.parameters.items()},
+        }
+        function = {"name": self.name, "description": self.description, "parameters": parameters}
+        return {"type": "function", "function": function}
+
+    def validated(self, proposed: Any) -> Arguments:
+        """The arguments as the function would get them. Raises ToolError."""
+        arguments = self.unwrapped(proposed)
+        # A null means "not given", except where the argument is required and may be null.
+        given = {
+            name: value for name, value in arguments.items() if value is not None or self._needs_null(name)
+        }
+        problems = [
+            f"{parameter.name} is missing" for parameter in self.required if parameter.name not in given
+        ]
+        problems += [f"{name} is unexpected" for name in given if name not in self.parameters]
+        if problems:
+            takes = ", ".join(self.parameters) or "no arguments"
+            raise ToolError(f"{'; '.join(problems)}. {self.name} takes: {takes}.")
+        return {name: self.parameters[name].validated(value) for name, value in given.items()}
+
+    def with_defaults(self, arguments: Arguments) -> Arguments:
+        return {name: arguments.get(name, parameter.default) for name, parameter in self.parameters.items()}
+
+    def _needs_null(self, name: str) -> bool:
+        parameter = self.parameters.get(name)
+        return bool(
+            parameter and parameter.required and {"type": "null"} in parameter.schema.get("anyOf", [])
+        )
+
+    def unwrapped(self, proposed: Any) -> Arguments:
+        arguments = as_object(proposed)
+        for key in WRAPPERS:  # {"name": "search_gnd", "arguments": {"name": "Spyri"}}
+            beside = [value for name, value in arguments.items() if name != key]
+            if key in arguments and key not in self.parameters and beside in ([], [self.name]):
+                return as_object(arguments[key])
+        return arguments
+
+
+def as_object(proposed: Any) -> Arguments:
+    """Arguments as a dict, whether they came as one, as JSON text or as null."""
+    arguments = parsed(proposed.strip()) if isinstance(proposed, str) else proposed
+    if arguments is None or arguments == "":
+        return {}
+    if not isinstance(arguments, dict):
+        raise ToolError(f"The arguments should be a JSON object, not {repr(proposed)[:80]}.")
+    return arguments
+
+
+@lru_cache(maxsize=128)
+def _described(function: Function) -> Tool:
+    try:
+        return Tool(function)
+    except Exception as error:
+        reason = str(error).partition("\n")[0]
+        raise WorkshopError(
+            f"{function!r} cannot be a tool. Give a function with plain types: {reason}"
+        ) from error
+
+
+def toolbox(functions: Sequence[Function]) -> dict[str, Tool]:
+    tools = {tool.name: tool for tool in map(_described, functions)}
+    if len(tools) < len(set(functions)):
+        raise WorkshopError("Two of the tools have the same name. Rename one.")
+    return tools

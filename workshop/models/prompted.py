@@ -1,0 +1,92 @@
+"""Tool calls as text: the protocol for a model without tool support, and reading such calls from any model."""
+
+import ast
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from workshop.models.interface import Reply, Request, Schema
+from workshop.transcript import Message, calls, proposal
+
+WRAPPERS = ("arguments", "parameters", "args")
+PACKAGING = re.compile(r"```(?:json|python|text)?|</?tool_(?:calls?|response)>|<\|\w+\|>|\[TOOL_CALLS\]")
+JSON_START = re.compile(r'\{\s*"')
+MOST_JSON_STARTS = 50
+PROTOCOL = """You can use these tools:
+{tools}
+To use one, reply with nothing but JSON: {{"name": "the tool", "arguments": {{"argument": "value"}}}}
+When a result answers the question, answer in plain words."""
+
+
+def prompted_chat(request: Request, chat: Callable[[Request], Reply]) -> Reply:
+    """Describe the tools in the system prompt, and read calls from the reply's text."""
+    tools = "\n".join(json.dumps(tool["function"], ensure_ascii=False) for tool in request.tools)
+    system = [message["content"] for message in request.messages if message["role"] == "system"]
+    opening = {"role": "system", "content": "\n".join([*system, PROTOCOL.format(tools=tools)])}
+    rest = [_as_text(message) for message in request.messages if message["role"] != "system"]
+    reply = chat(replace(request, messages=[opening, *rest], tools=()))
+    written = written_calls(reply.content, request.tools)
+    return replace(reply, content="", tool_calls=written) if written else reply
+
+
+def _as_text(message: Message) -> Message:
+    if message["role"] == "tool":
+        return {"role": "user", "content": f"Result of {message.get('tool_name')}: {message['content']}"}
+    lines = [
+        json.dumps({"name": name, "arguments": given}, ensure_ascii=False) for name, given in calls(message)
+    ]
+    return {"role": message["role"], "content": "\n".join(lines) or message["content"]}
+
+
+def written_calls(text: str, schemas: Sequence[Schema]) -> list[Message]:
+    """The calls to offered tools that a text spells out, as JSON or as a line of Python."""
+    tools = {tool["function"]["name"]: list(tool["function"]["parameters"]["properties"]) for tool in schemas}
+    found = [call for value in _json_objects(text) for call in _as_calls(value, tools)]
+    return found or _python_call(PACKAGING.sub("", text).strip().strip("`"), tools)
+
+
+def _json_objects(text: str) -> Iterator[dict[str, Any]]:
+    position = 0
+    for _ in range(MOST_JSON_STARTS):
+        if not (start := JSON_START.search(text, position)):
+            return
+        position = start.end()
+        with suppress(ValueError, RecursionError):
+            value, position = json.JSONDecoder().raw_decode(text, start.start())
+            yield value
+
+
+def _as_calls(value: Any, tools: dict[str, list[str]]) -> list[Message]:
+    if not isinstance(value, dict):
+        return []
+    if isinstance(value.get("tool_calls"), list):
+        return [call for inner in value["tool_calls"] for call in _as_calls(inner, tools)]
+    if isinstance(value.get("function"), dict):
+        return _as_calls(value["function"], tools)
+    if len(value) == 1 and (name := next(iter(value))) in tools and isinstance(value[name], dict):
+        return [proposal(name, value[name])]  # {"search_gnd": {"name": "Spyri"}}
+    name = value.get("name") or value.get("tool") or value.get("function")
+    if not isinstance(name, str) or name not in tools or "description" in value:  # that would be a schema
+        return []
+    return [proposal(name, next((value[key] for key in WRAPPERS if key in value), {}))]
+
+
+def _python_call(text: str, tools: dict[str, list[str]]) -> list[Message]:
+    """`search_gnd(name="Spyri")`, if that is the whole reply. Nothing in it is evaluated."""
+    name = text.partition("(")[0]
+    if name not in tools:
+        return []
+    with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        call = ast.parse(text, mode="eval").body
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name):
+            values = [ast.literal_eval(value) for value in call.args]
+            named = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in call.keywords}
+            if len(values) == 1 and isinstance(values[0], dict):
+                values, named = [], values[0] | named
+            if len(values) <= len(tools[name]):
+                arguments = dict(zip(tools[name], values, strict=False)) | named
+                return [proposal(name, json.loads(json.dumps(arguments)))]
+    return []
