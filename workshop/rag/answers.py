@@ -30,13 +30,17 @@ MAX_TOKENS = 200
 BYTES_PER_TOKEN = 2.5  # on the safe side, for German and a small vocabulary
 
 # A model says it in its own words and language: a word for the passages near a denial, or "I don't know".
-_PASSAGES = r"\b(?:passage|text|abschnitt|extrait|passi\b|brani\b|context|kontext)"
+_PASSAGES = (
+    r"\b(?:passage[ns]?|abschnitte?n?|extraits?|passi|brani|[ck]ontext"
+    r"|(?:the|given|provided|der|im|le) texte?(?! (?:of|de[rs]?|du)\b))\b"
+)
 _DENIAL = r"(?:\b(?:not|no|none|nothing|cannot|nicht|nichts|keine?[nr]?|pas|aucune?|non)\b|n't)"
 _TELLING = (
     r"\b(?:answer|antwort|répon|rispo|hold|contain|mention|say|state|specif|provid|inform|angabe|erwähn|enth)"
 )
 DECLINING = re.compile(
-    rf"^(?=.*{_PASSAGES})(?=.*{_DENIAL})(?=.*{_TELLING})|^(?:I (?:do not|don't) know|Ich wei(?:ss|ß) (?:es )?nicht)",
+    rf"(?=.*{_PASSAGES})(?=.*{_DENIAL})(?=.*{_TELLING})"
+    r"|I (?:do not|don't) know|Ich wei(?:ss|ß) (?:es )?nicht|Je ne sais pas|Non lo so",
     re.IGNORECASE,
 )
 BUT = re.compile(r"\b(?:but|only that|aber|jedoch|mais|ma)\b")  # then part of an answer follows
@@ -154,7 +158,7 @@ def _with_citations(content: str) -> str:
 
 
 def _declines(question: str, answer: str, passages: Numbered) -> bool:
-    """Whether the model found no answer. If it says "none" and answers from the passages anyway, that is marked."""
+    """Whether the model found no answer. A guess that it gives with the number 0 counts as none."""
     said = answer.removesuffix("[0]").strip()
     if cited_numbers(answer) == [0] and (not said or any(unsupported(question, said, passages))):
         return True

@@ -15,7 +15,7 @@ LONGEST_HEADING = 80
 CLOSING_MARKS = '.!?…»«“”"。'
 
 # A mark, then its closing quotes and footnote numbers: `geboren.»`, `« fini ! »`, `born.[3]`.
-STOP = rf"([.!?…])(?:[)\]{QUOTES}¹²³⁰-⁹]|\[\d+\]|[ \xa0\u202f]»(?=[\s.,]))*+(?=\s)"
+STOP = rf"([.!?…])(?:[)\]{QUOTES}¹²³⁰-⁹]|\[\d+\]|[ \xa0\u202f]»(?![^\s.,]))*+(?=\s)"
 NEXT_STOP = re.compile(STOP)
 NEXT_WORD = re.compile(r"(?<=[^.]\s)\S")
 NEXT_LETTER = re.compile(r"\S")
@@ -126,7 +126,7 @@ def _rough_end(text: str, start: int, limit: int) -> int:
 
 def _first_sentence(text: str, start: int, end: int) -> int:
     """Where the first whole sentence after `start` begins, or `end`."""
-    for found in NEXT_STOP.finditer(text, start, end):
+    for found in NEXT_STOP.finditer(text, start, end + 1):
         if ends_sentence(text, found.start(1), found.end()):
             return found.end()
     return end

@@ -1,16 +1,15 @@
-"""Holding an answer against the passages that it cites. No model takes part: words are compared, not meanings."""
+"""Holding an answer against the passages that it cites. Words are compared, not meanings."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from workshop.checks.words import fold
 from workshop.rag.chunker import split_sentences
 from workshop.rag.documents import Passage
-from workshop.rag.keywords import telling_words, words
+from workshop.rag.keywords import comparable, telling_words, words
 
 Numbered = Mapping[int, Passage]
 
-# [1], [1, 3], [1-3], [Passage 2], (passage 2). A year in brackets, [1908], is the cataloguer's and no citation.
+# [1], [1, 3], [1-3], [Passage 2], (passage 2). A year in brackets, [1908], is no citation.
 _NAME = r"(?:passages?|passagen|abschnitte?|extraits?|passo|source|quelle)\s*"
 _NUMBERS = rf"\d{{1,3}}(?:\s*(?:[,;&–-]|and|und|et|e)\s*(?:{_NAME})?\d{{1,3}})*"
 CITATION = re.compile(
@@ -21,7 +20,8 @@ CITED_AFTER_STOP = re.compile(r"([.!?])((?: ?\[[\d,; –-]+\])+)(?! ?[a-z\[])")
 FRAME = set(
     words("passage passages passagen text texts abschnitt according laut selon answer antwort yes ja no nein")
 )
-MOST_MISSING = 0.5
+MISSING_FROM_QUESTION = 0.6  # the share of its words above which a passage seems to be about something else
+MISSING_FROM_SENTENCE = 0.5
 
 
 def cited_numbers(text: str) -> list[int]:
@@ -49,7 +49,7 @@ def doubts(question: str, answer: str, passages: Numbered) -> list[str]:
 
 
 def unsupported(question: str, answer: str, passages: Numbered) -> Iterator[str]:
-    """What each sentence says that its passages do not. One without a citation rests on the whole answer's."""
+    """What each sentence says that its passages do not. One that cites none rests on the others'."""
     for sentence in _sentences(answer):
         numbers = [
             number for number in cited_numbers(sentence) or cited_numbers(answer) if number in passages
@@ -64,15 +64,15 @@ def unsupported(question: str, answer: str, passages: Numbered) -> Iterator[str]
 
 
 def unanswered(question: str, passages: Iterable[Passage]) -> list[str]:
-    """The question's words that the passages lack, if that is most of them. A small model answers regardless."""
+    """The question's words that the passages lack, if that is most of them."""
     asked = list(dict.fromkeys(telling_words(question)))
     absent = missing(asked, passages)
-    return absent if len(absent) > MOST_MISSING * len(asked) else []
+    return absent if len(absent) > MISSING_FROM_QUESTION * len(asked) else []
 
 
 def missing(wanted: Iterable[str], passages: Iterable[Passage]) -> list[str]:
     """The words that are in none of the passages, in any inflection or as part of a compound."""
-    there = "".join(f" {_comparable(word)} " for passage in passages for word in words(passage.titled))
+    there = "".join(f" {comparable(word)} " for passage in passages for word in words(passage.titled))
     return [word for word in wanted if _stem(word) not in there]
 
 
@@ -83,7 +83,7 @@ def _claims_absent(question: str, sentence: str, cited: list[Passage]) -> list[s
         word for word in telling_words(sentence) if _stem(word) not in asked and word.lower() not in FRAME
     ]
     absent = missing(dict.fromkeys(said), cited)
-    if len(absent) > MOST_MISSING * len(set(said)):
+    if len(absent) > MISSING_FROM_SENTENCE * len(set(said)):
         return absent
     opening = words(sentence)[:1]  # its capital does not make it a name
     return [word for word in absent if not word.isalpha() or (word[0].isupper() and [word] != opening)]
@@ -97,16 +97,9 @@ def _sentences(answer: str) -> list[str]:
     return [sentence for line in lines for sentence in split_sentences(line)]
 
 
-def _comparable(word: str) -> str:
-    """1'200, 1,200 and 1.200 all give 1200; 3,5 gives 3.5; 23rd gives 23."""
-    if not word[0].isdigit():
-        return fold(word)
-    return re.sub(r"[.,'’](?=\d{3}(?!\d))|(?:st|nd|rd|th|er|e|s)$", "", word.lower()).replace(",", ".")
-
-
 def _stem(word: str) -> str:
     """What to look for, in a text that has a space on both sides of each word."""
-    plain = _comparable(word)
+    plain = comparable(word)
     if not plain.isalpha():
         return f" {plain} "
     return plain[:-3] if len(plain) > 7 else f" {plain[: max(4, len(plain) - 2)]}"

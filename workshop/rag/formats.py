@@ -1,4 +1,4 @@
-"""The text in each kind of file. A reader gives the file's own title, if any, and each text by the name to cite."""
+"""The text in each kind of file."""
 
 import io
 import re
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from bs4 import Tag
 
 Contents = tuple[str, dict[str, str]]
+"""The file's own title, if it has one, and each of its texts under the name to cite it by."""
 
 NOT_TEXT = {"title", "script", "style", "template", "noscript", "nav", "svg", "button", "select", "xml"}
 BLOCKS = "p div h1 h2 h3 h4 h5 h6 ul ol dl table blockquote pre section article header footer aside figure hr"
@@ -24,19 +25,22 @@ BREAKS = {
 BROKEN_WORD = re.compile(
     r"(?<=[a-zß-ÿ])(?:- ?\n(?!(?:und|oder|bis|bzw|sowie|and|or)\b)|\xad ?\n)(?=[a-zß-ÿ])"
 )
+PLAIN_SPACES = str.maketrans({"\xa0": " ", "\xad": "", "\ufeff": ""})
 LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(ord("ﬀ"), ord("ﬆ") + 1)}
 
 
 def tidied(text: str) -> str:
     """The same text whichever system saved it."""
-    lines = unicodedata.normalize("NFC", re.sub("[\xad\ufeff]", "", text)).splitlines()
+    lines = unicodedata.normalize("NFC", text.translate(PLAIN_SPACES)).splitlines()
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip()
 
 
 def _decoded(data: bytes, name: str, declared: str | None = None) -> str:
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", declared or "windows-1252"]).unicode_markup or ""
+    # As in a browser, a page that declares ISO-8859-1 is read as Windows-1252.
+    encodings = ["utf-8", declared if declared and declared != "iso-8859-1" else "cp1252", "cp1252"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     if "\0" in text:
         raise WorkshopError(f"{name} does not look like text. Save it again as UTF-8.")
     return text
@@ -65,7 +69,7 @@ def web_page(data: bytes, name: str) -> Contents:
 
 def _visible(page: "Tag") -> Iterator[str]:
     """The page's text in reading order, with a line break wherever a browser would make one."""
-    from bs4 import NavigableString, Tag
+    from bs4.element import NavigableString, Tag
 
     waiting: list[object] = [page]  # not recursion: old pages never close a tag, and so nest very deep
     while waiting:

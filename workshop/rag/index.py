@@ -127,7 +127,7 @@ def _listed(documents: Document | Iterable[Document]) -> list[Document]:
 
 
 def _pinned_to_keywords() -> bool:
-    """A recorded reply fits only the passages that it was recorded with, and keywords find the same anywhere."""
+    """A recorded reply fits only the passages that it saw, and keywords find the same ones anywhere."""
     return settings.pinned() or settings.replay() == "always" or settings.recording_folder() is not None
 
 

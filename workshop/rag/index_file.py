@@ -36,12 +36,10 @@ def write(path: Path, passages: Sequence[Passage], model: str, vectors: "NDArray
 
 
 def _is_index(path: Path) -> bool:
-    """An empty file counts as one, since nothing is lost by replacing it."""
-    try:
-        with ZipFile(path) as archive:
-            return CONTENTS in archive.namelist()
-    except BadZipFile:
-        return path.stat().st_size == 0
+    """Also a damaged or empty one. A zip file names its first entry within its first bytes."""
+    with path.open("rb") as file:
+        beginning = file.read(64)
+    return not beginning or (beginning.startswith(b"PK") and CONTENTS.encode() in beginning)
 
 
 def read(path: Path) -> "tuple[list[Passage], str, NDArray[float32] | None]":
@@ -51,7 +49,7 @@ def read(path: Path) -> "tuple[list[Passage], str, NDArray[float32] | None]":
             contents = json.loads(archive.read(CONTENTS))
             if contents["version"] > VERSION:
                 raise WorkshopError(
-                    f"{path} has index format {contents['version']}, and this workshop reads format {VERSION}. "
+                    f"{path} has index format {contents['version']}, and this workshop reads {VERSION}. "
                     "Update the package, or build the index again."
                 )
             passages = [Passage(**fields) for fields in contents["passages"]]

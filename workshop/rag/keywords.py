@@ -17,7 +17,7 @@ WORD = re.compile(r"[\u3040-\u9fff]|\d+(?:[.,'’]\d+)*(?!\w)|[^\W_\u3040-\u9fff
 INVISIBLE = re.compile("[\xad\u200b\ufeff]")
 QUESTION_WORDS = {
     "EN_PLUS": "many much whose could would may might must shall also",
-    "GERMAN": "wer wen wem wessen wann warum weshalb wieso wohin woher womit wofür wozu wurde wurden viele gibt",
+    "GERMAN": "wer wen wem wessen wann warum weshalb wieso wohin woher womit wozu wurde wurden viele gibt",
     "FRENCH": "quand où quoi quel quelle quels quelles comment pourquoi combien a cette",
     "ITALIAN": "quando cosa quali qual stato stata",
 }
@@ -27,13 +27,20 @@ def words(text: str) -> list[str]:
     return WORD.findall(INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
 
 
+def comparable(word: str) -> str:
+    """One spelling: Zuerich gives zurich; 1'200 and 1,200 give 1200; 3,5 gives 3.5; 23rd gives 23."""
+    if not word[:1].isdigit():
+        return fold(word)
+    return re.sub(r"[.,'’](?=\d{3}(?!\d))|(?:st|nd|rd|th|er|e|s)$", "", word.lower()).replace(",", ".")
+
+
 @lru_cache(maxsize=200_000)
 def terms(word: str) -> tuple[str, ...]:
     """What a word is filed under: its first 7 letters, its first 4 and its last 6.
 
     So "Reisen" meets "reiste", and "Briefe" meets "Geschäftsbriefe", in any of the languages.
     """
-    word = fold(word)
+    word = comparable(word)
     if not word.isalpha():
         return (word,)
     return (word[:7], f"{word[:4]}-", f"-{word[-6:]}") if len(word) > 5 else (word, f"{word[:4]}-")

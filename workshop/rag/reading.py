@@ -9,7 +9,7 @@ from workshop import settings
 from workshop.display import show_notice
 from workshop.errors import WorkshopError
 from workshop.rag.documents import NO_LICENCE, Document
-from workshop.rag.formats import READERS, tidied
+from workshop.rag.formats import READERS, pdf, tidied
 from workshop.sources import hls
 
 LARGEST_FILE = 200_000_000
@@ -29,7 +29,7 @@ def finding_aid() -> Document:
 
 
 def read_documents(path: str | Path, licence: str = NO_LICENCE) -> list[Document]:
-    """The text of a .txt, .md, .html or .pdf file, or of all those in a folder. A PDF gives one for each page."""
+    """A .txt, .md, .html or .pdf file, or all those in a folder. Each page of a PDF is one document."""
     path = Path(path).expanduser()
     if not path.is_dir():
         return _read_file(path, path.name, licence)
@@ -67,7 +67,8 @@ def _read_file(path: Path, name: str, licence: str) -> list[Document]:
     title = " ".join(title.split())[:200] or path.stem
     texts = {source: tidied(text) for source, text in texts.items()}
     if not any(texts.values()):
-        raise WorkshopError(f"{name} holds no text. A scan needs text recognition (OCR) first.")
+        cure = " A scan needs text recognition (OCR) first." if reader is pdf else ""
+        raise WorkshopError(f"{name} holds no text.{cure}")
     if blank := [source for source, text in texts.items() if not text]:
         show_notice(f"{len(blank)} of {len(texts)} pages hold no text and may be scans, first {blank[0]}.")
     return [Document(title, text, source, licence) for source, text in texts.items() if text]

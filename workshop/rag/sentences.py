@@ -61,7 +61,7 @@ _SHORTENED = re.compile(
     | [^\W\d]                               # an initial: S. 14, A. Keller
     | (?:\w{1,4}\.)+ \w{1,3}                # stops within: U.S., 23.5., Dr.med.
     | (?i: [b-df-hj-np-tv-xz]+ )            # no vowel: St., Bd., Jh., pp.
-    | \w+ (?: str | ftl | chtl | olog )     # a clipped ending: Bahnhofstr., rechtl., archäolog.
+    | \w+ (?: [bdfgkpt][lr] | chl | olog )  # an ending that no word has: Bahnhofstr., rechtl., geolog.
     """
 )
 LONGEST_WORD = 24

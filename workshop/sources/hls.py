@@ -30,7 +30,7 @@ def article(hls_id: str, lang: str = "de") -> dict[str, str]:
     reply = look_up(call, lambda: _fetch(address, hls_id))
     if reply.found is None:
         raise LookupFailed(
-            f"{reply.failure or 'Working offline.'} HLS article {hls_id} has not been fetched on this computer, "
+            f"{reply.failure or 'Working offline.'} HLS article {hls_id} was never fetched here, "
             f"and the offline data holds no HLS text. It may well exist: {address}"
         )
     page = reply.found.results[0]
