@@ -10,6 +10,7 @@ from workshop.sources.records import Record
 
 WRITER = Record("11856109X", "Person", "Keller, Gottfried", birth="1819-07-19", death="1890")
 POLITICIAN = Record("131837702", "Person", "Keller, Gottfried", birth="1873", death="1945")
+NOT_OFFLINE = invented_namesakes(1)[0].gnd
 ROW = "name\nKeller, Gottfried (1819-1890)\n"
 
 
@@ -99,6 +100,22 @@ def test_wikidata_is_asked_once_and_its_failure_keeps_the_link(link):
     assert [row.gnd for row in rows] == [one.gnd for one in records]
     assert "Wikidata did not answer" in rows[0].reason
     assert len(server.seen) - len(searches(server)) == 1
+
+
+def test_a_typed_number_that_lobid_does_not_have_is_not_linked(link):
+    with online(Lobid([WRITER])):
+        [row] = link(ROW, autonomy="draft", script=[POLITICIAN.gnd, "s"]).rows
+    assert (row.status, row.gnd) == ("suggested", "")
+
+
+def test_reading_back_tells_an_unknown_number_from_a_failure(link):
+    sheet = link("name\nAda Muster\n").out.read_text("utf-8").replace("Muster,,,", f"Muster,,{NOT_OFFLINE},")
+    rows = []
+    for answer in (Lobid([]), lambda exchange: exchange.reply("<html>Log in</html>")):
+        with online(answer):
+            rows += link(sheet, out="final.csv", reviewed=True).rows
+    assert [(row.status, row.gnd) for row in rows] == [("no_match", ""), ("lookup_failed", "")]
+    assert all(NOT_OFFLINE in row.reason for row in rows)
 
 
 def test_the_programs_links_are_kept_only_at_act(link):

@@ -57,6 +57,7 @@ def test_a_name_as_cataloguers_type_it_is_suggested(text, number):
         ("Hesse, Hermann (fl. 1650)", "ambiguous", "not understood"),
         ("Keller, Gottfried (1819-1891)", "not_in_offline_data", "death year is 1890, not 1891"),
         ("Schwarzenbach, François (-1900)", "not_in_offline_data", "does not go with"),
+        ("Walser, Robert, 1878-65", "not_in_offline_data", "death year is 1956, not 1965"),
         ("Mann, Hans", "not_in_offline_data", "No record"),  # Heinrich has the variant H. Mann
         ("N.N.", "empty", "no name"),
         ("1234", "no_match", "does not begin with a name"),

@@ -17,6 +17,7 @@ DATE = re.compile(
     re.VERBOSE,
 )
 GROUPED_YEAR = re.compile(r"([12])[,.'’ ](\d{3})")
+SHORT_RANGE = re.compile(r"\b(\d{4})[-–](\d\d)(?![-./\dXx])")
 DEATH_SIGN = re.compile(r"[-–—−‐†+✝]|\b(?:d|gest\w*|died|mort\w*|bis|to)\b", re.IGNORECASE)
 BIRTH_SIGN = re.compile(r"\*|\b(?:b|geb\w*|born|née?)\b", re.IGNORECASE)
 ROUGH = re.compile(
@@ -42,6 +43,7 @@ class LifeDate(NamedTuple):
 def life_dates(text: str, event: Event | None = None) -> tuple[LifeDate, ...]:
     """`1819-1890`, `*1819`, `gest. 15.7.1890`. A lone date is of `event`, or else a birth."""
     text = _without_number_format(unicodedata.normalize("NFKC", text).strip())
+    text = text if event else SHORT_RANGE.sub(_in_full, text)
     found = list(DATE.finditer(text))
     if NO_LIFE_DATE.search(text) or len(found) > 2 or (event and text.startswith("-0")):
         return ()
@@ -60,6 +62,12 @@ def _without_number_format(text: str) -> str:
     if re.fullmatch(r"\d+\.0+|\d(\.\d+)?[eE]\+?0?3", text):
         return f"{float(text):.0f}"
     return re.sub(r"(?<=[^\W\d]\.)(?=\d)|(?<=^\d\d\.)(?=\d{4}$)|(?<=^\d\.)(?=\d{4}$)", " ", text)
+
+
+def _in_full(found: re.Match[str]) -> str:
+    """`1878-56` means 1878-1956."""
+    birth = int(found[1])
+    return f"{birth}-{birth + (int(found[2]) - birth) % 100}"
 
 
 def _events(text: str, found: list[re.Match[str]], event: Event | None) -> Iterator[Event]:

@@ -6,13 +6,13 @@ from typing import cast
 
 from workshop.checks.identifiers import check_digit_ok, normalise_gnd
 from workshop.display import show_notice
-from workshop.errors import ToolError, WorkshopError
+from workshop.errors import LookupFailed, ToolError, WorkshopError
 from workshop.linking import outcomes
 from workshop.linking.assessment import Assessment, Status
 from workshop.linking.job import Job
 from workshop.linking.outcomes import COLUMNS, Outcome
 from workshop.linking.ranking import compare
-from workshop.linking.search import NoSuchNumber, by_number, online
+from workshop.linking.search import by_number, online
 from workshop.linking.tables import Row, Table, cell_at, plain
 from workshop.sources.records import GND_URI
 
@@ -96,7 +96,7 @@ def _looked_up(job: Job, row: int, found: Outcome) -> Outcome:
         record, retrieved = by_number(found.gnd)
     except ToolError as failure:
         missing: Status = "no_match" if online() else "not_in_offline_data"
-        status = missing if isinstance(failure, NoSuchNumber) else "lookup_failed"
+        status = "lookup_failed" if isinstance(failure, LookupFailed) else missing
         reason = f"The typed number {found.gnd} was not linked. {failure}"
         show_notice(f"Row {job.table.line(row)}: {reason}")
         return Outcome(found.suggested_gnd, rivals=rivals, status=status, reason=reason)

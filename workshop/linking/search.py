@@ -18,10 +18,6 @@ from workshop.sources.gnd import Candidates
 from workshop.sources.records import TYPES, Record
 
 
-class NoSuchNumber(ToolError):
-    """The look-up worked, and found no record with this number."""
-
-
 def online() -> bool:
     return not (settings.offline() or settings.pinned())
 
@@ -68,11 +64,11 @@ class Search:
 
 
 def by_number(number: str) -> tuple[Record, str]:
-    """The record and the day it was retrieved. Raises NoSuchNumber or LookupFailed."""
+    """The record and the day it was retrieved. Raises LookupFailed, or ToolError if there is none."""
     record = gnd.record(number)
     if record is None:
-        where = "could be retrieved from lobid" if online() else "is in the offline data"
-        raise NoSuchNumber(f"No record with the number {number} {where}.")
+        where = "is in the GND" if online() else "is in the offline data"
+        raise ToolError(f"No record with the number {number} {where}.")
     compiled = record.type in TYPES and record in offline.records(record.type)
     return record, date.today().isoformat() if online() and not compiled else ""
 

@@ -89,7 +89,7 @@ def _text(cell: Any) -> str:
 
 def workbook_with(table: Table, columns: Sequence[Column]) -> bytes:
     workbook = _load(table.content, rich_text=True) if table.sheet else _new_workbook(table)
-    sheet = workbook[table.sheet] if table.sheet else workbook.worksheets[0]
+    sheet: Any = workbook[table.sheet] if table.sheet else workbook.worksheets[0]
     first, width = len(table.above) + 1, table.width
     # A formula without a result is not in `table`, and must not be written over.
     cells = sheet.iter_rows(first, first + len(table.rows), width + 1) if sheet.max_column > width else ()
