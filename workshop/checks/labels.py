@@ -18,8 +18,9 @@ SOURCE_BEFORE = re.compile(
     r"(?i)\b(?:in|im|on|from|via|to|by|using|through|with|searched|laut|aus|bei|über|mit|dans|sur|selon|après)"
     r" (?:(?:the|her|his|its|this|that|der|dem|dieser|ihrer|seiner|la|le) )?$"
 )
-NOTHING_BETWEEN = re.compile(r"[\s*_`\"'“„«:=#(\[<)-]*")
+NOTHING_BETWEEN = re.compile(r"[\s*_`\"'“„«:=#|(\[<)-]*")
 LINK_BEFORE = re.compile(r"(?i)(?:\b(?:is|be|was|are|ist|lautet|sind|est|sont)\b|:)[\s:*_`\"'“„«\[]*$")
+USED_AS_A_NOUN = re.compile(r"[*]* (?:of|for|von|für|de|is|ist|lautet|est) ")
 PLAIN_LABEL = re.compile(r"(?i)\b(?:id|identifier|identifiant|Kennung|Identifikator)\b")
 FULL_STOP = re.compile(r"(?<![\s(][A-Za-z])(?<!\bSt)(?<!\bgeb)(?<!\bNr)(?<!\bno)[.!?]\s|(?<![:\s])[ \t]*\n")
 REACH = 200
@@ -68,23 +69,28 @@ class Labels:
         before = self.text[max(self._sentence_start(start), self.last_end) : start]
         if self.answers_a_question and start < 20 and not self.text[end:].strip(" .*`\"'\n"):
             return not before.strip(" *`\"'\n") or bool(LINK_BEFORE.search(before))
-        if "\n" in before and end - start < 3:
+        if end - start < 3 and ("\n" in before or "|" in before):
             return False
         plain = PLAIN_LABEL.search(before)
         if plain and NOTHING_BETWEEN.fullmatch(before, plain.end()):
             return True
-        return bool((plain or any(label.explicit for label in waiting)) and LINK_BEFORE.search(before))
+        is_announced = plain or any(
+            label.explicit or USED_AS_A_NOUN.match(self.text, label.end)
+            for label in waiting
+            if not label.source
+        )
+        return bool(is_announced and LINK_BEFORE.search(before))
 
     def take(self, start: int, end: int) -> tuple[str, ...]:
         """The kinds that the identifier at this place is called."""
         waiting = self._waiting(start)
-        self.last_end = end
-        if waiting and self._touches(waiting[-1], start):
+        if re.fullmatch(r"P\d+", self.text[start:end]):  # "her HLS id (Wikidata property P902) is …"
+            chosen = [label for label in waiting if label.kind == "wikidata"]
+        elif waiting and self._touches(waiting[-1], start):
             chosen = [label for label in waiting if label.kind == waiting[-1].kind]
         else:
-            named = [label for label in waiting if not label.source]
-            chosen = self._following(end) or self._first_of_a_list(named) or named
-            chosen = [label for label in chosen if label.explicit] or chosen
+            chosen = self._following(end) or self._from_afar(waiting, start)
+        self.last_end = end
         for label in chosen:
             del self.unused[bisect_right(self.unused, label.start, key=lambda label: label.start) - 1]
         return tuple(dict.fromkeys(label.kind for label in chosen))
@@ -101,6 +107,15 @@ class Labels:
     def _touches(self, label: Label, place: int) -> bool:
         named_as_source = label.source and not label.explicit and ":" in self.text[label.end : place]
         return not named_as_source and bool(NOTHING_BETWEEN.fullmatch(self.text, label.end, place))
+
+    def _from_afar(self, waiting: list[Label], place: int) -> list[Label]:
+        """The label of "The HLS id of … is …" passes over what stands in brackets or after "of"."""
+        named = [label for label in waiting if not label.source]
+        between = self.text[named[-1].end : place] if named else ""
+        if re.search(r"(?:\([^()]*|\b(?:of|for|von|für|zu|de|pour|with|mit) [*`]*)$", between):
+            return []
+        explicit = [label for label in named if label.explicit]
+        return self._first_of_a_list(named) or explicit or (named if LINK_BEFORE.search(between) else [])
 
     def _following(self, end: int) -> list[Label]:
         """The label in "012274 (HLS)" or "012274 is her HLS id"."""

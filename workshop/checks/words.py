@@ -9,10 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+")
-PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
-    | dict.fromkeys(range(0x300, 0x370))  # type: ignore[operator]
-)
+ACCENTS = "".join(map(chr, range(0x300, 0x370)))
+PLAIN_LETTERS = str.maketrans("øłđı’", "oldi'", ACCENTS) | str.maketrans({"æ": "ae", "œ": "oe"})
 ENDINGS = {
     "en": ["", "s"],
     "de": ["", "in", "innen", "e", "en", "n", "s", "er", "es", "em"],
@@ -36,8 +34,11 @@ class Term(NamedTuple):
 @lru_cache(maxsize=50_000)
 def fold(text: str) -> str:
     """A spelling for comparing names: "Dürrenmatt", "DUERRENMATT" and "Durrenmatt" all give the same."""
-    plain = unicodedata.normalize("NFKD", text.casefold()).translate(PLAIN_LETTERS)
-    return re.sub(r"(?<=[aou])e+", "", plain) if "e" in plain else plain
+    return re.sub(r"(?<=[aou])e+", "", without_accents(text))
+
+
+def without_accents(text: str) -> str:
+    return unicodedata.normalize("NFKD", text.casefold()).translate(PLAIN_LETTERS)
 
 
 def folded_words(text: str) -> list[str]:

@@ -1,10 +1,138 @@
-"""The answer beside its records."""
+"""An answer beside the records that it was checked against."""
 
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from workshop.display.text import show_markdown
-from workshop.transcript import Message
+from workshop.checks.markers import defused, findings_of, without_markers
+from workshop.checks.records import Record
+from workshop.checks.review import Checked, review
+from workshop.checks.verdicts import label
+from workshop.display.text import escaped, in_notebook, markdown_html, printable, show, show_notice
+from workshop.transcript import Message, note
+
+NOT_CHECKED = (
+    "Not checked: everything that is not highlighted, such as places, works, events and relations, "
+    "and whether the records themselves are right."
+)
+CONFIRMED = "in record"
+# Styles are inline and see-through, so that they suit light and dark themes. Without them the words remain.
+STYLES = {
+    True: "background:rgba(220,60,40,.22);color:inherit;border-bottom:2px dashed #e0452e",
+    False: "background:rgba(40,160,90,.2);color:inherit;border-bottom:2px solid #2a9d5c",
+}
+CELL = "text-align:left;vertical-align:top;overflow-wrap:anywhere"
+OPEN, CLOSE = "ǀ", "ǁ"
+"""Two rare letters carry a highlight through the Markdown parser, which would treat signs as punctuation."""
+
+
+class Row(NamedTuple):
+    """A record, and the values of the answer that were held against it."""
+
+    values: list[tuple[str, str]]
+    record: str
+    origin: str
 
 
 def show_answer(messages: Sequence[Message]) -> None:
-    show_markdown(messages[-1]["content"])
+    """The last answer of a transcript, with each checked value highlighted and its record beside it."""
+    if isinstance(messages, str):
+        raise TypeError(
+            "show_answer takes the transcript that run_tool_loop returned. For a text, use show_markdown."
+        )
+    last = messages[-1] if messages else {}
+    if last.get("role") != "assistant" or not last.get("content") or last.get("tool_calls"):
+        show_notice("No answer: this transcript does not end with one.")
+    elif note(last).get("stop", "answered") != "answered":
+        show_notice(last["content"])
+    else:
+        answer = defused(note(last).get("answer") or without_markers(last["content"]))
+        checked = review(answer, messages[:-1])
+        show(answer_html(answer, checked) if in_notebook() else "", answer_text(answer, checked))
+
+
+def answer_text(answer: str, checked: list[Checked]) -> str:
+    """For a terminal: the answer as it is, so that it can be copied, and the check under it."""
+    markers = "\n".join(finding.line for finding in findings_of(answer, checked))
+    rows = [
+        f"- {', '.join(f'{value} ({outcome})' for value, outcome in row.values)}\n  Record: {row.record}\n  From: {row.origin}"
+        for row in _rows(answer, checked)
+    ]
+    table = "\n".join(["Checked:", *rows]) if rows else ""
+    not_checked = NOT_CHECKED.replace("highlighted", "listed here")
+    return "\n\n".join(filter(None, [answer, markers, table, not_checked]))
+
+
+def answer_html(answer: str, checked: list[Checked]) -> str:
+    markers = [
+        f"<li><strong>{escaped(finding.line)}</strong></li>" for finding in findings_of(answer, checked)
+    ]
+    return "".join(
+        [
+            _highlighted(answer, checked),
+            f'<ul aria-label="Markers">{"".join(markers)}</ul>' if markers else "",
+            _table(_rows(answer, checked)),
+            f"<p><em>{NOT_CHECKED}</em></p>",
+        ]
+    )
+
+
+def _highlighted(answer: str, checked: list[Checked]) -> str:
+    answer = answer.replace(OPEN, "∣").replace(CLOSE, "‖")
+    pieces, place = [], 0
+    for number, item in enumerate(checked):
+        if item.start >= place:
+            pieces += [
+                answer[place : item.start],
+                f"{OPEN}{number}{OPEN}{answer[item.start : item.end]}{CLOSE}",
+            ]
+            place = item.end
+    page = markdown_html("".join([*pieces, answer[place:]]))
+    pattern = rf"{OPEN}(\d+){OPEN}(.*?){CLOSE}"
+    return re.sub(
+        pattern, lambda match: _mark(match[2], _outcome(checked[int(match[1])])), page, flags=re.DOTALL
+    )
+
+
+def _mark(value_html: str, outcome: str) -> str:
+    is_marked = outcome != CONFIRMED
+    word = f"<strong>[{outcome}]</strong>" if is_marked else f"<small>[{outcome}]</small>"
+    return f'<mark style="{STYLES[is_marked]}">{value_html}</mark>&nbsp;{word}'
+
+
+def _outcome(item: Checked) -> str:
+    return item.verdict.marker.lower() or CONFIRMED
+
+
+def _rows(answer: str, checked: list[Checked]) -> list[Row]:
+    values: dict[Record, dict[tuple[str, str], None]] = {}
+    for item in checked:
+        if item.verdict.record:
+            values.setdefault(item.verdict.record, {})[answer[item.start : item.end], _outcome(item)] = None
+    return [Row(list(own), _heading(record), "; ".join(record.origins)) for record, own in values.items()]
+
+
+def _heading(record: Record) -> str:
+    """On one line, so that a service's text cannot pass for a line of ours."""
+    heading = record.label or record.prose[:120] or label(record)
+    identifiers = [
+        f"{kind.upper() if kind != 'wikidata' else 'Wikidata'} {value}"
+        for kind, value in record.keys().items()
+    ]
+    return printable(" ".join(" | ".join([heading, *identifiers[::-1]]).split()))
+
+
+def _table(rows: list[Row]) -> str:
+    if not rows:
+        return ""
+    head = "".join(
+        f'<th scope="col" style="{CELL}">{name}</th>'
+        for name in ("In the answer", "Record", "Where it came from")
+    )
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(map(_table_row, rows))}</tbody></table>"
+
+
+def _table_row(row: Row) -> str:
+    values = "<br>".join(_mark(escaped(value), outcome) for value, outcome in row.values)
+    cells = (values, escaped(row.record), escaped(row.origin))
+    return "<tr>" + "".join(f'<td style="{CELL}">{cell}</td>' for cell in cells) + "</tr>"
