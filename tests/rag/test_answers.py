@@ -53,6 +53,10 @@ def test_a_doubtful_answer_is_marked(index, reply, marker):
     assert marker in answered(index, reply).text
 
 
+def test_a_value_gets_one_marker_though_two_checks_doubt_it(index):
+    assert answered(index, "Box 23 holds glass negatives from 1961 [1].").text.count("1961") == 2
+
+
 def test_an_answer_from_passages_about_something_else_is_marked(index):
     answer = answered(index, "Box 23 [1].", "Which insurer paid compensation for stolen negatives?")
     assert 'may not hold the answer: the cited ones lack "insurer"' in answer.text

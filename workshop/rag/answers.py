@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from workshop import settings
-from workshop.checks import mark_answer, without_markers
+from workshop.checks import check_answer, mark_answer, without_markers
 from workshop.display import show_notice
 from workshop.errors import ModelError, WorkshopError
 from workshop.models import Model, Request, open_model
@@ -102,7 +102,8 @@ def checked(answer: str, messages: Sequence[Message], written_by: str) -> CitedA
     if _declines(question, answer, passages):
         return CitedAnswer(NOT_HELD, passages, written_by)
     marked = mark_answer(answer, messages)
-    lines = doubts(question, answer, passages)
+    values = " ".join(finding.value for finding in check_answer(answer, messages))
+    lines = doubts(question, answer, passages, already_marked=words(values))
     gap = "\n\n" if marked == without_markers(marked) else "\n"
     return CitedAnswer(marked + gap + "\n".join(lines) if lines else marked, passages, written_by)
 
@@ -145,7 +146,7 @@ def _with_citations(content: str) -> str:
     content = re.sub(r"(?s)<think>.*?(?:</think>|$)|```(?:json)?", "", content).strip()
     reply = parsed(content)
     if not isinstance(reply, dict):
-        begun = re.match(r'\{\s*"answer"\s*:\s*("(?:[^"\\]|\\[^u]|\\u\w{4})*)', content)
+        begun = re.match(r'\{\s*"answer"\s*:\s*("(?:[^"\\]|\\["\\/nt]|\\u[0-9a-f]{4})*)', content)
         reply = {"answer": json.loads(begun[1] + '"', strict=False) if begun else content}
     answer = str(reply.get("answer") or "").strip()
     numbers = list(dict.fromkeys(map(int, re.findall(r"\d+", str(reply.get("passages"))))))

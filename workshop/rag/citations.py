@@ -1,7 +1,7 @@
 """Holding an answer against the passages that it cites. Words are compared, not meanings."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from workshop.rag.chunker import split_sentences
 from workshop.rag.documents import Passage
@@ -32,7 +32,7 @@ def cited_numbers(text: str) -> list[int]:
     return list(dict.fromkeys(numbers))
 
 
-def doubts(question: str, answer: str, passages: Numbered) -> list[str]:
+def doubts(question: str, answer: str, passages: Numbered, already_marked: Collection[str] = ()) -> list[str]:
     """A marker line for everything that a reader should look at before believing the answer."""
     numbers = cited_numbers(answer)
     cited = {number: passages[number] for number in numbers if number in passages}
@@ -41,14 +41,16 @@ def doubts(question: str, answer: str, passages: Numbered) -> list[str]:
         found.append(f"[UNVERIFIED: the answer cites {_named(unknown)}, but there is no such passage.]")
     if not numbers:
         found.append("[UNSUPPORTED: the answer cites no passage.]")
-    found += unsupported(question, answer, passages)
+    found += unsupported(question, answer, passages, already_marked)
     if absent := unanswered(question, (cited or passages).values()):
         reason = f"the passages may not hold the answer: the {'cited ones' if cited else 'ones found'} lack"
         found.append(f"[UNSUPPORTED: {reason} {_quoted(absent)}.]")
     return list(dict.fromkeys(found))
 
 
-def unsupported(question: str, answer: str, passages: Numbered) -> Iterator[str]:
+def unsupported(
+    question: str, answer: str, passages: Numbered, already_marked: Collection[str] = ()
+) -> Iterator[str]:
     """What each sentence says that its passages do not. One that cites none rests on the others'."""
     for sentence in _sentences(answer):
         numbers = [
@@ -56,6 +58,7 @@ def unsupported(question: str, answer: str, passages: Numbered) -> Iterator[str]
         ]
         cited = [passages[number] for number in numbers or passages]
         absent = _claims_absent(question, CITATION.sub(" ", sentence), cited)
+        absent = [word for word in absent if word not in already_marked]
         nowhere = missing(absent, passages.values())
         if nowhere:
             yield f"[UNSUPPORTED: no passage has {_quoted(nowhere)}.]"
