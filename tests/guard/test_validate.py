@@ -172,6 +172,8 @@ def test_any_other_service_is_refused(query):
     "query",
     [
         rf"ASK {{ # \u000A SERVICE {OTHER} {{}}" + "\n}",
+        rf"ASK {{ # \u000A1234 ?p ?o SERVICE {OTHER} {{}}" + "\n}",
+        r'ASK { ?s ?p "\uD800" }',
         rf"ASK {{ # \u0000000A SERVICE {OTHER} {{}}" + "\n}",
         rf"ASK {{ # \U0000000D SERVICE {OTHER} {{}}" + "\n}",
         rf"ASK {{ # \uuu000a SERVICE {OTHER} {{}}" + "\n}",
@@ -255,6 +257,10 @@ def test_a_syntax_error_says_where_and_what_was_expected(query, said):
     assert said in refusal(query)
 
 
+def test_a_whole_string_in_the_wrong_place_is_not_called_unclosed():
+    assert refusal('ASK { ?s "Hannah Arendt" ?o }').endswith('but found `"Hannah Arendt"`.')
+
+
 @pytest.mark.parametrize("query", [None, 5, b"ASK {}", ["ASK {}"]])
 def test_what_is_not_text_is_refused(query):
     assert "must be text" in refusal(query)
@@ -267,14 +273,15 @@ def nested(opening, closing, depth):
 def test_a_query_past_the_size_or_depth_is_refused_without_parsing(monkeypatch):
     monkeypatch.delattr(grammar, "parse_tree")
     assert "at most 20,000 are allowed" in refusal("ASK {}".ljust(MAX_CHARACTERS + 1))
-    assert "at most 20 brackets" in refusal(nested("(", ")", MAX_DEPTH + 1))
+    assert "at most 4,000 words" in refusal("ASK { VALUES ?n { " + "1 " * 4000 + "} }")
+    assert "at most 16 brackets" in refusal(nested("(", ")", MAX_DEPTH + 1))
 
 
 @pytest.mark.parametrize(
     "query",
     [
         "ASK {}".ljust(MAX_CHARACTERS),
-        nested("STR(", ")", MAX_DEPTH),
+        nested("COALESCE(", ")", MAX_DEPTH),
         "ASK" + "{" * MAX_DEPTH + "}" * MAX_DEPTH,
     ],
     ids=["long", "functions", "groups"],

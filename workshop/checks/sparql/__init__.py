@@ -9,7 +9,7 @@ from workshop.checks.sparql.hints import without_hints
 from workshop.checks.sparql.labels import without_label_service
 from workshop.checks.sparql.prefixes import WIKIDATA_PREFIXES, Query, with_prefixes
 from workshop.checks.sparql.spelling import unambiguous
-from workshop.checks.sparql.syntax import parse
+from workshop.checks.sparql.syntax import parse, syntax_error
 from workshop.errors import ToolError
 
 __all__ = ["WIKIDATA_PREFIXES", "parse_sparql", "prepare", "validate_sparql"]
@@ -20,26 +20,22 @@ def validate_sparql(query: str) -> str:
     if not isinstance(query, str):
         raise ToolError(f"The query must be text, not {type(query).__name__}.")
     rules.check_size(query)
-    written = unambiguous(query)
-    limited = rules.with_limit(Query(written))
-    try:
-        _check(limited)
-    except ToolError:
-        _check(written)  # so that the message is about the text that its reader wrote
-        raise
+    written = Query(unambiguous(query))
+    rules.check(written)
+    limited = rules.with_limit(written)
+    if not _passes(limited):
+        raise syntax_error(written)
+    rules.check_prefixes(written)
     return limited
 
 
-@lru_cache(maxsize=128)  # a query is checked before the gate, and again by the tool
-def _check(text: str) -> None:
-    rules.check_size(text)
-    query = Query(text)
-    rules.check_form(query)
-    rules.check_depth(query)
-    rules.check_services(query)
-    rules.check_functions(query)
-    parse(query)
-    rules.check_prefixes(query)
+@lru_cache(maxsize=128)  # a query is validated before the gate, and again by the tool
+def _passes(limited: str) -> bool:
+    """Check the rewritten query. It parses only if the written one does, so one parse serves both."""
+    rules.check_size(limited)
+    query = Query(limited)
+    rules.check(query)
+    return parse(query) is not None
 
 
 def prepare(query: str, *, known_prefixes: Collection[str] = (), label_service: bool = False) -> str:
@@ -52,6 +48,7 @@ def prepare(query: str, *, known_prefixes: Collection[str] = (), label_service: 
 def parse_sparql(query: str) -> Any:
     """The tree that rdflib's `translateQuery` takes, also for valid queries that its `parseQuery` refuses."""
     parsed = Query(query)
-    tree = parse(parsed)
+    if (tree := parse(parsed)) is None:
+        raise syntax_error(parsed)
     rules.check_prefixes(parsed)
     return tree

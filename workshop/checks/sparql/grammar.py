@@ -3,8 +3,12 @@
 import importlib.util
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
+
+from workshop.errors import ToolError
 
 VARIABLE, IRI, STRING, NUMBER = "a ?variable", "a prefix:name or <IRI>", 'a "string"', "a number"
 
@@ -12,11 +16,20 @@ VARIABLE, IRI, STRING, NUMBER = "a ?variable", "a prefix:name or <IRI>", 'a "str
 _ONE_AT_A_TIME = threading.Lock()
 
 
+@contextmanager
+def _parsing() -> Iterator[None]:
+    try:
+        with _ONE_AT_A_TIME:
+            yield
+    except RecursionError:
+        raise ToolError("The query is nested too deeply. Use fewer brackets inside one another.") from None
+
+
 def parse_tree(text: str) -> Any:
     """rdflib's parse tree, or None. The text has no comments and no prefixed names."""
     from pyparsing import ParseBaseException
 
-    with _ONE_AT_A_TIME:
+    with _parsing():
         try:
             return _parser().Query.parse_string(text, parse_all=True)
         except ParseBaseException:
@@ -30,7 +43,7 @@ def failed_attempts(text: str) -> dict[int, list[str]]:
     def note(_text: str, position: int, terminal: Any, _error: Exception) -> None:
         attempts[position + text.startswith(" ", position)].append(_terminals()[terminal])
 
-    with _ONE_AT_A_TIME:
+    with _parsing():
         try:
             for terminal in _terminals():
                 terminal.set_fail_action(note)

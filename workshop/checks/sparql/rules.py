@@ -10,7 +10,8 @@ from workshop.errors import ToolError
 
 MAX_ROWS = 50
 MAX_CHARACTERS = 20_000
-MAX_DEPTH = 20
+MAX_TOKENS = 4_000
+MAX_DEPTH = 16  # rdflib's parser runs out of stack at about 19 functions inside one another
 
 LABEL_SERVICE = WIKIDATA_PREFIXES["wikibase"] + "label"
 UPDATES = {"INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY"}
@@ -28,7 +29,24 @@ def check_size(text: str) -> None:
         )
 
 
-def check_depth(query: Query) -> None:
+def check(query: Query) -> None:
+    """The rules that need only the tokens, so that they refuse at once."""
+    _check_form(query)
+    _check_tokens(query)
+    _check_depth(query)
+    _check_services(query)
+    _check_functions(query)
+
+
+def _check_tokens(query: Query) -> None:
+    if len(query.tokens) > MAX_TOKENS:
+        raise ToolError(
+            f"The query is too long: at most {MAX_TOKENS:,} words and signs are allowed. "
+            "Split it into several."
+        )
+
+
+def _check_depth(query: Query) -> None:
     for token in query.tokens:
         if token.depth >= MAX_DEPTH and token.word in OPENING:
             raise ToolError(
@@ -37,12 +55,12 @@ def check_depth(query: Query) -> None:
             )
 
 
-def check_form(query: Query) -> None:
+def _check_form(query: Query) -> None:
     if any(token.word in OTHER_FORMS and token.depth == 0 for token in query.body):
         raise ToolError("Only SELECT or ASK queries are allowed.")
 
 
-def check_services(query: Query) -> None:
+def _check_services(query: Query) -> None:
     tokens = [token for token in query.body if token.word != "SILENT"]
     for keyword, target in pairwise(tokens):
         is_named = target.kind in ("iri", "name", "variable")
@@ -53,7 +71,7 @@ def check_services(query: Query) -> None:
             )
 
 
-def check_functions(query: Query) -> None:
+def _check_functions(query: Query) -> None:
     for token, following in pairwise(query.body):
         # Virtuoso keeps its two prefixes, whatever a query declares.
         readings = [query.iri(token), token.text if following.word == "(" else ""]

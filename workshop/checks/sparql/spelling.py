@@ -12,7 +12,7 @@ from workshop.checks.sparql.tokens import ESCAPE, Edit, edited, place, token_pat
 from workshop.errors import ToolError
 
 # rdflib takes eight digits after \u if there are eight, and Java takes any number of u's.
-ANY_READERS_ESCAPE = r"\\[uU]+(00(?:0[0-9A-Fa-f]|10)[0-9A-Fa-f]{4}|[0-9A-Fa-f]{4})"
+ANY_READERS_ESCAPE = r"\\[uU]+([0-9A-Fa-f]{4})([0-9A-Fa-f]{4})?"
 UNSENDABLE = "[\x00\ud800-\udfff]"
 
 
@@ -52,11 +52,11 @@ def _respelled(query: str) -> str:
 
 
 def _check_escapes(token: re.Match[str]) -> None:
-    """Refuse an escape that would end its string or comment for some engines only."""
-    endings = "\r\n" if token.lastgroup == "comment" else "\r\n\\" + token[0][0]
+    """Refuse an escape that would end its string or comment for some engines only, or is half a character."""
+    endings = r"\r\n" if token.lastgroup == "comment" else rf"\r\n\\{token[0][0]}\ud800-\udfff"
     for escape in re.finditer(ANY_READERS_ESCAPE, token[0]):
-        character = _character(escape[1])
-        if character in endings or (token.lastgroup == "string" and "\ud800" <= character <= "\udfff"):
+        readings = _character(escape[1]) + _character(escape[1] + (escape[2] or ""))
+        if re.search(f"[{endings}]", readings):
             advice = "Write the character itself, or \\n, \\\", \\' or \\\\ in a string."
             reason = f"engines read the escape {escape[0][:10]} in different ways. {advice}"
             raise unreadable(token.string, token.start() + escape.start(), reason)

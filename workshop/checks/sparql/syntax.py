@@ -13,10 +13,10 @@ from workshop.errors import ToolError
 # The signs that a message names. Operators and the signs of paths would crowd out the likely ones.
 SIGNS = (".", ";", ",", "{", "}", "(", ")", "]")
 UNLIKELY_WORDS = ("a", "true", "false", "CONSTRUCT", "DESCRIBE", "BASE", "GRAPH", "SERVICE", "REDUCED")
+BESIDE_FUNCTIONS = (grammar.VARIABLE, "}", ")", "ASC", "DESC", "ORDER", "LIMIT")
 ADVICE = {
     "WITH|INCLUDE": "Named subqueries are not standard SPARQL. Write { SELECT … } where it is needed.",
     "`": "Send the query alone, without a code fence.",
-    "[\"'].*": "This string is not closed on its line, or holds a \\ that should be \\\\.",
     "[“”„‘’«»]": 'Use straight quotes: ".',
     "[QP][0-9]*": "Write an item as wd:Q… and a property as wdt:P….",
     "COUNT|SUM|MIN|MAX|AVG|SAMPLE|GROUP_CONCAT": "In SELECT, write it like this: (COUNT(?x) AS ?count).",
@@ -24,18 +24,8 @@ ADVICE = {
 
 
 def parse(query: Query) -> Any:
-    """rdflib's parse tree of the query, with every IRI in full. Raises ToolError."""
-    if query.body and query.body[0].word == "PREFIX":
-        reason = "expected a declaration such as PREFIX schema: <http://schema.org/>."
-        raise unreadable(query.text, query.body[0].start, reason)
-    pieces = _pieces(query)
-    try:
-        tree = grammar.parse_tree("".join(pieces))
-        if tree is None:
-            raise _syntax_error(query, pieces)
-    except RecursionError:
-        raise ToolError("The query is nested too deeply. Use fewer brackets inside one another.") from None
-    return tree
+    """rdflib's parse tree of the query, with every IRI in full, or None if it does not parse."""
+    return grammar.parse_tree("".join(_pieces(query)))
 
 
 def _pieces(query: Query) -> list[str]:
@@ -66,21 +56,35 @@ def _plain_string(string: str) -> str:
     return '"' + re.sub(r'\\.|["\n\r\t]', lambda match: spelled.get(match[0], match[0]), content) + '"'
 
 
-def _syntax_error(query: Query, pieces: list[str]) -> ToolError:
-    """The error for the furthest token that the parser reached."""
-    attempts = grammar.failed_attempts("".join(pieces))
-    offsets = accumulate(map(len, pieces), initial=0)
-    starts = [offset + piece.startswith(" ") for offset, piece in zip(offsets, [*pieces, ""], strict=True)]
-    index = max(index for index, start in enumerate(starts) if start in attempts)
-    reason = f"expected {_in_words(attempts[starts[index]])}{_after(query, index)}"
+def syntax_error(query: Query) -> ToolError:
+    """The error for a query that does not parse."""
+    if query.body and query.body[0].word == "PREFIX":  # well-formed declarations are not part of the body
+        reason = "expected a declaration such as PREFIX schema: <http://schema.org/>."
+        return unreadable(query.text, query.body[0].start, reason)
+    index, expected = _furthest_failure(query)
+    reason = f"expected {_in_words(expected)}{_after(query, index)}"
     if index == len(query.body):
         return unreadable(query.text, len(query.text.rstrip()), f"{reason}, but the query ends.")
     token = query.body[index]
-    advice = [text for pattern, text in ADVICE.items() if re.fullmatch(pattern, token.text, re.I | re.S)]
-    found = re.split(r"[ \t\r\n]", query.text[token.start :])[0] if token.kind != "string" else token.text
-    return unreadable(
-        query.text, token.start, " ".join([f"{reason}, but found `{shortened(found)}`.", *advice])
-    )
+    found = token.text + re.split(r"[ \t\r\n]", query.text[token.end :])[0]
+    return unreadable(query.text, token.start, f"{reason}, but found `{shortened(found)}`.{_advice(token)}")
+
+
+def _advice(token: Token) -> str:
+    """A sentence on how to mend one of the usual slips, or nothing."""
+    if token.kind == "stray" and token.text[0] in "\"'":
+        return " This string is not closed on its line, or holds a \\ that should be \\\\."
+    return "".join(f" {text}" for slip, text in ADVICE.items() if re.fullmatch(slip, token.text, re.I))
+
+
+def _furthest_failure(query: Query) -> tuple[int, list[str]]:
+    """The index of the last token that the parser reached, and what it would have taken there."""
+    pieces = _pieces(query)
+    attempts = grammar.failed_attempts("".join(pieces))
+    offsets = accumulate(map(len, pieces), initial=0)
+    starts = [offset + piece.startswith(" ") for offset, piece in zip(offsets, [*pieces, ""], strict=True)]
+    index = max((index for index, start in enumerate(starts) if start in attempts), default=0)
+    return index, attempts.get(starts[index], [])
 
 
 def _after(query: Query, index: int) -> str:
@@ -93,16 +97,13 @@ def _in_words(expected: list[str]) -> str:
     """What the parser would have taken, as a list short enough to read."""
     names = [sign for sign in SIGNS if sign in expected]
     names += [name for name in expected if name[0].isalpha() and name not in UNLIKELY_WORDS]
-    if "STRLEN" in names:
-        kept = [
-            name for name in names if name in (grammar.VARIABLE, "}", ")", "ASC", "DESC", "ORDER", "LIMIT")
-        ]
+    if "STRLEN" in names:  # and all the other functions
+        kept = [name for name in names if name in BESIDE_FUNCTIONS]
         names = ["an expression"] if grammar.STRING in names else ["an expression in ( )", *kept]
     elif "&&" in expected:
         names = [name for name in names if name not in ("IN", "NOT", "(")] + ["an operator"]
-    elif "^" in expected:
+    elif "^" in expected:  # a property, or a path of them
         names = [name for name in names if name not in ("DISTINCT", "(")]
-    *others, last = [f"`{name}`" if name in SIGNS else name for name in dict.fromkeys(names)] or [
-        "nothing more"
-    ]
+    quoted = [f"`{name}`" if name in SIGNS else name for name in dict.fromkeys(names)]
+    *others, last = quoted or ["nothing more"]
     return f"{', '.join(others)} or {last}" if others else last

@@ -1,0 +1,122 @@
+"""The SPARQL guard's verdicts, and its speed beside rdflib's parseQuery.
+
+python -m benchmarks.guard FOLDER    which holds real-queries.jsonl and w3c-syntax.jsonl
+"""
+
+import argparse
+import json
+import statistics
+import time
+from collections import Counter
+from importlib.metadata import version
+from pathlib import Path
+
+from workshop.checks import sparql
+from workshop.errors import ToolError
+from workshop.files import write_json
+
+RESULTS = Path(__file__).parent / "results" / "guard.json"
+REPEATS = 2
+LARGE = {
+    "1,500 items in VALUES": "SELECT * { VALUES ?item { " + "wd:Q1234567 " * 1500 + "} }",
+    "1,990 numbers in IN (…)": "SELECT * { FILTER(?n IN (" + "1," * 1989 + "1)) }",
+    "the same with a syntax error at its end": "SELECT * { FILTER(?n IN (" + "1," * 1990 + ")) }",
+    "10 MB, refused for its size": "x" * 10_000_000,
+}
+
+
+def attempt(function, query):
+    """What the function returns, or None for a refusal."""
+    try:
+        return function(query)
+    except ToolError:
+        return None
+
+
+def milliseconds(function, query):
+    start = time.process_time()
+    attempt(function, query)
+    return round((time.process_time() - start) * 1000, 3)
+
+
+def first_check(query):
+    sparql._passes.cache_clear()
+    return sparql.validate_sparql(query)
+
+
+def verdicts(rows):
+    counts = Counter()
+    for row in rows:
+        group = "static-rule" if row["why"] == "static-rule" else row["expect"]
+        counts[group] += 1
+        counts[f"{group} passed"] += attempt(sparql.validate_sparql, row["query"]) is not None
+    return counts
+
+
+def timings(queries):
+    """For each query that plain rdflib can parse, the best of two runs of each step, taken in turns."""
+    from rdflib.plugins.sparql.parser import parseQuery
+
+    for query in queries:
+        try:
+            parseQuery(query)
+        except Exception:  # rdflib raises several kinds on valid queries
+            continue
+        guarded = sparql.validate_sparql(query)
+        steps = {
+            "rdflib's `parseQuery` alone": (parseQuery, query),
+            "`validate_sparql`": (first_check, query),
+            "`validate_sparql` again, in the tool": (sparql.validate_sparql, guarded),
+            "`prepare`": (sparql.prepare, guarded),
+        }
+        runs = [{name: milliseconds(*step) for name, step in steps.items()} for _ in range(REPEATS)]
+        yield {name: min(run[name] for run in runs) for name in steps}
+
+
+def measure(folder):
+    real, w3c = (
+        [json.loads(line) for line in (folder / f"{name}.jsonl").read_bytes().splitlines()]
+        for name in ("real-queries", "w3c-syntax")
+    )
+    first_call = milliseconds(sparql.validate_sparql, "ASK {}")
+    timed = list(timings(row["query"] for row in real if row["expect"] == "allow"))
+    return {
+        "versions": {name: version(name) for name in ("rdflib", "pyparsing")},
+        "first_call": first_call,
+        "verdicts": verdicts(real + w3c),
+        "milliseconds": {name: [row[name] for row in timed] for name in timed[0]},
+        "large": {name: milliseconds(first_check, query) for name, query in LARGE.items()},
+    }
+
+
+def table() -> str:
+    results = json.loads(RESULTS.read_bytes())
+    counts, timed = results["verdicts"], results["milliseconds"]
+    peer, ours, *_ = timed.values()
+    groups = {"allow": "To be allowed", "reject": "To be refused", "static-rule": "Break only a static rule"}
+    lines = ["| Queries | Number | Passed |", "|---|---:|---:|"]
+    lines += [f"| {name} | {counts[group]} | {counts[f'{group} passed']} |" for group, name in groups.items()]
+    lines += [
+        "",
+        f"| On {len(peer)} real queries | Median ms | 99th percentile ms | Total s |",
+        "|---|---:|---:|---:|",
+    ]
+    for name, times in timed.items():
+        median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-1]
+        lines.append(f"| {name} | {median:.1f} | {slow:.1f} | {sum(times) / 1000:.2f} |")
+    lines += [
+        "",
+        f"In total the whole guard is {sum(peer) / sum(ours):.1f} times as fast as `parseQuery` alone.",
+    ]
+    lines += ["", "| Slow cases | ms |", "|---|---:|"]
+    slow_cases = {"the first call, which loads rdflib": results["first_call"], **results["large"]}
+    lines += [f"| {name} | {time:,.0f} |" for name, time in slow_cases.items()]
+    versions = ", ".join(f"{name} {number}" for name, number in results["versions"].items())
+    return "\n".join([*lines, "", f"Versions: {versions}."])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    write_json(RESULTS, measure(parser.parse_args().folder))
+    print(table())
