@@ -19,8 +19,8 @@ RESULTS = Path(__file__).parent / "results" / "guard.json"
 REPEATS = 2
 LARGE = {
     "1,500 items in VALUES": "SELECT * { VALUES ?item { " + "wd:Q1234567 " * 1500 + "} }",
-    "1,990 numbers in IN (…)": "SELECT * { FILTER(?n IN (" + "1," * 1989 + "1)) }",
-    "the same with a syntax error at its end": "SELECT * { FILTER(?n IN (" + "1," * 1990 + ")) }",
+    "2,490 numbers in IN (…)": "SELECT * { FILTER(?n IN (" + "1," * 2489 + "1)) }",
+    "the same with a syntax error at its end": "SELECT * { FILTER(?n IN (" + "1," * 2490 + ")) }",
     "10 MB, refused for its size": "x" * 10_000_000,
 }
 

@@ -273,7 +273,7 @@ def nested(opening, closing, depth):
 def test_a_query_past_the_size_or_depth_is_refused_without_parsing(monkeypatch):
     monkeypatch.delattr(grammar, "parse_tree")
     assert "at most 20,000 are allowed" in refusal("ASK {}".ljust(MAX_CHARACTERS + 1))
-    assert "at most 4,000 words" in refusal("ASK { VALUES ?n { " + "1 " * 4000 + "} }")
+    assert "at most 5,000 words" in refusal("ASK { VALUES ?n { " + "1 " * 5000 + "} }")
     assert "at most 16 brackets" in refusal(nested("(", ")", MAX_DEPTH + 1))
 
 

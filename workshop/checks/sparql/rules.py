@@ -10,7 +10,7 @@ from workshop.errors import ToolError
 
 MAX_ROWS = 50
 MAX_CHARACTERS = 20_000
-MAX_TOKENS = 4_000
+MAX_TOKENS = 5_000
 MAX_DEPTH = 16  # rdflib's parser runs out of stack at about 19 functions inside one another
 
 LABEL_SERVICE = WIKIDATA_PREFIXES["wikibase"] + "label"
