@@ -135,3 +135,10 @@ def _misspelt(surname: str, chance: random.Random) -> str:
         surname[:place] + "k" + surname[place + 1 :],
     )
     return chance.choice([added, swapped])
+
+
+def summary(count: int) -> tuple[str, list[Message]]:
+    """A right answer of any size, with its transcript."""
+    people = [person for person in offline.records("Person") if _is_usable(person)][:count]
+    line = "- {name} ({birth}–{death}) was a {job}. The GND number is {gnd} and the HLS id is {hls}."
+    return "\n".join(line.format(**_slots(person, "en")) for person in people), transcript(people)

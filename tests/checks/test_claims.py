@@ -25,7 +25,8 @@ FAULTS = [
 def test_all_four_faults_of_the_schwarzenbach_summary_are_marked():
     assert marks(SUMMARY, SEARCHED) == FAULTS
     assert (
-        '[MISMATCH: 1906–1999 belongs to "Schwarzenbach, Suzanne" (1906–1999); "Speerli, Annemarie" has no dates.]'
+        '[MISMATCH: 1906–1999 belongs to "Schwarzenbach, '
+        'Suzanne" (1906–1999); "Speerli, Annemarie" has no dates.]'
     ) in mark_answer(SUMMARY, SEARCHED)
 
 
@@ -73,7 +74,8 @@ def test_a_wrong_fact_is_marked(answer, expected):
 @pytest.mark.parametrize(
     "answer",
     [
-        "Annemarie Schwarzenbach (1908–1942) died at 34. The search of 15 October 2026 gave 5 hits (pp. 1120-1135).",
+        "Annemarie Schwarzenbach (1908–1942) died at 34. The "
+        "search of 15 October 2026 gave 5 hits (pp. 1120-1135).",
         "She was an author and photographer. In 1939 she travelled to Afghanistan (1939–1940).",
         "Annemarie Schwarzenbachs GND-Nummer ist 118997718. Sie war Bildjournalistin.",
         "Francois Schwarzenbach, né en 1939, est juriste.",
@@ -89,8 +91,11 @@ def test_a_wrong_fact_is_marked(answer, expected):
         "Unlike Suzanne Schwarzenbach (1906–1999), Annemarie Schwarzenbach was a journalist.",
         "Annemarie Schwarzenbach was a writer and Annemarie Speerli a painter.",
         "Annemarie Schwarzenbach and Annemarie Speerli were a writer and a painter.",
-        "The writer Annemarie Schwarzenbach, the painter Annemarie Speerli and the jurist François Schwarzenbach came up.",
+        "The writer Annemarie Schwarzenbach, the painter Annemarie "
+        "Speerli and the jurist François Schwarzenbach came up.",
         "Her father was an industrialist.",
+        "Her work influenced many politicians and painters. She died at 34 (1942 - 1908 = 34).",
+        "118997718 – Schwarzenbach, Annemarie; 137527632 – Speerli, Annemarie",
         "Annemarie Schwarzenbach was born in Zürich in 1908 and moved to Berlin in 1931.",
         "The search for Annemarie Schwarzenbach returned 118997718, 137527632, 1116557401 and 108127767X.",
         "- GND: 137527632\n- Name: Annemarie Speerli\n\n- GND: 125457529\n- Name: François Schwarzenbach",
@@ -136,8 +141,10 @@ def test_a_full_record_holds_its_days_and_country_but_not_its_relatives_numbers(
         "record", json.loads((shared / "wire/lobid-gnd/record_116473207.json").read_text("utf-8"))
     )
     right = (
-        "Johann Justinus Gebauer (19 May 1710 – 26.1.1772), a German printer and publisher, was born in Waltershausen "
-        "in 1710. His VIAF id is 32049320, his ISNI 0000 0000 8111 0519. His wife Marie Sophie Gebauer has GND 1045265640."
+        "Johann Justinus Gebauer (19 May 1710 – 26.1.1772), a "
+        "German printer and publisher, was born in Waltershausen "
+        "in 1710. His VIAF id is 32049320, his ISNI 0000 0000 8111 "
+        "0519. His wife Marie Sophie Gebauer has GND 1045265640."
     )
     assert marks(right, messages) == []
     assert marks("Johann Justinus Gebauer, born 20 May 1710, has GND 116473169.", messages) == [
@@ -147,12 +154,18 @@ def test_a_full_record_holds_its_days_and_country_but_not_its_relatives_numbers(
 
 
 def test_whatever_a_passage_states_is_held():
-    text = "Ada Muster, geboren am 3.5.1901, war eine Schweizer Fotografin. 1939/40 reiste sie mit dem Maler Beat Beispiel."
+    text = (
+        "Ada Muster, geboren am 3.5.1901, war eine Schweizer "
+        "Fotografin. 1939/40 reiste sie mit dem Maler Beat Beispiel."
+    )
     passages = {
         "results": [{"passage": 1, "title": "Ada Muster", "text": text, "source": "a.txt", "licence": "CC0"}]
     }
     messages = asked("Where did Ada Muster travel?") + call("search_passages", passages)
-    right = "The Swiss photographer Ada Muster, born 3 May 1901, travelled until 1940 with Beat Beispiel, a painter [1]."
+    right = (
+        "The Swiss photographer Ada Muster, born 3 May 1901, "
+        "travelled until 1940 with Beat Beispiel, a painter [1]."
+    )
     assert marks(right, messages) == []
     assert marks("She was a German nurse and travelled in 1952 [1].", messages) == [
         "UNSUPPORTED German",

@@ -152,8 +152,9 @@ def test_a_label_cannot_end_a_marker_or_add_a_line():
     assert (marker.count("\n"), marker.count("["), marker.count("]")) == (0, 1, 1)
 
 
-PIECES = [*"()|:,.-–*\n ", "\n\n", "|---|---|\n", "GND ", "HLS id is ", "118997718", "012274", "Q5", "1908", "born ", "all ", "Swiss ",
-          "writer", " and ", "Annemarie ", "Schwarzenbach", "Speerli", "her father ", "not ", "https://", "٣٣٣٣٣٣٣٣٣", "²"]  # fmt: skip
+PIECES = [*"()|:,.-–*\n ²", "\n\n", "|---|---|\n", "٣" * 9]
+PIECES += ["GND ", "HLS id is ", "118997718", "012274", "Q5", "1908", "born ", "all ", "Swiss ", "writer"]
+PIECES += [" and ", "Annemarie ", "Schwarzenbach", "Speerli", "her father ", "not ", "https://"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 KEYS = st.sampled_from(
     ["label", "gnd", "id", "results", "x", "xLabel", "birth", "passage", "text", "value", ""]

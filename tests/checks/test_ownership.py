@@ -10,7 +10,8 @@ PLACES = {"4005765-3": "Kanton Bern", "4005762-8": "Bern"}
 
 def test_another_persons_gnd_number_given_as_an_hls_id_gets_one_line_with_both_faults():
     assert mark_answer("The HLS id of Annemarie Schwarzenbach is 108127767X.", CHAIN).splitlines()[2:] == [
-        '[MISMATCH: 108127767X is a GND number, not an HLS id, and belongs to "Schwarzenbach, Suzanne" (1906–1999); '
+        "[MISMATCH: 108127767X is a GND number, not an HLS id, "
+        'and belongs to "Schwarzenbach, Suzanne" (1906–1999); '
         '"Schwarzenbach, Annemarie" (1908–1942) has the HLS id 012274.]'
     ]
 
@@ -55,7 +56,12 @@ def test_a_right_answer_to_the_hls_question_is_not(answer):
 
 @pytest.mark.parametrize("answer", ["{}", "The GND number of Alfred Abegg is {}.", "Abegg: GND {}"])
 @pytest.mark.parametrize(
-    "question", ["What is the GND of Alfred Abegg, born 1914?", "GND von Alfred Abegg (gest. 1998)?"]
+    "question",
+    [
+        "What is the GND of Alfred Abegg, born 1914?",
+        "I have a letter by Alfred Abegg (1914-1998). Which GND?",
+        "GND von Alfred Abegg (gest. 1998)?",
+    ],
 )
 def test_the_questions_year_tells_namesakes_apart(question, answer):
     messages = asked(question) + search(ABEGGS)
@@ -143,6 +149,9 @@ def test_rows_that_share_an_author_stay_apart():
         ]
     ]
     messages = call("sparql", {"results": rows}, query="SELECT * { ?work wdt:P50 ?author }")
-    right = "Goethe (Q5879) wrote Die Leiden des jungen Werthers (Q151883) and Wilhelm Meister's Apprenticeship (Q1194031)."
+    right = (
+        "Goethe (Q5879) wrote Die Leiden des jungen Werthers (Q151883) "
+        "and Wilhelm Meister's Apprenticeship (Q1194031)."
+    )
     assert marks(right, messages) == []
     assert marks("- Wilhelm Meisters Lehrjahre: Q151883", messages) == ["MISMATCH Q151883"]

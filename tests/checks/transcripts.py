@@ -5,7 +5,8 @@ import json
 from workshop.checks import check_answer
 
 SCHWARZENBACHS = {
-    "118997718": "Schwarzenbach, Annemarie | 1908–1942 | Schriftstellerin; Journalistin; Bildjournalistin; Historikerin",
+    "118997718": "Schwarzenbach, Annemarie | 1908–1942 | Schriftstellerin; "
+    "Journalistin; Bildjournalistin; Historikerin",
     "137527632": "Speerli, Annemarie | Künstlerin; Malerin",
     "1116557401": "Schwarzenbach, Bettina Elisabeth Annemarie | 1979–",
     "108127767X": "Schwarzenbach, Suzanne | 1906–1999 | Agrarwissenschaftlerin",

@@ -25,17 +25,20 @@ DATE = re.compile(
     rf"""(?<![^\W_])(?:
       (?P<iso>{YEAR}-[01]\d-[0-3]\d)(?:T[\d:.]+Z?)?
     | (?P<numeric>\d\d?[./]\ ?\d\d?[./]\ ?{YEAR})
-    | (?P<worded>(?:\d\d?(?:\.|st|nd|rd|th|er)?\ (?:of\ )?)?(?:{MONTH})\.?,?\ (?:\d\d?(?:st|nd|rd|th)?,?\ )?{YEAR})
+    | (?P<worded>(?:\d\d?(?:\.|st|nd|rd|th|er)?\ (?:of\ )?)?(?:{MONTH})\.?,?
+                 \ (?:\d\d?(?:st|nd|rd|th)?,?\ )?{YEAR})
     | (?P<year>{YEAR})
     )(?![^\W_]|[.,]\d\d?\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
 CUE = re.compile(
-    r"(?P<birth>\b(?:born|birth\w*|geboren\w*|Geburts\w+|née?s?|naquit|naissance)\b|\b(?:b|geb)\.|(?<![*\w])\*(?= ?\d))"
+    r"(?P<birth>\b(?:born|birth\w*|geboren\w*|Geburts\w+|née?s?"
+    r"|naquit|naissance)\b|\b(?:b|geb)\.|(?<![*\w])\*(?= ?\d))"
     r"|(?P<death>\b(?:died|death|deceased|passed away|(?:ge|ver)storben\w*|(?:ver)?starb|Tod\w*|Sterbe\w+"
     r"|morte?s?|mourut|décédée?|décès)\b|\b(?:d|gest)\.|†)"
     r"|(?P<life>\b(?:lived|life ?(?:span|time)|dates|years|lebte|Lebens\w+|vécu\w*)\b)"
-    r"|(?P<event>\b(?:published|publication|founded|written|erschien\w*|veröffentlicht|gegründet|publié|paru|fondé)e?\b)",
+    r"|(?P<event>\b(?:published|publication|founded|written"
+    r"|erschien\w*|veröffentlicht|gegründet|publié|paru|fondé)e?\b)",
     re.IGNORECASE,
 )
 CUE_AFTER = re.compile(
@@ -122,7 +125,9 @@ def _with_role(text: str, date: Date, earlier: Date | None, later: Date | None) 
     cue = _cue(before + text[date.start], text[date.end : date.end + 60])
     between = text[date.end : later.start] if later else ""
     if later and (DASH.fullmatch(between) or UNTIL.fullmatch(between)):
-        is_long = 12 <= int(later.value[:4]) - int(date.value[:4]) or later.value < date.value
+        if text.startswith(" =", later.end):
+            return date  # a subtraction
+        is_long = abs(int(later.value[:4]) - int(date.value[:4])) >= 12
         if cue in ("birth", "death") or (
             cue == "life" and is_long and not re.search(r"\b(?:in|à) \w", before)
         ):

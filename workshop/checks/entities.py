@@ -10,7 +10,8 @@ from workshop.checks.mentions import Mention
 from workshop.checks.names import Names
 from workshop.checks.question import Question
 from workshop.checks.records import Record
-from workshop.checks.statements import Parsed, Subject
+from workshop.checks.sentences import Parsed
+from workshop.checks.subjects import Subject
 from workshop.checks.verdicts import holds
 from workshop.checks.words import Term
 
@@ -107,6 +108,6 @@ def _speaks_of_several(candidates: Sequence[Record], claims: list[Claim]) -> boo
         claim.value for claim in claims if len(candidates) > 1 and not isinstance(claim.value, Term)
     ):
         if holding := tuple(record for record in candidates if holds(record, value)):
-            kind = value.role if isinstance(value, Date) else holding[0].identifiers[value.value]  # type: ignore[union-attr]
+            kind = value.role if isinstance(value, Date) else holding[0].identifiers[value.value]
             holders.setdefault(kind, set()).add(holding)
     return any(len(sets) > 1 for sets in holders.values())

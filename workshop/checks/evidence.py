@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from workshop.checks.authorities import AUTHORITIES, PROPERTIES
-from workshop.checks.fields import read_records
 from workshop.checks.identifiers import find_identifiers, normalise
 from workshop.checks.records import Record, merged
+from workshop.checks.results import read_records
 from workshop.checks.words import folded_words
 from workshop.transcript import Message, Result, note, parsed, results
 
@@ -61,7 +61,7 @@ class Evidence:
         """An identifier that the model passed in counts only inside a record that a service filled."""
         echoed = given & record.identifiers.keys()
         has_own_name = any(name not in _texts_in(result.arguments) for name in record.names)
-        is_filled = has_own_name or set(record.keys().values()) - given
+        is_filled = has_own_name or set(record.main_identifiers().values()) - given
         is_confirmed = is_filled and not (is_query or record.prose or record.is_plain_text)
         for value in echoed if not is_confirmed else ():
             if len(echoed) > 1 or value not in self._retrieved:
@@ -70,8 +70,8 @@ class Evidence:
     def _join_to_subject(self, record: Record, given: set[str], query: str, is_alone: bool) -> None:
         """The row {"hls": "012274"} is about the one record whose identifier the call gave."""
         subjects = [value for value in given if self._retrieved.get(value) in AUTHORITIES and value[0] != "P"]
-        if len(subjects) == 1 and not record.names and (is_alone or not record.keys()):
-            if self._retrieved[subjects[0]] not in record.keys() and not record.prose:
+        if len(subjects) == 1 and not record.names and (is_alone or not record.main_identifiers()):
+            if self._retrieved[subjects[0]] not in record.main_identifiers() and not record.prose:
                 record.hold(subjects[0], self._retrieved[subjects[0]])
         elif is_alone and not re.search(r"(?i)\b(?:UNION|MINUS|EXISTS)\b", query):
             required = re.split(r"(?i)\bOPTIONAL\b", query)[0]

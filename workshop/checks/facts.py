@@ -65,7 +65,9 @@ class Facts:
         """A passage, a result that names nobody, or running text that names this person."""
         name = set(folded_words(records[0].names[0])) if records[0].names else set()
         for holder in self.holders(value):
-            is_anonymous = not holder.names and not (holder.keys() and not holder.could_be(records[0]))
+            is_anonymous = not holder.names and not (
+                holder.main_identifiers() and not holder.could_be(records[0])
+            )
             if holder.is_passage or is_anonymous or name <= self.evidence.prose_words.get(holder, set()):
                 return holder
         return None

@@ -34,7 +34,8 @@ CANDIDATE = re.compile(
     | (?P<isbn>97[89](?:[ -]?\d){10}|(?=[\dX -]{13}(?!\w))\d{1,5}(?:[ -]\d{2,7}){2}[ -][\dX])(?![\w-])
     | (?P<lccn>(?-i:n[bors]?|sh)\ ?(?:\d{8,10}|\d\d(?:\d\d)?-\d{3,6}))(?![^\W_])
     | (?P<grouped>\d{1,3}(?:[ ,.'’]\d{3})+X?)(?![^\W_]|[.,-]\d)
-    | (?:(?:GND|HLS|VIAF|ISBN|ISSN|ISNI)[-_]?)?(?P<word>[a-z]{0,6}-?\d[^\W_]*(?:(?:[-.]\d|-[XFS](?![a-z]))[^\W_]*)*)
+    | (?:(?:GND|HLS|VIAF|ISBN|ISSN|ISNI)[-_]?)?
+      (?P<word>[a-z]{0,6}-?\d[^\W_]*(?:(?:[-.]\d|-[XFS](?![a-z]))[^\W_]*)*)
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -55,9 +56,11 @@ HOME_PAGE = re.compile(
     r"(?:/(?:gnd|de|fr|it|wiki|entity|prop/direct|sparql))?|w3\.org/\d{4}/.*|wikiba\.se/ontology|"
 )
 QUANTITY_BEFORE = re.compile(
-    r"(?:[=×+÷≈$€£]|\d\s*[*/x^]|\s[*/]|\b(?:about|around|over|some|etwa|rund|environ|times|plus|minus|mal|fois"
+    r"(?:[=×+÷≈$€£]|\d\s*[*/x^]|\s[*/]|\b(?:about|around"
+    r"|over|some|etwa|rund|environ|times|plus|minus|mal|fois"
     r"|equals|ergibt|CHF|EUR|USD|pp?\.|S\.|pages?|Seiten?))[\s*]*$"
-    r"|\b(?:population|total|count|sum|product|number of|year|Einwohner\w*|Anzahl|Summe|Produkt|\w*jahr"
+    r"|\b(?:population|length|total|count|sum|product"
+    r"|number of|year|Einwohner\w*|Anzahl|Summe|Produkt|\w*jahr"
     r"|nombre|somme|produit|année)\b[^\d.;,]*$",
     re.IGNORECASE,
 )
@@ -70,7 +73,7 @@ LOOKALIKES = str.maketrans("‐‑‒–−\u00a0\u202f", "-----  ")
 
 
 def find_identifiers(text: str, asked: tuple[str, ...] = ()) -> list[Identifier]:
-    """Every identifier in a text. `asked` holds the kinds that a question asked for, if the text answers one."""
+    """Every identifier in a text. If it answers a question, `asked` holds the kinds that were asked for."""
     if not re.search(r"[\d/]|www\.", text):
         return []
     text = text.translate(LOOKALIKES)

@@ -15,7 +15,8 @@ ID_WORD_AFTER = re.compile(
 )
 ID_WORD_BEFORE = re.compile(rf"(?i)\b{ID_WORD} (?:(?:in the|im|in der|du|de la|dans le|au) )?$")
 SOURCE_BEFORE = re.compile(
-    r"(?i)\b(?:in|im|on|from|via|to|by|using|through|with|searched|laut|aus|bei|über|mit|dans|sur|selon|après)"
+    r"(?i)\b(?:in|im|on|from|via|to|by|using|through|with"
+    r"|searched|laut|aus|bei|über|mit|dans|sur|selon|après)"
     r" (?:(?:the|her|his|its|this|that|der|dem|dieser|ihrer|seiner|la|le) )?$"
 )
 NOTHING_BETWEEN = re.compile(r"[\s*_`\"'“„«:=#|(\[<)-]*")
@@ -75,7 +76,7 @@ class Labels:
         if plain and NOTHING_BETWEEN.fullmatch(before, plain.end()):
             return True
         is_announced = plain or any(
-            label.explicit or USED_AS_A_NOUN.match(self.text, label.end)
+            label.explicit or (end - start > 2 and USED_AS_A_NOUN.match(self.text, label.end))
             for label in waiting
             if not label.source
         )

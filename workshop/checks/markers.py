@@ -1,15 +1,19 @@
 """The marker lines under an answer."""
 
+from __future__ import annotations
+
 import html
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from workshop.checks.authorities import check_digit_ok, has_shape, title_of
-from workshop.checks.identifiers import Identifier
-from workshop.checks.review import Checked, review
 from workshop.transcript import Message
+
+if TYPE_CHECKING:
+    from workshop.checks.identifiers import Identifier
+    from workshop.checks.review import Checked
 
 MARKER_LINE = re.compile(r"\[(?:UNVERIFIED|MISMATCH|UNSUPPORTED): .*\](?: \(.*\))?")
 BRACKETED = re.compile(
@@ -37,6 +41,8 @@ def mark_answer(answer: str, messages: Sequence[Message]) -> str:
 
 def check_answer(answer: str, messages: Sequence[Message]) -> list[Finding]:
     """What `mark_answer` would mark."""
+    from workshop.checks.review import review  # Its many patterns take a moment to compile.
+
     answer = defused(answer)
     return findings_of(answer, review(answer, messages))
 

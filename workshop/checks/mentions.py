@@ -12,15 +12,18 @@ from workshop.checks.spelling import generic_words, name_word
 from workshop.checks.words import WORD, Term, fold
 
 RELATIVE = (
-    r"(?:father|mother|parents|sister|brother|son|daughter|wife|husband|spouse|partner|friend|cousin|uncle|aunt"
-    r"|niece|nephew|companion|colleague|grand\w+er|Vaters?|Mutter|Schwester|Bruders?|Sohn(?:es)?|Tochter|Ehe(?:frau|mann)"
+    r"(?:father|mother|parents|sister|brother|son|daughter"
+    r"|wife|husband|spouse|partner|friend|cousin|uncle|aunt"
+    r"|niece|nephew|companion|colleague|grand\w+er|Vaters?|Mutter"
+    r"|Schwester|Bruders?|Sohn(?:es)?|Tochter|Ehe(?:frau|mann)"
     r"|Freund(?:in)?|père|mère|sœur|frère|fils|fille|épou(?:x|se)|mari|amie?)"
 )
 SOMEONES_RELATIVE = re.compile(
     rf"(?i)(?:\b(?:her|his|whose|ihre?[mnrs]?|seine?[mnrs]?|sa|son)|['’]s) {RELATIVE}\b"
 )
 ASIDE_BEFORE = re.compile(
-    r"(?i)\b(?:in|at|near|with|by|from|like|unlike|than|not|married|met|wrote|im|mit|bei|aus|als|nach|nicht|schrieb"
+    r"(?i)\b(?:in|at|near|with|by|from|like|unlike|than|not"
+    r"|married|met|wrote|im|mit|bei|aus|als|nach|nicht|schrieb"
     rf"|à|avec|dans|par|écrit|(?<!belongs )(?<!belong )(?<!refers )(?<!assigned )(?<!corresponds )to"
     rf"|{RELATIVE} (?:of|von|de))(?: (?:the|der|dem|la|le))?[ *_\"“„«]+$"
 )
@@ -146,7 +149,7 @@ def _mention(
     before = text[max(0, run.start - 60) : run.start]
     fits = [] if run.words in strangers else names.fits(run.words, run.has_particle)
     if fits and fits[0].extra and not names.spellings(run.words[0]) and not ARTICLE_BEFORE.search(before):
-        fits = []  # "Hans Albert Einstein" is not Albert Einstein, but "der Nobelpreisträger Albert Einstein" is.
+        fits = []  # "Hans Albert Einstein" is not Albert Einstein; "der Preisträger Albert Einstein" is.
     occupations = [term for term in terms if term.table == "occupations" and 0 < run.start - term.end < 8]
     gaps = [text[term.end : run.start].strip(' *_"“„«') for term in occupations]
     aside = bool(ASIDE_BEFORE.search(before) or {"of", "von", "de", "des"} & set(gaps))

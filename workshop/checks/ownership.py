@@ -8,10 +8,15 @@ from workshop.checks.claims import NEGATION
 from workshop.checks.entities import Entities, Entity
 from workshop.checks.identifiers import Identifier
 from workshop.checks.records import Record
-from workshop.checks.statements import Parsed, Subject
+from workshop.checks.sentences import Parsed
+from workshop.checks.subjects import Subject
 from workshop.checks.verdicts import Verdict, has, label
 
 NOT_RETRIEVED = Verdict("UNVERIFIED", "did not come from any tool result")
+ARITHMETIC = re.compile(
+    r"(?i)\d ?(?:[*×+^÷]| [x/-] |times|plus|minus|mal|fois"
+    r"|(?:multiplied|divided) by|to the power of)\** ?\(?\d"
+)
 REPEATING = re.compile(
     r"(?i)\b(?:you|your|search\w*|look\w*|asked|check|\w*such\w+|genannten?|angegebenen?|vous|\w*cherch\w+)\b"
 )
@@ -43,32 +48,33 @@ class Ownership:
     def judge(
         self, identifier: Identifier, negated: bool, parsed: Parsed, subject: Subject, entities: list[Entity]
     ) -> Verdict | None:
-        holders = self.evidence.holders.get(identifier.value)
-        if not holders:
-            is_theirs = identifier.value in self.evidence.typed
-            return (
-                None
-                if is_theirs and (negated or not self._is_assigned(identifier, parsed))
-                else NOT_RETRIEVED
-            )
-        if negated:
-            return None
-        meant = [record for entity in entities for record in entity]
+        if identifier.value in self.evidence.holders:
+            meant = [record for entity in entities for record in entity]
+            return None if negated else self._judge_retrieved(identifier, subject, meant)
+        if identifier.value in self.evidence.typed:
+            return NOT_RETRIEVED if not negated and self._is_assigned(identifier, parsed) else None
+        return None if self._is_a_sum(identifier) else NOT_RETRIEVED
+
+    def _judge_retrieved(self, identifier: Identifier, subject: Subject, meant: list[Record]) -> Verdict:
+        holders = self.evidence.holders[identifier.value]
         holder = next((record for record in holders if record in meant), holders[0])
         if _is_property(identifier) or holder.identifiers[identifier.value] == "url":
             return Verdict("", record=holder)
-        wrong_kind = _wrong_kind(identifier, self._called(identifier), holders)
-        wrong_owner = self._wrong_owner(identifier, holders, subject, meant) or self._not_asked(holder)
-        if not wrong_kind and not wrong_owner:
-            return Verdict("", record=holder)
-        kind = (self._called(identifier) or [holder.identifiers[identifier.value]])[0]
-        faults = ", and ".join(filter(None, [wrong_kind, wrong_owner and f"belongs to {label(holder)}"]))
-        instead = (
-            wrong_owner
-            if isinstance(wrong_owner, str) and wrong_owner
-            else _own_identifier(meant[0] if meant else holder, kind)
+        called = identifier.called or (() if identifier.value in self.evidence.typed else self.kinds_implied)
+        kind = called[0] if called else holder.identifiers[identifier.value]
+        wrong_kind = _wrong_kind(identifier, called, holders)
+        if instead := self._other_owner(identifier, kind, subject, meant) or self._not_asked(holder):
+            faults = ", and ".join(filter(None, [wrong_kind, f"belongs to {label(holder)}"]))
+            return Verdict("MISMATCH", f"{faults}; {instead}", holder)
+        if wrong_kind:
+            return Verdict("MISMATCH", f"{wrong_kind}; {_own_identifier([holder, *meant], kind)}", holder)
+        return Verdict("", record=holder)
+
+    def _is_a_sum(self, identifier: Identifier) -> bool:
+        is_plain = identifier.value.isdigit() and not (
+            identifier.called or identifier.certain or self.question.kinds
         )
-        return Verdict("MISMATCH", f"{faults}; {instead}", holder)
+        return is_plain and bool(ARITHMETIC.search(self.question.text))
 
     def _is_assigned(self, identifier: Identifier, parsed: Parsed) -> bool:
         """Whether the answer does more with the person's own identifier than repeat it."""
@@ -86,33 +92,22 @@ class Ownership:
         )
         return bool(named or is_named_after or ASSIGNING.search(parsed.text)) and not is_repeated
 
-    def _called(self, identifier: Identifier) -> tuple[str, ...]:
-        is_theirs = identifier.value in self.evidence.typed
-        return identifier.called or (() if is_theirs else self.kinds_implied)
-
-    def _wrong_owner(
-        self, identifier: Identifier, holders: list[Record], subject: Subject, meant: list[Record]
-    ) -> bool | str:
-        """True, or words on whom it was given to, if the identifier is someone else's."""
-        if any(holder in meant or not holder.names or holder.prose for holder in holders):
-            return False
-        holder = holders[0]
-        if len(self.entities.identified) > 2 and _is_in_a_row_of_hits(subject, holder, self.evidence.holders):
-            return False
-        if meant:
-            is_thing_of_theirs = meant[0].is_person and not holder.is_person and not identifier.called
-            return not (
-                is_thing_of_theirs
-                and len(self.entities.identified | set(self.entities.named)) > 1
-                and subject.mentions[0] is not self.question.subject
-            )
-        if (
-            len(subject.mentions) == 1
-            and subject.mentions[0].is_stranger
-            and self.entities.names.is_personal(holder)
+    def _other_owner(self, identifier: Identifier, kind: str, subject: Subject, meant: list[Record]) -> str:
+        """If the identifier is someone else's: what the records have for the one to whom it was given."""
+        holders = self.evidence.holders[identifier.value]
+        if not subject.mentions or any(
+            holder in meant or not holder.names or holder.prose for holder in holders
         ):
-            return f'no record has the name "{subject.mentions[0].written}"'
-        return False
+            return ""
+        if _is_in_a_row_of_hits(subject, self.evidence.holders):
+            return ""
+        mention, is_personal = subject.mentions[0], self.entities.names.is_personal(holders[0])
+        if not meant:
+            is_wrong = len(subject.mentions) == 1 and mention.is_stranger and is_personal
+            return f'no record has the name "{mention.written}"' if is_wrong else ""
+        is_direct = identifier.called or (mention is self.question.subject and not mention.aside)
+        may_be_their_work = meant[0].is_person and not is_personal and not is_direct
+        return "" if may_be_their_work else _own_identifier(meant, kind)
 
     def _not_asked(self, holder: Record) -> str:
         """Why the one record that the answer identifies is not the one that the question means."""
@@ -140,7 +135,7 @@ def _is_property(identifier: Identifier) -> bool:
     return identifier.kind == "wikidata" and identifier.value.startswith("P")
 
 
-def _is_in_a_row_of_hits(subject: Subject, holder: Record, holders: dict[str, list[Record]]) -> bool:
+def _is_in_a_row_of_hits(subject: Subject, holders: dict[str, list[Record]]) -> bool:
     """ "The search for X returned …, … and …" gives the identifiers to nobody."""
     values = [claim.value.value for _, claim in subject.claims if isinstance(claim.value, Identifier)]
     owners = {holders[value][0] for value in values[:10] if value in holders}
@@ -162,5 +157,6 @@ def _wrong_kind(identifier: Identifier, called: tuple[str, ...], holders: Sequen
     return ""
 
 
-def _own_identifier(record: Record, kind: str) -> str:
+def _own_identifier(records: list[Record], kind: str) -> str:
+    record = next((record for record in records if record.of_kind(kind)), records[0])
     return has(label(record), title_of(kind).partition(" ")[2], record.of_kind(kind))

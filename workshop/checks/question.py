@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from workshop.checks.claims import is_negated
 from workshop.checks.dates import Date, agrees
 from workshop.checks.identifiers import Identifier, find_identifiers
 from workshop.checks.labels import find_labels
@@ -11,7 +12,7 @@ from workshop.checks.layout import Reading
 from workshop.checks.mentions import Mention
 from workshop.checks.names import Names
 from workshop.checks.records import Record
-from workshop.checks.statements import parse
+from workshop.checks.sentences import Parsed, parse
 from workshop.checks.words import Term, with_broader
 from workshop.transcript import Message, persons_words
 
@@ -30,20 +31,32 @@ class Question(NamedTuple):
 def read_question(messages: Sequence[Message], names: Names) -> Question:
     text = "".join(persons_words(messages)[-1:])
     sentences = parse(Reading(text), names)
-    claims = [(parsed, claim.value) for parsed in sentences for claim in parsed.claims if not claim.negated]
-    question = Question(text, _kinds_asked(text))
-    named = [mention for parsed in sentences for mention in parsed.mentions if not mention.aside]
-    known = [mention for mention in named if mention.records or len(mention.words) != 1] or named
-    if len({mention.records or mention.words for mention in known}) != 1 or not known[0].words:
-        return question
-    mention = known[0]
-    details = [(parsed, value) for parsed, value in claims if not isinstance(value, Identifier)]
-    fitting = _narrowed(mention.records, [value for _, value in details])
-    return question._replace(
-        subject=mention._replace(records=fitting or mention.records),
-        ruled_out=frozenset(mention.records) - set(fitting),
-        details=", ".join(parsed.text[value.start : value.end] for parsed, value in details),
+    mention = _only_name(sentences)
+    if not mention:
+        return Question(text, _kinds_asked(text))
+    details = {
+        parsed.text[value.start : value.end]: value
+        for parsed in sentences
+        for value, _ in parsed.claims
+        if not isinstance(value, Identifier) and not is_negated(parsed.text, value.start, value.end)
+    }
+    fitting = _narrowed(mention.records, list(details.values()))
+    subject = mention._replace(records=fitting or mention.records)
+    return Question(
+        text, _kinds_asked(text), subject, frozenset(mention.records) - set(fitting), ", ".join(details)
     )
+
+
+def _only_name(sentences: list[Parsed]) -> Mention | None:
+    """The one name that the question is about. In "a letter by Marta Keller" it is named in passing."""
+    mentions = [(parsed, mention) for parsed in sentences for mention in parsed.mentions]
+    named = [mention for _, mention in mentions if not mention.aside]
+    named = named or [
+        m for parsed, m in mentions if parsed.text[: m.start].endswith((" by ", " from ", " to "))
+    ]
+    named = [mention for mention in named if mention.records or len(mention.words) != 1] or named
+    is_one = len({mention.records or mention.words for mention in named}) == 1
+    return named[0] if is_one and named[0].words else None
 
 
 def _kinds_asked(text: str) -> tuple[str, ...]:

@@ -43,13 +43,13 @@ class Record:
             return self.dates.get(role) or self.dates.get("", set())
         return set().union(*self.dates.values())
 
-    def keys(self) -> dict[str, str]:
+    def main_identifiers(self) -> dict[str, str]:
         """Its first identifier of each authority."""
         return {kind: value for value, kind in reversed(self.identifiers.items()) if kind in AUTHORITIES}
 
     def could_be(self, other: "Record") -> bool:
         """Whether nothing shows these two to be different entities."""
-        ours, theirs = self.keys(), other.keys()
+        ours, theirs = self.main_identifiers(), other.main_identifiers()
         if any(ours[kind] != theirs[kind] for kind in ours.keys() & theirs.keys()):
             return False
         births = [{date[:4] for date in record.dates.get("birth", ())} for record in (self, other)]
@@ -84,14 +84,14 @@ def merged(records: Iterable[Record]) -> list[Record]:
     kept: dict[Record, None] = {}
     by_key: dict[tuple[str, str], Record] = {}
     for record in records:
-        sharing = dict.fromkeys(by_key[key] for key in record.keys().items() if key in by_key)
+        sharing = dict.fromkeys(by_key[key] for key in record.main_identifiers().items() if key in by_key)
         same = [other for other in sharing if _is_same(other, record)]
         first, *rest = [*same, record]
         for other in rest:
             first.absorb(other)
             kept.pop(other, None)
         kept[first] = None
-        by_key.update(dict.fromkeys(first.keys().items(), first))
+        by_key.update(dict.fromkeys(first.main_identifiers().items(), first))
     return list(kept)
 
 

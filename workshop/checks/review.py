@@ -15,7 +15,8 @@ from workshop.checks.mentions import Mention
 from workshop.checks.names import Names
 from workshop.checks.ownership import Ownership
 from workshop.checks.question import read_question
-from workshop.checks.statements import Parsed, Subject, find_subjects, parse
+from workshop.checks.sentences import Parsed, parse
+from workshop.checks.subjects import Subject, find_subjects
 from workshop.checks.verdicts import Verdict
 from workshop.checks.words import Term
 from workshop.transcript import Message

@@ -51,10 +51,9 @@ def sound(word: str) -> str:
 def near_misses(word: str, names: Iterable[str]) -> list[str]:
     """The names that are one slip away from this word, or two for a long one."""
     from rapidfuzz.distance import OSA
-    from rapidfuzz.process import extract
 
     slips = 0 if len(word) < 3 else 1 if len(word) < 8 else 2
-    return [name for name, _, _ in extract(word, names, scorer=OSA.distance, score_cutoff=slips, limit=None)]
+    return [name for name in names if OSA.distance(word, name, score_cutoff=slips) <= slips]
 
 
 @cache

@@ -1,15 +1,18 @@
 """An answer beside the records that it was checked against."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from workshop.checks.markers import defused, findings_of, without_markers
-from workshop.checks.records import Record
-from workshop.checks.review import Checked, review
-from workshop.checks.verdicts import label
 from workshop.display.text import escaped, in_notebook, markdown_html, printable, show, show_notice
 from workshop.transcript import Message, note
+
+if TYPE_CHECKING:
+    from workshop.checks.records import Record
+    from workshop.checks.review import Checked
 
 NOT_CHECKED = (
     "Not checked: everything that is not highlighted, such as places, works, events and relations, "
@@ -36,6 +39,8 @@ class Row(NamedTuple):
 
 def show_answer(messages: Sequence[Message]) -> None:
     """The last answer of a transcript, with each checked value highlighted and its record beside it."""
+    from workshop.checks.review import review
+
     if isinstance(messages, str):
         raise TypeError(
             "show_answer takes the transcript that run_tool_loop returned. For a text, use show_markdown."
@@ -55,7 +60,8 @@ def answer_text(answer: str, checked: list[Checked]) -> str:
     """For a terminal: the answer as it is, so that it can be copied, and the check under it."""
     markers = "\n".join(finding.line for finding in findings_of(answer, checked))
     rows = [
-        f"- {', '.join(f'{value} ({outcome})' for value, outcome in row.values)}\n  Record: {row.record}\n  From: {row.origin}"
+        f"- {', '.join(f'{value} ({outcome})' for value, outcome in row.values)}\n"
+        f"  Record: {row.record}\n  From: {row.origin}"
         for row in _rows(answer, checked)
     ]
     table = "\n".join(["Checked:", *rows]) if rows else ""
@@ -114,10 +120,10 @@ def _rows(answer: str, checked: list[Checked]) -> list[Row]:
 
 def _heading(record: Record) -> str:
     """On one line, so that a service's text cannot pass for a line of ours."""
-    heading = record.label or record.prose[:120] or label(record)
+    heading = record.label or record.prose[:120] or "a result without a name"
     identifiers = [
         f"{kind.upper() if kind != 'wikidata' else 'Wikidata'} {value}"
-        for kind, value in record.keys().items()
+        for kind, value in record.main_identifiers().items()
     ]
     return printable(" ".join(" | ".join([heading, *identifiers[::-1]]).split()))
 

@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
 
-from workshop.checks.claims import Claim, Value, find_claims
+from workshop.checks.claims import Claim, Value
 from workshop.checks.dates import Date
-from workshop.checks.identifiers import Identifier, find_identifiers
-from workshop.checks.labels import find_labels
-from workshop.checks.layout import Reading, Sentence
-from workshop.checks.mentions import Mention, find_mentions
-from workshop.checks.names import Names
-from workshop.checks.words import Term, find_terms
+from workshop.checks.identifiers import Identifier
+from workshop.checks.mentions import Mention
+from workshop.checks.sentences import Parsed
+from workshop.checks.words import Term
 
 EVERYONE = re.compile(
-    r"(?i)\b(?:all(?! (?:her|his|over)\b)(?<!above all)|both(?! (?:an?|as) )|each|they|alle|beide|allesamt|tous|toutes|ils|elles)\b"
+    r"(?i)\b(?:(?<!above )(?<!after )(?<!first of )(?<! at )all(?! (?:her|his|over)\b)|both(?! (?:an?|as) )"
+    r"|each|they|alle|beide|allesamt|tous|toutes|ils|elles)\b"
 )
+OTHER_NAME = re.compile(r"[*_]* ?\(|,? \w*(?: known| bekannt)? (?:as|als|name) ")
+PRONOUN = re.compile(r"(?i)\b(?:s?he|her|his|sie|er|ihre?|seine?|elle|il)\b")
 OTHERS = re.compile(
     r"(?i)\b(?:(?:an)?others?|the rest|namesakes?|the (?:second|third|last)(?= (?:is|was|one|hit|result))"
     r"|andere\w*|weitere\w*|übrigen|autres?)\b"
@@ -32,17 +32,9 @@ COUNTED = re.compile(
 PLURAL_VERB = re.compile(r"\b(?:are|were|sind|waren|sont|étaient)\b(?! (?:an?|eine?|une?) )")
 AND = re.compile(r"[*_]*(?:,|,? (?:and|und|et|&)) [*_]*")
 POINTS_FORWARD = re.compile(
-    r"[*_`]*(?: ?[(:=–—|-] ?(?:Name: )?| (?:for|für|pour|belongs to|gehört zu|appartient à|refers to) | (?:is|ist|est) (?:[\w'’]+ +){0,3}(?:of|von|de|for|für) )[ *_]*"
+    r"[*_`]*(?: ?[(:=–—|-] ?(?:Name: )?| (?:for|für|pour|belongs to|gehört zu|appartient à"
+    r"|refers to) | (?:is|ist|est) (?:[\w'’]+ +){0,3}(?:of|von|de|for|für) )[ *_]*"
 )
-
-
-class Parsed(NamedTuple):
-    """One sentence. All places count from its start."""
-
-    sentence: Sentence
-    text: str
-    mentions: list[Mention]
-    claims: list[Claim]
 
 
 @dataclass(eq=False)
@@ -53,52 +45,6 @@ class Subject:
     listed_together: bool = False
     """As in "Paul Arendt and Max Arendt", whose identifiers then follow in turn."""
     claims: list[tuple[Parsed, Claim]] = field(default_factory=list)
-
-
-def parse(
-    reading: Reading, names: Names, asked: tuple[str, ...] = (), strangers: set[tuple[str, ...]] | None = None
-) -> list[Parsed]:
-    identifiers = find_identifiers(reading.text, asked)
-    spans = [(found.start, found.end) for found in identifiers] + [
-        (label.start, label.end) for label in find_labels(reading.text)
-    ]
-    blanked = _blanked(reading.text, spans)
-    waiting, parsed = identifiers[::-1], []
-    for sentence in reading.sentences():
-        own = []
-        while waiting and waiting[-1].start < sentence.end:
-            found = waiting.pop()
-            own.append(found._replace(start=found.start - sentence.start, end=found.end - sentence.start))
-        parsed.append(
-            _parse_sentence(sentence, blanked[sentence.start : sentence.end], own, names, strangers or set())
-        )
-    return parsed
-
-
-def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
-    """The digits of an identifier are no year, and the "Switzerland" of the HLS is no country."""
-    letters = list(text)
-    for start, end in spans:
-        letters[start:end] = "x" * (end - start)
-    return "".join(letters)
-
-
-def _parse_sentence(
-    sentence: Sentence,
-    text: str,
-    identifiers: list[Identifier],
-    names: Names,
-    strangers: set[tuple[str, ...]],
-) -> Parsed:
-    terms = list(find_terms(text))
-    mentions = find_mentions(text, terms, names, strangers)
-    titles = [
-        match.span()
-        for match in re.finditer(r"[\"“„«*][A-ZÀ-Ý]\w* [^\"“”„«»*:]{3,60}[\"“”»*](?![*\w])", text)
-    ]
-    taken = [*titles, *((mention.start, mention.end) for mention in mentions if mention.words)]
-    terms = [term for term in terms if not any(start <= term.start < end for start, end in taken)]
-    return Parsed(sentence, text, mentions, find_claims(text, identifiers, terms))
 
 
 def find_subjects(sentences: list[Parsed], asked: Mention | None) -> list[Subject]:
@@ -164,7 +110,7 @@ def _group(word: str, topic: Subject) -> Subject:
 
 
 def _subjects_named(parsed: Parsed) -> list[Subject]:
-    """ "Paul and Max Arendt" is one subject, of which a claim must hold for each."""
+    """ "Paul Arendt and Max Arendt" is one subject, and so is a name with its other form in brackets."""
     subjects: list[Subject] = []
     for mention in parsed.mentions:
         last = subjects[-1].mentions[-1] if subjects else None
@@ -172,16 +118,9 @@ def _subjects_named(parsed: Parsed) -> list[Subject]:
             subjects[-1].mentions.append(mention)
             subjects[-1].listed_together = True
             subjects[-1].each = bool(PLURAL_VERB.search(parsed.text, mention.end))
-        elif (
-            last
-            and not mention.records
-            and re.fullmatch(
-                r"[*_]* ?\(|,? \w*(?: known| bekannt)? (?:as|als|name) ",
-                parsed.text[last.end : mention.start],
-            )
+        elif not (
+            last and not mention.records and OTHER_NAME.fullmatch(parsed.text, last.end, mention.start)
         ):
-            continue  # another name for the same
-        else:
             subjects.append(Subject([mention]))
     return [part for subject in subjects for part in _respectively(parsed, subject)]
 
@@ -206,9 +145,8 @@ def _named_later(sentences: list[Parsed], place: int) -> Mention | None:
 
 
 def _owner(parsed: Parsed, value: Value, own: list[Subject]) -> Subject | None:
-    if isinstance(value, Term) or (
-        isinstance(value, Date) and value.role in ("birth", "death") and not value.spanning
-    ):
+    is_life_date = isinstance(value, Date) and value.role in ("birth", "death") and not value.spanning
+    if is_life_date or isinstance(value, Term):
         own = [subject for subject in own if not _is_a_thing(subject)]
     earlier = [subject for subject in own if subject.mentions[0].start < value.start]
     later = [subject for subject in own if subject.mentions[0].start >= value.end]
@@ -217,9 +155,7 @@ def _owner(parsed: Parsed, value: Value, own: list[Subject]) -> Subject | None:
     if earlier and _is_attached(parsed.text[earlier[-1].mentions[-1].end : value.start], value):
         return earlier[-1]
     main = [subject for subject in [*earlier[::-1], *later] if not subject.mentions[0].aside]
-    has_pronoun = not earlier and re.search(
-        r"(?i)\b(?:s?he|her|his|sie|er|ihre?|seine?|elle|il)\b", parsed.text[: value.start]
-    )
+    has_pronoun = not earlier and PRONOUN.search(parsed.text, 0, value.start)
     return main[0] if main and not has_pronoun else None
 
 
@@ -250,4 +186,5 @@ def _points_at(parsed: Parsed, value: Value, subject: Subject, has_earlier: bool
     if isinstance(value, Date):
         return bool(re.fullmatch(r" geborenen? (?:\w+ )?", between))
     is_in_words = bool(re.search(r"[a-z(]", between))
+    has_earlier = has_earlier and parsed.claims[0].value.start > parsed.mentions[0].start
     return bool(POINTS_FORWARD.fullmatch(between)) and (is_in_words or not has_earlier)
