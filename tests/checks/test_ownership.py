@@ -31,6 +31,12 @@ def test_another_persons_gnd_number_given_as_an_hls_id_gets_one_line_with_both_f
         ),
         ("The HLS id is 12274.", "UNVERIFIED 12274"),
         ("The HLS id is 1234", "UNVERIFIED 1234"),
+        ("She is in the Historical Dictionary of Switzerland under 118997718.", "MISMATCH 118997718"),
+        ("Im HLS trägt ihr Artikel die Nummer 01227.", "UNVERIFIED 01227"),
+        (
+            "Speerli painted, whereas Suzanne Schwarzenbach farmed. The latter has GND 137527632.",
+            "MISMATCH 137527632",
+        ),
         ("1234", "UNVERIFIED 1234"),
         ("GND 11899771", "UNVERIFIED 11899771"),
     ],

@@ -24,7 +24,7 @@ ADVICE = re.compile(
     r" (?:an? |eine[mnr]? |une? )?$"
 )
 CLAUSE_END = re.compile(
-    r"(?i)[;:|()]|,(?! (?:dass|ob)\b)|\b(?:but|and|sondern|aber|und|mais|et|though|although)\b| [–—-] "
+    r"(?i)[;:|)]|,(?! (?:dass|ob)\b)|\b(?:but|and|sondern|aber|und|mais|et|though|although)\b| [–—-] "
 )
 DENIED_AFTER = re.compile(
     r"(?i)[*_\"”)]* (?:\w+ ){0,2}(?:(?:is|are|was|does|do|could"
@@ -35,7 +35,7 @@ IN_A_LIST = re.compile(r"(?i),? ?(?:or|nor|oder|noch|ou|ni)? ?(?:an? |une? )?|\s
 PEOPLE = (
     r"(?:people|persons?|individuals?|citizens?\w*"
     r"|nationals?(?! [A-Zlba])|nationality|wom[ae]n|m[ae]n|origin|descent"
-    r"|figures?|Person\w*|Staats\w+|\w*[Bb]ürger\w*|Nationalität|Herkunft|Frau|Mann|born)\b"
+    r"|figures?|Pers[oö]n\w*|Staats\w+|\w*[Bb]ürger\w*|Nationalität|Herkunft|Frau|Mann|born)\b"
 )
 PEOPLE_AFTER = re.compile(rf"[*_]*[ -]{PEOPLE}")
 PREDICATE_BEFORE = re.compile(

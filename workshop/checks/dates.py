@@ -32,9 +32,10 @@ DATE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 CUE = re.compile(
-    r"(?P<birth>\b(?:born|birth\w*|geboren\w*|Geburts\w+|née?s?"
+    r"(?P<birth>(?<![^\W_])(?:born|birth\w*|geboren\w*|Geburts\w+|née?s?"
     r"|naquit|naissance)\b|\b(?:b|geb)\.|(?<![*\w])\*(?= ?\d))"
-    r"|(?P<death>\b(?:died|death|deceased|passed away|(?:ge|ver)storben\w*|(?:ver)?starb|Tod\w*|Sterbe\w+"
+    r"|(?P<death>(?<![^\W_])(?:died|death\w*|deceased|passed away"
+    r"|(?:ge|ver)storben\w*|(?:ver)?starb|Tod\w*|Sterbe\w+"
     r"|morte?s?|mourut|décédée?|décès)\b|\b(?:d|gest)\.|†)"
     r"|(?P<life>\b(?:lived|life ?(?:span|time)|dates|years|lebte|Lebens\w+|vécu\w*)\b)"
     r"|(?P<event>\b(?:published|publication|founded|written"
@@ -49,6 +50,10 @@ OTHER_TOPIC = re.compile(
 )
 DASH = re.compile(r"\s?[-–—‑]{1,2}\s?")
 UNTIL = re.compile(r" (?:to|until|bis|à|au) ")
+BETWEEN = re.compile(r"(?i)(?:between|zwischen|entre) $")
+OPEN_END = re.compile(r"\s?[-–—]\s?(?:$|[)|,;.?:]|present|heute|\d\d\))")
+SHORTEST_LIFE = 12
+FULL_NAME_BEFORE = re.compile(r"[A-ZÀ-Ý]\w+,? [A-ZÀ-Ý][a-zà-ÿ]+[*_]* \($")
 LIFE_SPAN_BEFORE = re.compile(r"(?:[(|,:;–—-]|^|[A-ZÀ-Ý]\w+)[\s*_]*$")
 NO_LIFE_SPAN = re.compile(
     r"(?i)\b(?:pp?|S|pages?|Seiten?|vol|Bd|active|Wirkungs\w+|Jahren?|war|Krieg\w*)\W*$"
@@ -120,31 +125,41 @@ def _value(match: re.Match[str]) -> str:
 
 def _with_role(text: str, date: Date, earlier: Date | None, later: Date | None) -> Date:
     before = text[max(earlier.end if earlier else 0, date.start - 100) : date.start]
-    if earlier and (DASH.fullmatch(before) or UNTIL.fullmatch(before)):
+    if earlier and _is_a_span(text, earlier, date):
         return date._replace(role="death" if earlier.role == "birth" else "", spanning=earlier.spanning)
     cue = _cue(before + text[date.start], text[date.end : date.end + 60])
-    between = text[date.end : later.start] if later else ""
-    if later and (DASH.fullmatch(between) or UNTIL.fullmatch(between)):
-        if text.startswith(" =", later.end):
-            return date  # a subtraction
-        is_long = abs(int(later.value[:4]) - int(date.value[:4])) >= 12
-        if cue in ("birth", "death") or (
-            cue == "life" and is_long and not re.search(r"\b(?:in|à) \w", before)
-        ):
-            return date._replace(role="birth")
-        if (
-            is_long
-            and DASH.fullmatch(between)
-            and LIFE_SPAN_BEFORE.search(before)
-            and not NO_LIFE_SPAN.search(before)
-        ):
-            return date._replace(role="birth", spanning=True)
-        return date
-    if not cue and re.match(r"\s?[-–—]\s?(?:$|[)|,;.?]|present|heute|:)", text[date.end : date.end + 12]):
+    if later and _is_a_span(text, date, later):
+        return _as_start_of_span(text, date, later, before, cue)
+    if not cue and OPEN_END.match(text, date.end):
         return date._replace(role="birth", spanning=True)
     if not cue and re.search(r"(?:^|[(|?] ?)[-–]$", before):
         return date._replace(role="death", spanning=True)
     return date._replace(role=cue if cue != "life" else "")
+
+
+def _is_a_span(text: str, first: Date, second: Date) -> bool:
+    if BETWEEN.search(text, max(0, first.start - 10), first.start):
+        return text[first.end : second.start] in (" and ", " und ", " et ")
+    return any(link.fullmatch(text, first.end, second.start) for link in (DASH, UNTIL))
+
+
+def _as_start_of_span(text: str, date: Date, later: Date, before: str, cue: str) -> Date:
+    """A life, unless it is a stay somewhere, a few years without a name before them, or a subtraction."""
+    if text.startswith(" =", later.end):
+        return date
+    is_long = abs(int(later.value[:4]) - int(date.value[:4])) >= SHORTEST_LIFE
+    is_lived = cue == "life" or text.startswith((" lebte", " gelebt"), later.end)
+    is_a_stay = re.search(r"\b(?:in|à) \w", before) or text.startswith((" in ", " à "), later.end)
+    if cue in ("birth", "death") or (is_lived and is_long and not is_a_stay):
+        return date._replace(role="birth")
+    is_set_apart = LIFE_SPAN_BEFORE.search(before) and not NO_LIFE_SPAN.search(before)
+    if (
+        is_set_apart
+        and not before.endswith(("From ", "Von ", "De ", "Between "))
+        and (is_long or FULL_NAME_BEFORE.search(before))
+    ):
+        return date._replace(role="birth", spanning=True)
+    return date
 
 
 def _cue(before: str, after: str) -> str:

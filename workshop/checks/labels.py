@@ -21,9 +21,11 @@ SOURCE_BEFORE = re.compile(
 )
 NOTHING_BETWEEN = re.compile(r"[\s*_`\"'“„«:=#|(\[<)-]*")
 LINK_BEFORE = re.compile(r"(?i)(?:\b(?:is|be|was|are|ist|lautet|sind|est|sont)\b|:)[\s:*_`\"'“„«\[]*$")
+FILED_UNDER = re.compile(rf"(?i)\b(?:under|unter|sous|{ID_WORD}(?: is| ist| lautet| est)?):? [*_`\"]*$")
 USED_AS_A_NOUN = re.compile(r"[*]* (?:of|for|von|für|de|is|ist|lautet|est) ")
 PLAIN_LABEL = re.compile(r"(?i)\b(?:id|identifier|identifiant|Kennung|Identifikator)\b")
 FULL_STOP = re.compile(r"(?<![\s(][A-Za-z])(?<!\bSt)(?<!\bgeb)(?<!\bNr)(?<!\bno)[.!?]\s|(?<![:\s])[ \t]*\n")
+YEARS = r"(?:1\d|20)\d\d(?:-\d+)*"
 REACH = 200
 """A label further away than this many characters is about something else."""
 
@@ -64,7 +66,7 @@ class Labels:
         """Whether the words announce an identifier here, so that even "1234" is one."""
         waiting = self._waiting(start)
         if waiting and self._touches(waiting[-1], start):
-            is_year = re.fullmatch(r"(?:1\d|20)\d\d(?:-\d+)*", self.text[start:end])
+            is_year = re.fullmatch(YEARS, self.text[start:end])
             is_list_number = "\n" in self.text[waiting[-1].end : start] and end - start < 3
             return not is_list_number and (waiting[-1].explicit or waiting[-1].kind == "issn" or not is_year)
         before = self.text[max(self._sentence_start(start), self.last_end) : start]
@@ -72,6 +74,8 @@ class Labels:
             return not before.strip(" *`\"'\n") or bool(LINK_BEFORE.search(before))
         if end - start < 3 and ("\n" in before or "|" in before):
             return False
+        if end - start > 3 and self._filed_in(waiting, start):
+            return not re.fullmatch(YEARS, self.text[start:end])
         plain = PLAIN_LABEL.search(before)
         if plain and NOTHING_BETWEEN.fullmatch(before, plain.end()):
             return True
@@ -90,7 +94,7 @@ class Labels:
         elif waiting and self._touches(waiting[-1], start):
             chosen = [label for label in waiting if label.kind == waiting[-1].kind]
         else:
-            chosen = self._following(end) or self._from_afar(waiting, start)
+            chosen = self._following(end) or self._from_afar(waiting, start) or self._filed_in(waiting, start)
         self.last_end = end
         for label in chosen:
             del self.unused[bisect_right(self.unused, label.start, key=lambda label: label.start) - 1]
@@ -117,6 +121,11 @@ class Labels:
             return []
         explicit = [label for label in named if label.explicit]
         return self._first_of_a_list(named) or explicit or (named if LINK_BEFORE.search(between) else [])
+
+    def _filed_in(self, waiting: list[Label], place: int) -> list[Label]:
+        """ "In the HLS under 012274". Wikidata holds the others' identifiers too, so it tells nothing."""
+        is_filed = len(waiting) == 1 and FILED_UNDER.search(self.text, waiting[0].end, place)
+        return waiting if is_filed and waiting[0].kind != "wikidata" else []
 
     def _following(self, end: int) -> list[Label]:
         """The label in "012274 (HLS)" or "012274 is her HLS id"."""

@@ -11,7 +11,7 @@ from workshop.checks.mentions import Mention, find_mentions
 from workshop.checks.names import Names
 from workshop.checks.words import find_terms
 
-TITLE = re.compile(r"[\"“„«*][A-ZÀ-Ý]\w* [^\"“”„«»*:]{3,60}[\"“”»*](?![*\w])")
+TITLE = re.compile(r"(?<!: )[\"“„«*][A-ZÀ-Ý]\w* [^\"“”„«»*:]{3,60}[\"“”»*](?![*\w])")
 
 
 class Parsed(NamedTuple):

@@ -16,6 +16,9 @@ EVERYONE = re.compile(
     r"(?i)\b(?:(?<!above )(?<!after )(?<!first of )(?<! at )all(?! (?:her|his|over)\b)|both(?! (?:an?|as) )"
     r"|each|they|alle|beide|allesamt|tous|toutes|ils|elles)\b"
 )
+FORMER_OR_LATTER = re.compile(
+    r"(?i)\b(?:(?P<former>the former|erstere\w?)" r"|the latter|letztere\w?|ce dernier)\b"
+)
 OTHER_NAME = re.compile(r"[*_]* ?\(|,? \w*(?: known| bekannt)? (?:as|als|name) ")
 PRONOUN = re.compile(r"(?i)\b(?:s?he|her|his|sie|er|ihre?|seine?|elle|il)\b")
 OTHERS = re.compile(
@@ -23,11 +26,11 @@ OTHERS = re.compile(
     r"|andere\w*|weitere\w*|übrigen|autres?)\b"
 )
 SOME = re.compile(
-    r"(?i)\b(?:some|includ\w+|one(?! of the)|the first(?= (?:is|was|one|hit|result))|darunter|einige)\b"
+    r"(?i)\b(?:some|includ\w+|one(?! of the\b)|the first(?= (?:is|was|one|hit|result))|darunter|einige)\b"
 )
 COUNTED = re.compile(
     r"(?i)\b(?:\d+|two|three|four|five|several|zwei|drei|vier|fünf|mehrere|deux|trois|quatre|cinq) (?:\w+ )?"
-    r"(?:people|persons|individuals|results|hits|records|matches|Personen|Treffer|personnes|résultats)\b"
+    r"(?:people|persons|individuals|results|hits|records|matches|Pers[oö]n\w+|Treffer|personnes|résultats)\b"
 )
 PLURAL_VERB = re.compile(r"\b(?:are|were|sind|waren|sont|étaient)\b(?! (?:an?|eine?|une?) )")
 AND = re.compile(r"[*_]*(?:,|,? (?:and|und|et|&)) [*_]*")
@@ -87,6 +90,8 @@ def _subject_of(parsed: Parsed, value: Value, own: list[Subject], topic: Subject
     owner = _owner(parsed, value, own)
     if owner and owner.mentions[0].start >= value.end and _points_at(parsed, value, owner, bool(start)):
         return owner
+    if len(topic.mentions) > 1 and not owner and (which := FORMER_OR_LATTER.search(parsed.text)):
+        return Subject([topic.mentions[0 if which["former"] else -1]])
     if OTHERS.search(parsed.text, start, value.start):
         return Subject()
     if isinstance(value, Identifier):
@@ -170,7 +175,8 @@ def _is_attached(between: str, value: Value) -> bool:
         r", (?:an?|the|eine[rm]?|une?|who was an?) [\w -]*", between
     )
     return bool(
-        is_apposition or re.fullmatch(r"[*_\"”]* ?\([^()]*|, (?:whose|deren|dessen|dont) [^,]*", between)
+        is_apposition
+        or re.fullmatch(r"(?:['’]s)?[*_\"”]* ?\([^()]*|, (?:whose|deren|dessen|dont) [^,]*", between)
     )
 
 
@@ -181,7 +187,9 @@ def _points_at(parsed: Parsed, value: Value, subject: Subject, has_earlier: bool
         terms = [claim.value for claim in parsed.claims if isinstance(claim.value, Term)]
         chain = [term for term in terms if value.start <= term.start < subject.mentions[0].start]
         gaps = [parsed.text[term.end : later.start] for term, later in pairwise(chain)]
-        touches = re.fullmatch(r"[ *_]+", parsed.text[chain[-1].end : subject.mentions[0].start])
+        touches = re.fullmatch(
+            r"[ *_]+(?:(?:is|was|ist|war|est) [*_]*)?", parsed.text[chain[-1].end : subject.mentions[0].start]
+        )
         return bool(touches) and all(re.fullmatch(r"[ -]|, | (?:and|und|et) ", gap) for gap in gaps)
     if isinstance(value, Date):
         return bool(re.fullmatch(r" geborenen? (?:\w+ )?", between))

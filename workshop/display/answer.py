@@ -70,9 +70,7 @@ def answer_text(answer: str, checked: list[Checked]) -> str:
 
 
 def answer_html(answer: str, checked: list[Checked]) -> str:
-    markers = [
-        f"<li><strong>{escaped(finding.line)}</strong></li>" for finding in findings_of(answer, checked)
-    ]
+    markers = [f"<li>{escaped(finding.line)}</li>" for finding in findings_of(answer, checked)]
     return "".join(
         [
             _highlighted(answer, checked),
@@ -132,7 +130,7 @@ def _table(rows: list[Row]) -> str:
     if not rows:
         return ""
     head = "".join(
-        f'<th scope="col" style="{CELL}">{name}</th>'
+        f'<th scope="col" style="{CELL};width:33%">{name}</th>'
         for name in ("In the answer", "Record", "Where it came from")
     )
     return f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(map(_table_row, rows))}</tbody></table>"
