@@ -57,6 +57,7 @@ def test_the_same_faults_are_found_in_lobids_own_reply(shared):
         ("Eine Autorin, die von 1906 bis 1942 lebte.", "MISMATCH 1906"),
         ("Annemarie Schwarzenbach (1908–1912)", "UNSUPPORTED 1908–1912"),
         ("Annemarie Speerli lived between 1906 and 1999.", "MISMATCH 1906,MISMATCH 1999"),
+        ("Her record has no dates except 1906–1999.", "MISMATCH 1906–1999"),
         ("She was Swiss.", "UNSUPPORTED Swiss"),
         ("They are all Swiss.", "UNSUPPORTED Swiss"),
         ("All five individuals are of Swiss nationality.", "UNSUPPORTED Swiss"),

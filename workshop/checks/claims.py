@@ -17,6 +17,10 @@ NEGATION = re.compile(
     r"|ob|falls|statt|pas(?! seulement)|aucune?|jamais|ni|sans|si)\b"
     r"|n['’]t\b"
 )
+EXCEPT = re.compile(
+    r"(?i)\b(?:(?<!rather )than|except|apart from|besides|beyond|außer|ausser|sauf|doubt|Zweifel)\b"
+)
+"""These undo a negation: "no dates except 1906–1975"."""
 ADVICE = re.compile(
     r"(?i)\b(?:ask|consult|contact|you|your|fragen Sie|wenden Sie|vous|votre|as an?(?= \w+, I))\b"
     r"|\b(?:many|several|other|among|with|by|about|married"
@@ -91,7 +95,9 @@ def find_claims(text: str, identifiers: list[Identifier], terms: list[Term]) -> 
 
 
 def is_negated(text: str, start: int, end: int) -> bool:
-    return bool(NEGATION.search(_clause_before(text, start)) or DENIED_AFTER.match(text, end))
+    clause = _clause_before(text, start)
+    negation = NEGATION.search(clause)
+    return bool((negation and not EXCEPT.search(clause, negation.end())) or DENIED_AFTER.match(text, end))
 
 
 def _is_no_claim(text: str, value: Value) -> bool:
