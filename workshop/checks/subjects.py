@@ -22,7 +22,8 @@ FORMER_OR_LATTER = re.compile(
 OTHER_NAME = re.compile(r"[*_]* ?\(|,? \w*(?: known| bekannt)? (?:as|als|name) ")
 PRONOUN = re.compile(r"(?i)\b(?:s?he|her|his|sie|er|ihre?|seine?|elle|il)\b")
 OTHERS = re.compile(
-    r"(?i)\b(?:(?<!no )(?:an)?others?|the rest|namesakes?|the (?:second|third|last)(?= (?:is|was|one|hit|result))"
+    r"(?i)\b(?:(?<!no )(?:an)?others?|the rest|namesakes?"
+    r"|the (?:second|third|last)(?= (?:is|was|one|hit|result))"
     r"|andere\w*|weitere\w*|übrigen|autres?)\b"
 )
 SOME = re.compile(
