@@ -11,7 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from workshop.checks import check_answer, without_markers
-from workshop.checks.identifiers import find_identifiers
+from workshop.evaluation.runs import read_rows
 from workshop.evaluation.intervals import wilson
 from workshop.files import write_json
 
@@ -43,20 +43,16 @@ def changed_facts(half):
 def model_answers(half):
     """The loop benchmark's answers. A wrong one can be marked only if it states an identifier."""
     counts = {"right": [0, 0], "wrong": [0, 0]}
-    for row in _rows(sorted((RESULTS / "loop").glob("*.jsonl"))):
+    rows = [row for path in sorted((RESULTS / "loop").glob("*.jsonl")) for row in read_rows(path)]
+    # A peer's rows hold its calls only, so there is nothing to check its answers against.
+    ours = [row for row in rows if row["messages"] and row["messages"][0]["role"] == "system"]
+    for row in {(row["question"], row["answer"]): row for row in ours}.values():
         answer = without_markers(row["answer"])
-        is_answer = row.get("answered", True) and half in [row.get("half"), *row.get("tags", [])]
-        if is_answer and (row["right"] or row.get("states_identifier", bool(find_identifiers(answer)))):
+        if row["answered"] and half in row["tags"] and (row["right"] or row["states_identifier"]):
             count = counts["right" if row["right"] else "wrong"]
-            count[0] += bool(check_answer(answer, row["messages"]))
+            count[0] += bool(check_answer(answer, row["messages"][:-1]))
             count[1] += 1
     return counts
-
-
-def _rows(paths):
-    return [
-        json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines() if line.strip()
-    ]
 
 
 def speed(people):

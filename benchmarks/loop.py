@@ -4,6 +4,7 @@ Each run resumes from its file in results/loop/. POSIX only, because of the time
 """
 
 import argparse
+import re
 import signal
 from pathlib import Path
 
@@ -11,17 +12,17 @@ from benchmarks import loop_peers
 from benchmarks.loop_peers import OutOfTime
 from workshop import settings
 from workshop.evaluation import Attempt, bundled_cases, loop_subject, measure, rate
+from workshop.evaluation.runs import read_rows
 from workshop.loop.measures import MEASURES
 from workshop.models import Ollama
 from workshop.tools import SYSTEM_PROMPT, TOOLS
+from workshop.transcript import note
 
 RESULTS = Path(__file__).parent / "results" / "loop"
 SECONDS = 120
 WARM_UP = "Say hello."
-STAGES = {
-    "plain": (),
-    **{f"with-{name}": MEASURES[:count] for count, name in enumerate(MEASURES[:-1], 1)},
-    "ours": MEASURES,
+VARIANTS = {"ours": MEASURES, "plain": ()} | {
+    f"without-{left_out}": [name for name in MEASURES if name != left_out] for left_out in MEASURES
 }
 PEERS = {"pydantic-ai": loop_peers.pydantic_ai, "smolagents": loop_peers.smolagents}
 
@@ -40,6 +41,20 @@ def question_sets():
 def evenly(cases, count):
     """The file is sorted by class of question, so even steps keep the classes' shares."""
     return [cases[(2 * place + 1) * len(cases) // (2 * count)] for place in range(count)]
+
+
+def ours_on(case):
+    return next(row for row in read_rows(RESULTS / "ours.jsonl") if row["question"] == case.question)
+
+
+def made_a_difference(variant, case):
+    """Repairs and narrow questions leave a label when they act. Without one, the run would be the same."""
+    labels = " ".join(note(message).get("recovery", "") for message in ours_on(case)["messages"])
+    signs = {
+        "without-repairs": "removed|repaired|cut a|dropped",
+        "without-narrow_questions": ", so |invented",
+    }
+    return bool(re.search(signs.get(variant, ""), labels))
 
 
 def limited(subject):
@@ -62,16 +77,18 @@ def limited(subject):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
-    parser.add_argument("loop", choices=[*STAGES, *PEERS])
+    parser.add_argument("loop", choices=[*VARIANTS, *PEERS])
     parser.add_argument("questions", choices=list(question_sets()))
     given = parser.parse_args()
     settings.override(offline=True, tier="4b")
     if given.loop in PEERS:
         subject = PEERS[given.loop](given.model)
     else:
-        subject = loop_subject(Ollama(given.model), TOOLS, SYSTEM_PROMPT, recover=STAGES[given.loop])
+        subject = loop_subject(Ollama(given.model), TOOLS, SYSTEM_PROMPT, recover=VARIANTS[given.loop])
     subject(WARM_UP)  # untimed: loads the model and leaves this loop's own prefix in Ollama's cache
     cases = question_sets()[given.questions]
+    if given.loop.startswith("without-"):
+        cases = [case for case in cases if made_a_difference(given.loop, case)]
     print(
         rate(
             measure(limited(subject), cases, RESULTS / f"{given.loop}.jsonl", f"{given.loop}, {given.model}")

@@ -9,6 +9,7 @@ from workshop import settings
 from workshop.evaluation import Attempt
 from workshop.models import Request
 from workshop.tools import SYSTEM_PROMPT, TOOLS, ToolError
+from workshop.transcript import proposal
 
 TURNS = 5
 
@@ -36,8 +37,13 @@ class OutOfTime(BaseException):
     """Not an Exception, so that no loop takes it for a failed call and carries on."""
 
 
+def as_proposals(calls):
+    """A peer's calls in our shape, so that the raw results show where a run went."""
+    return [{"role": "assistant", "content": "", "tool_calls": [proposal(*call)]} for call in calls]
+
+
 def pydantic_ai(model):
-    from pydantic_ai import Agent, AgentRunError, ModelRetry, RunUsage, UsageLimits
+    from pydantic_ai import Agent, AgentRunError, ModelRetry, RunUsage, UsageLimits, capture_run_messages
     from pydantic_ai.models.ollama import OllamaModel
     from pydantic_ai.providers.ollama import OllamaProvider
 
@@ -50,13 +56,14 @@ def pydantic_ai(model):
     )
 
     def attempt(question):
-        usage = RunUsage()
-        try:
-            answer = Attempt(
-                agent.run_sync(question, usage=usage, usage_limits=UsageLimits(request_limit=TURNS)).output
-            )
-        except (AgentRunError, OutOfTime) as error:
-            answer = Attempt(repr(error), answered=False)
+        usage, limits = RunUsage(), UsageLimits(request_limit=TURNS)
+        with capture_run_messages() as messages:
+            try:
+                answer = Attempt(agent.run_sync(question, usage=usage, usage_limits=limits).output)
+            except (AgentRunError, OutOfTime) as error:
+                answer = Attempt(repr(error), answered=False)
+        parts = [part for message in messages for part in message.parts if part.part_kind == "tool-call"]
+        answer.messages = as_proposals((part.tool_name, part.args) for part in parts)
         answer.tokens_read, answer.tokens_written = usage.input_tokens, usage.output_tokens
         return answer
 
@@ -79,6 +86,8 @@ def smolagents(model):
             answer = Attempt(str(agent.run(question)))
         except (AgentError, OutOfTime) as error:
             answer = Attempt(repr(error), answered=False)
+        made = [call for step in agent.memory.steps for call in getattr(step, "tool_calls", None) or []]
+        answer.messages = as_proposals((call.name, call.arguments) for call in made)
         usage = agent.monitor.get_total_token_counts()
         answer.tokens_read, answer.tokens_written = usage.input_tokens, usage.output_tokens
         return answer

@@ -17,16 +17,24 @@ from workshop.sources import gnd
 KINDS = {"gnd": "GND", "wikidata": "Wikidata", "hls": "HLS", "viaf": "VIAF"}
 WORDINGS = {
     "tuning": {
-        "en": ["What is the {kind} identifier of {who}?", "Find the {kind} id for {who}.", "I need the {kind} number of {who}."],
+        "en": [
+            "What is the {kind} identifier of {who}?",
+            "Find the {kind} id for {who}.",
+            "I need the {kind} number of {who}.",
+        ],
         "de": ["Wie lautet die {kind}-Nummer von {who}?", "Suche die {kind}-ID von {who}."],
         "fr": ["Quel est l'identifiant {kind} de {who} ?"],
     },
     "test": {
-        "en": ["Which {kind} ID belongs to {who}?", "Could you look up {who} and tell me the {kind} identifier?", "{who}: {kind} number, please."],
+        "en": [
+            "Which {kind} ID belongs to {who}?",
+            "Could you look up {who} and tell me the {kind} identifier?",
+            "{who}: {kind} number, please.",
+        ],
         "de": ["Welche {kind}-Kennung hat {who}?", "Für {who} brauche ich die {kind}-Nummer."],
         "fr": ["Donne-moi le numéro {kind} pour {who}."],
     },
-}  # fmt: skip
+}
 BY_YEAR = {
     "tuning": {
         "en": "{name}, born in {birth}",
@@ -43,9 +51,19 @@ BY_OCCUPATION = {
     "tuning": {"en": "{name}, the {occupation}", "de": "{name}, dem {occupation}"},
     "test": {"en": "the {occupation} {name}", "de": "{name} ({occupation})"},
 }
-ENGLISH = {"Politiker": "politician", "Diplomat": "diplomat", "Theologe": "theologian", "Sinologe": "sinologist",
-           "Mediziner": "physician", "Unternehmer": "entrepreneur", "Maler": "painter", "Architekt": "architect",
-           "Hotelier": "hotelier", "Ingenieur": "engineer", "Schriftsteller": "writer"}  # fmt: skip
+ENGLISH = {
+    "Politiker": "politician",
+    "Diplomat": "diplomat",
+    "Theologe": "theologian",
+    "Sinologe": "sinologist",
+    "Mediziner": "physician",
+    "Unternehmer": "entrepreneur",
+    "Maler": "painter",
+    "Architekt": "architect",
+    "Hotelier": "hotelier",
+    "Ingenieur": "engineer",
+    "Schriftsteller": "writer",
+}
 # Real people who are not on the fact sheet; the first of each half shares a surname with people who are.
 ABSENT = {
     "tuning": ["Helen Keller", "Harry Rowohlt", "Virginia Woolf"],

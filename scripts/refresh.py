@@ -13,7 +13,7 @@ from workshop.course.lessons import COPIES, SOURCE, for_small_tier, write_small_
 
 ROOT = Path(__file__).resolve().parents[1]
 FIGURES = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end figures -->)", re.DOTALL)
-SCRIPT_OPENING = '''"""The loop of lesson 01 as one script: python first_tool_loop.py "What is 1234 plus 4321?"
+SCRIPT_OPENING = '''"""Lesson 01 as one script: python first_tool_loop.py "What is 1234 plus 4321?"
 
 Generated from 01_first_tool_loop.ipynb. It needs only Python and Ollama.
 """
@@ -42,7 +42,9 @@ SCRIPT_ENDING = """if __name__ == "__main__":
 def standalone_script():
     notebook = json.loads((ROOT / SOURCE / "01_first_tool_loop.ipynb").read_text("utf-8"))
     cells = [cell for cell in notebook["cells"] if "script" in cell["metadata"].get("tags", [])]
-    return SCRIPT_OPENING + "\n" + "\n\n\n".join([*("".join(cell["source"]) for cell in cells), SCRIPT_ENDING])
+    return (
+        SCRIPT_OPENING + "\n" + "\n\n\n".join([*("".join(cell["source"]) for cell in cells), SCRIPT_ENDING])
+    )
 
 
 def with_figures(page):
@@ -59,7 +61,11 @@ def generated():
 
 
 def copies():
-    return {ROOT / COPIES / path.name: for_small_tier(path) for path in (ROOT / SOURCE).glob("*.*") if path.is_file()}
+    return {
+        ROOT / COPIES / path.name: for_small_tier(path)
+        for path in (ROOT / SOURCE).glob("*.*")
+        if path.is_file()
+    }
 
 
 if __name__ == "__main__":

@@ -37,10 +37,14 @@ class Exchange(BaseHTTPRequestHandler):
         pass
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 64  # a whole room may knock at once
+
+
 @contextmanager
 def serving(answer):
     """Runs `answer(exchange)` for each request. The server has `url`, and `seen` lists the exchanges."""
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Exchange)
+    server = Server(("127.0.0.1", 0), Exchange)
     server.answer, server.seen, server.url = answer, [], f"http://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     try:

@@ -23,8 +23,8 @@ RecordType = Literal["Person", "CorporateBody", "SubjectHeading", "PlaceOrGeogra
 Endpoint = Literal["wikidata", "qlever", "lindas", "stw", "bnf"]
 
 SYSTEM_PROMPT = (
-    "You help a librarian. You know no identifiers: always start by calling search_gnd with the name. "
-    "Answer in one short sentence."
+    "You help a librarian. Look identifiers up with the tools: search by name first. "
+    "As soon as a result answers the question, answer in one short sentence."
 )
 
 

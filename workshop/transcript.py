@@ -14,9 +14,10 @@ NOTE = "workshop"
 Decision = Literal[
     "approved",  # ran as proposed
     "edited",  # ran with the person's arguments
-    "refused",  # the person said no, or nobody was there
+    "refused",  # the person said no
     "invalid",  # failed validation, so nobody was asked
     "repeated",  # was decided earlier in this run
+    "stopped",  # nobody was there, or the run was interrupted
     "suggested",  # a write that the autonomy dial held back
     "acted",  # a write that the autonomy dial let run unasked
 ]

@@ -21,9 +21,9 @@ from workshop.transcript import note
 LARGE_TIER_GB = 14  # a "16 GB" laptop reports a little less
 SMALL_TIER_GB = 6
 GET_OLLAMA = {
-    "Darwin": "Install Ollama from ollama.com/download and open it from Applications. A llama appears in the menu bar.",
-    "Windows": "Install Ollama from ollama.com/download and start it from the Start menu. A llama appears by the clock.",
-    "Linux": "Install Ollama as ollama.com/download describes, then run `ollama serve` or `sudo systemctl start ollama`.",
+    "Darwin": "Install Ollama from ollama.com/download and open it from Applications.",
+    "Windows": "Install Ollama from ollama.com/download and start it from the Start menu.",
+    "Linux": "Install Ollama as ollama.com/download describes, then run `sudo systemctl start ollama`.",
 }
 SET_VARIABLE = {"Windows": '$env:{name}="{value}" (PowerShell)'}
 

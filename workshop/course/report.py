@@ -7,11 +7,13 @@ from urllib.parse import quote
 
 from workshop.course.execution import Outcome
 
-STYLE = (
-    ":root{color-scheme:light dark}body{font:1rem/1.5 system-ui,sans-serif;max-width:70em;margin:2em auto;padding:0 1em}"
-    "table{border-collapse:collapse}td,th{border-bottom:1px solid #888;padding:.4em .8em;text-align:left;vertical-align:top}"
-    "ul{margin:0;padding-left:1em}"
-)
+STYLE = """
+:root { color-scheme: light dark }
+body { font: 1rem/1.5 system-ui, sans-serif; max-width: 70em; margin: 2em auto; padding: 0 1em }
+table { border-collapse: collapse }
+td, th { border-bottom: 1px solid #888; padding: .4em .8em; text-align: left; vertical-align: top }
+ul { margin: 0; padding-left: 1em }
+"""
 HEADINGS = [
     "Notebook",
     "Result",
@@ -36,11 +38,10 @@ def write_report(outcomes: Sequence[Outcome], status: str, folder: Path) -> Path
         page, _ = exporter.from_notebook_node(outcome.notebook, {"metadata": {"name": outcome.path.stem}})
         (folder / f"{outcome.path.stem}.html").write_text(page, "utf-8")
     head = "".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS)
-    (folder / "index.html").write_text(
-        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Workshop run</title><style>{STYLE}</style>'
-        f"<h1>Workshop run</h1><p>{escape(status)}</p><table><tr>{head}</tr>{''.join(map(_row, outcomes))}</table>",
-        "utf-8",
-    )
+    table = f"<table><tr>{head}</tr>{''.join(map(_row, outcomes))}</table>"
+    opening = '<!doctype html><html lang="en"><meta charset="utf-8"><title>Workshop run</title>'
+    page = f"{opening}<style>{STYLE}</style><h1>Workshop run</h1><p>{escape(status)}</p>{table}"
+    (folder / "index.html").write_text(page, "utf-8")
     return folder / "index.html"
 
 

@@ -16,16 +16,18 @@ def call_text(name: str, arguments: Any) -> str:
     return printable(f"{name}({json.dumps(arguments, ensure_ascii=False, default=str)})")
 
 
+def titled_code(title: str, text: str) -> str:
+    heading = f'<div style="margin-top:.5em"><strong>{escaped(title)}</strong></div>'
+    return f'{heading}<div style="{CODE}">{escaped(text)}</div>'
+
+
 def show_proposal(name: str, arguments: Arguments, writes: bool = False, recovery: str = "") -> None:
     opening = "The loop proposes" if recovery else "The model proposes"
     remarks = [f"Recovery: {recovery}."] * bool(recovery) + ["This call changes something."] * writes
     # A query is also laid out line by line, as it will be run.
     laid_out = {key: value for key, value in arguments.items() if isinstance(value, str) and "\n" in value}
     page = f'<strong>{opening}:</strong> <span style="{CODE}">{escaped(call_text(name, arguments))}</span>'
-    page += "".join(
-        f'<div style="margin-top:.5em">{escaped(key)}:<div style="{CODE};padding-left:1em">{escaped(value)}</div></div>'
-        for key, value in laid_out.items()
-    )
+    page += "".join(titled_code(*argument) for argument in laid_out.items())
     page += "".join(f"<div><em>{escaped(remark)}</em></div>" for remark in remarks)
     lines = [f"  | {line}" for value in laid_out.values() for line in value.split("\n")]
     plain = [*remarks, f"{opening}: {call_text(name, arguments)}", *lines]

@@ -9,6 +9,14 @@ from workshop.transcript import Message, calls, error_in, note, parsed
 
 LONGEST = 200
 CELL = "text-align:left;vertical-align:top;overflow-wrap:anywhere;white-space:pre-wrap;padding:.3em .6em"
+COLUMNS = {
+    "Step": "3em",
+    "Proposal": "25%",
+    "Decision": "13%",
+    "Result": "auto",
+    "Recovery": "18%",
+    "Time": "4.5em",
+}
 
 
 class Step(NamedTuple):
@@ -76,21 +84,14 @@ def _clipped(text: str) -> str:
 
 def show_trace(messages: Sequence[Message]) -> None:
     """One row for each step of a transcript."""
-    found = list(steps(messages))
-    head = "".join(
-        f'<th scope="col" style="{CELL};white-space:nowrap">{name.title()}</th>'
-        for name in ("step", *Step._fields)
-    )
     rows, lines = [], []
-    for number, step in enumerate(found, 1):
-        cells = [
-            f'<td style="{CELL}">{escaped(text)}</td>'
-            for text in (step.proposal, step.decision, step.result, step.recovery)
-        ]
-        cells[1] = cells[1].replace("anywhere", "break-word")
-        time = f'<td style="{CELL};white-space:nowrap">{step.time}</td>'
-        rows.append(f'<tr><th scope="row" style="{CELL}">{number}</th>{"".join(cells)}{time}</tr>')
+    for number, step in enumerate(steps(messages), 1):
+        cells = "".join(f'<td style="{CELL}">{escaped(text)}</td>' for text in step)
+        rows.append(f'<tr><th scope="row" style="{CELL}">{number}</th>{cells}</tr>')
         lines.append(f"{number}. {step.proposal}")
-        lines += [f"   {name}: {text}" for name, text in zip(Step._fields[1:], step[1:], strict=True) if text]
-    table = f'<table aria-label="Trace" style="table-layout:auto;margin-left:0"><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table>'
-    show(table, "\n".join(lines))
+        lines += [f"   {name}: {text}" for name, text in list(step._asdict().items())[1:] if text]
+    head = "".join(
+        f'<th scope="col" style="{CELL};width:{width}">{name}</th>' for name, width in COLUMNS.items()
+    )
+    opening = '<table aria-label="Trace" style="table-layout:fixed;width:100%">'
+    show(f"{opening}<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>", "\n".join(lines))

@@ -13,5 +13,6 @@ __all__ = [
     "measure",
     "plot",
     "rate",
-    "read_cases", "show_plot",
+    "read_cases",
+    "show_plot",
 ]

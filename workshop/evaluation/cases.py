@@ -53,7 +53,7 @@ class Case:
 def read_cases(path: Path) -> list[Case]:
     """A JSON Lines file with one case a line."""
     try:
-        lines = path.read_text("utf-8-sig").splitlines()
+        lines = path.read_text("utf-8-sig").split("\n")
     except UnicodeDecodeError:
         raise WorkshopError(f"{path} is not UTF-8. Save it again with the encoding UTF-8.") from None
     cases = [_case(line, f"{path}, line {number}") for number, line in enumerate(lines, 1) if line.strip()]

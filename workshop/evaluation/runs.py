@@ -49,7 +49,7 @@ def loop_subject(model: Model, tools: Sequence[Callable[..., Any]], system: str,
             raise ModelError(content)
         read = sum(note(message).get("tokens_read", 0) for message in messages)
         written = sum(note(message).get("tokens_written", 0) for message in messages)
-        return Attempt(content, stop == "answered", read, written, messages[:-1])
+        return Attempt(content, stop == "answered", read, written, messages)
 
     return attempt
 

@@ -79,7 +79,7 @@ def _among(word: str, asked: frozenset[str]) -> bool:
 
 
 def _whole_name(searched: str, question: str) -> frozenset[str]:
-    """The name with any part that the model left out: it searched "Keller", but was asked for Marta Keller."""
+    """The name with any part that the model left out: it searched "Keller" for Helen Keller."""
     found = re.search(rf"(?<=\w )((?:[A-ZÀ-Þ][\w-]+ )+){re.escape(searched)}", question)
     before = found[1].split() if found else []
     return words(

@@ -30,7 +30,8 @@ UNAIDED = (
     r"|(?:just|take a|best) guess|aus (?:dem|deinem) (?:ged[äa]e?chtnis|kopf|wissen)|auswendig"
     r"|de m[ée]moire|de t[êe]te|par c(?:œ|oe)ur"
     r"|(?:without(?: using| calling)?|use no|(?:do not|don['’]t) (?:use|call)|ohne|keine?|sans(?: utiliser)?)"
-    r"(?: any| the)? (?:d['’])?(?:tools?|werkzeuge?|hilfsmittel|outils?)\b(?! (?:other|except|but|unless|for|if|when)))"
+    r"(?: any| the)? (?:d['’])?(?:tools?|werkzeuge?|hilfsmittel|outils?)\b"
+    r"(?! (?:other|except|but|unless|for|if|when)))"
 )
 FROM_MEMORY = _any_of(UNAIDED)
 NOT_FROM_MEMORY = _any_of(rf"(?:{NO}|rather than|instead of|statt)(?: \w+){{0,4}} {UNAIDED}")
@@ -38,8 +39,10 @@ ASKS_FOR_IDENTIFIER = _any_of(
     r"ids?|identifiers?|numbers?|uri|url|\w*nummern?|nr|\w*kennung(?:en)?|identifikator\w*|identifiants?|num[ée]ros?"
 )
 ASKS_SOMETHING_ELSE = _any_of(
-    r"why|explain|difference|stands? for|means?|used for|look like|how (?:many|long|is|are|does)|what(?: is|['’]s) an?",
-    r"warum|wof[üu]e?r|wozu|erkl[äa]e?r\w*|unterschied|bedeutet|wie (?:viele|lang|sieht|funktioniert)|was ist eine?",
+    r"why|explain|difference|stands? for|means?|used for|look like",
+    r"how (?:many|long|is|are|does)|what(?: is|['’]s) an?",
+    r"warum|wof[üu]e?r|wozu|erkl[äa]e?r\w*|unterschied|bedeutet",
+    r"wie (?:viele|lang|sieht|funktioniert)|was ist eine?",
     r"pourquoi|expliqu\w+|diff[ée]rence|signifie|[àa] quoi|combien|qu['’]est-ce qu['’]une?",
     r"all|every\w*|each|list|summar\w+|alle|jede\w?|liste|zusammen\w*|tous|toutes|chaque|r[ée]sum\w+",
 )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from workshop.errors import ToolError
+from workshop.loop.names import possible_names
 from workshop.loop.run import Run
 from workshop.loop.situation import Record
 from workshop.loop.statements import retrieved
@@ -36,27 +37,35 @@ def _ask(run: Run, prompt: str, properties: Schema, tool: str = "") -> dict[str,
 def ask_arguments(
     run: Run, question: str, tool: Tool, known: dict[str, str], tried: Sequence[Arguments] = ()
 ) -> Arguments:
-    """The arguments for a tool. Identifiers come from `known`, and options in `tried` are not offered again."""
+    """A tool's arguments. Identifiers come from `known`; options in `tried` are not offered again."""
     arguments = {p.name: known[p.takes] for p in tool.parameters.values() if p.takes and p.takes in known}
     open_ones = [p for p in tool.parameters.values() if not p.takes and (p.required or "enum" in p.schema)]
     if arguments and not any(parameter.required for parameter in open_ones):
         return arguments
-    properties, lines = {}, []
-    for parameter in open_ones:
-        used = [tool.with_defaults(earlier)[parameter.name] for earlier in tried]
-        options = [option for option in parameter.schema.get("enum", []) if option not in used]
-        properties[parameter.name] = parameter.schema | ({"enum": options} if options else {})
-        listed = f" One of: {', '.join(map(str, options))}." if options else ""
-        lines.append(f"{parameter.name}: {parameter.schema.get('description', '')}{listed}")
-    prompt = "\n".join(
-        [f"Question: {question}", "Who or what is this question about? Reply in JSON with", *lines]
-    )
+    properties = {
+        p.name: _without(p.schema, [tool.with_defaults(t)[p.name] for t in tried]) for p in open_ones
+    }
+    lines = [f"{name}: {_described(schema)}" for name, schema in properties.items()]
+    if tool.is_search and (names := possible_names(question)):  # so that it cannot garble the name
+        properties[tool.subject] |= {"enum": [tried[-1][tool.subject]] if tried else names}
+    task = "Who or what is this question about?" if tool.is_search else f"Tool: {tool.description}"
+    prompt = "\n".join([f"Question: {question}", f"{task} Reply in JSON with", *lines])
     try:
         return tool.validated(
             _ask(run, prompt, properties, tool.name) | arguments if properties else arguments
         )
     except ToolError:
         raise NoUsableReply from None
+
+
+def _without(schema: Schema, used: list[Any]) -> Schema:
+    options = [option for option in schema.get("enum", []) if option not in used]
+    return schema | ({"enum": options} if options else {})
+
+
+def _described(schema: Schema) -> str:
+    options = ", ".join(map(str, schema.get("enum", [])))
+    return str(schema.get("description", "")) + (f" One of: {options}." if options else "")
 
 
 def ask_tool(run: Run, question: str, tools: Sequence[Tool]) -> Tool | None:

@@ -1,35 +1,30 @@
 """Stepping in when the model stalls, narrates or answers too early.
 
-Recovery acts only after the model has had its own turn. Its proposals pass the gate like any other, and
+Recovery asks nothing until the model has had its own turn. Its proposals pass the gate like any other, and
 where it cannot help, the model's own answer stands and is marked.
 """
 
 import re
 from contextlib import suppress
 
-from workshop.checks import check_answer
-from workshop.checks.identifiers import find_identifiers, kinds_named
 from workshop.errors import ModelError
-from workshop.loop.fitting import Match, words
 from workshop.loop.goal import route
+from workshop.loop.names import is_named
 from workshop.loop.questions import NoUsableReply, ask_answer, ask_arguments, ask_record, ask_tool
 from workshop.loop.repair import is_empty
 from workshop.loop.run import MOST_STALLS, Run
-from workshop.loop.situation import Lead, Record, Situation, whole_word
+from workshop.loop.shortfall import shortfall, states_all
+from workshop.loop.situation import Lead, Record, Situation
 from workshop.loop.statements import namesakes, not_found, retrieved
 from workshop.loop.tool import Tool
 from workshop.loop.view import view
 from workshop.models import Request
-from workshop.transcript import Arguments, Message, calls, persons_words, proposal, results
+from workshop.transcript import Arguments, Message, calls, persons_words, proposal
 
-MOST_PROPOSALS = 5
-MOST_SEARCHES = 3
+MOST_PROPOSALS = 6
+MOST_SEARCHES = 4
 PRONOUN = re.compile(
     r"(?i)\b(his|her|its|their|him|she|he|seine?|ihre?|dessen|deren|son|sa|leur)\b|^(and|und|et)\b"
-)
-NARRATION = re.compile(
-    r"(?i)\b(I will|I['’]ll|I am going to|I need to|let me|let['’]s|we (?:can|need to|will)|ich werde|ich muss|lass mich|je vais)\b"
-    r"[^.]{0,60}\b(search|look|check|use|call|quer|find|such|nachschl|nachseh|abfrag|cherch|recherch|utilis|consult)"
 )
 
 
@@ -42,13 +37,17 @@ class Recovery:
         """The model's own answer, until it goes into the transcript or is used."""
         self.why = ""
         self.had_answer = 0
-        self.searched: list[Arguments] = []
+        """How many records were ready to answer from before the latest turn."""
+        self.searches = 0
 
     def after_calls(self, stalled: bool) -> Message | None:
         """An answer to end the run with, or None to let the model go on."""
         if not self.active:
             return None
         situation, invented = self._situation(), self.run.invented
+        if (lead := situation.namesakes()) and not situation.asks_more():
+            self.why = "nothing in the question tells the records apart"
+            return self._state(namesakes(lead))
         had_answer, self.had_answer = self.had_answer, len(situation.settled())
         if had_answer and had_answer == self.had_answer and situation.searches and not situation.asks_more():
             return self._step_in("the model went on with the answer in hand")
@@ -64,7 +63,7 @@ class Recovery:
     def after_text(self, reply: Message) -> Message | None:
         """The answer to end the run with: this reply or a better one. None lets the model go on."""
         situation = self._situation()
-        if not self.active or not self._may_look_up(situation) or not (why := _shortfall(reply, situation)):
+        if not self.active or not self._may_look_up(situation) or not (why := shortfall(reply, situation)):
             return reply
         self.draft, before = reply, self.proposals
         answer = self._step_in(why)
@@ -109,21 +108,21 @@ class Recovery:
             return self._state(f"The look-up failed, so the question is still open: {failed}")
         if lead is None:
             first = route(self.run.tools, goal.given, goal.wanted[0])[0]
-            return self._propose(first, ask_arguments(self.run, self._asked(), first, goal.given))
-        if not lead.match and self._search_again(situation, lead):
-            return None
-        if lead.match and len(lead.records) > 1:
+            self._propose(first, ask_arguments(self.run, self._asked(), first, goal.given))
+        elif lead.match and len(lead.records) > 1:
             return self._state(namesakes(lead))
-        record = (
-            lead.records[0]
-            if lead.match
-            else lead.records and ask_record(self.run, goal.question, lead.records)
-        )
-        if not record:
-            return self._state(not_found(lead))
+        elif lead.match:
+            return self._follow(situation, lead.records[0])
+        elif not self._search_again(situation, lead):
+            record = ask_record(self.run, goal.question, lead.records) if lead.records else None
+            return self._follow(situation, record) if record else self._state(not_found(lead))
+        return None
+
+    def _follow(self, situation: Situation, record: Record) -> Message | None:
         if not (steps := situation.steps_left(record)):
             return self._answer(situation, [record])
-        return self._propose(steps[0], ask_arguments(self.run, goal.question, steps[0], record.identifiers))
+        self._propose(steps[0], ask_arguments(self.run, self._asked(), steps[0], record.identifiers))
+        return None
 
     def _asked(self) -> str:
         """The question, with the one before it if it may lean on that: "And her HLS id?"."""
@@ -132,43 +131,39 @@ class Recovery:
 
     def _search_again(self, situation: Situation, lead: Lead) -> bool:
         """A search that found nothing may have had the wrong type, or more than the name in it."""
-        if not lead.search or "edited" in situation.decisions or len(self.searched) >= MOST_SEARCHES:
+        if not lead.search or "edited" in situation.decisions or self.searches >= MOST_SEARCHES:
             return False
         tool = self.run.tools[lead.search.tool]
-        arguments = ask_arguments(self.run, self._asked(), tool, {}, self.searched)
-        if not self.run.is_new(tool, arguments) or not self._is_named(tool, arguments):
+        # The first time, the model may confirm its search. Once it has doubted it, it must try something new.
+        same = [other.search for other in situation.searches if other.name == lead.name and self.searches]
+        tried = [search.arguments for search in same if search and search.tool == tool.name]
+        arguments = ask_arguments(self.run, self._asked(), tool, {}, tried)
+        if not self._is_worth_proposing(tool, arguments):
             return False
-        self.searched.append(arguments)
+        self.searches += 1
         self._propose(tool, arguments)
         return True
 
-    def _is_named(self, tool: Tool, arguments: Arguments) -> bool:
-        """Whether a search is for something that the person named."""
-        name = str(arguments.get(tool.subject, ""))
-        own = {word for word in words(name) if not kinds_named(word)}
-        return bool(own) and own <= words(self._asked())
+    def _is_worth_proposing(self, tool: Tool, arguments: Arguments) -> bool:
+        made_up = tool.is_search and not is_named(str(arguments.get(tool.subject, "")), self._asked())
+        return self.proposals < MOST_PROPOSALS and self.run.proposals.is_new(tool, arguments) and not made_up
 
     def _propose(self, tool: Tool, arguments: Arguments) -> None:
-        is_search = tool.returns and tool.subject
-        if self.proposals >= MOST_PROPOSALS or not self.run.is_new(tool, arguments):
-            raise NoUsableReply
-        if is_search and not self._is_named(tool, arguments):
+        if not self._is_worth_proposing(tool, arguments):
             raise NoUsableReply
         self.proposals += 1
         self._shelve_draft()
-        label = f"{self.why}, so " + (
-            "it was asked for the arguments alone" if tool.subject else "the loop took the next step"
-        )
-        self.run.carry_out(
-            self.run.message("", [proposal(tool.name, arguments)], label, own=not tool.subject), label
-        )
+        how = "it was asked for the arguments alone" if tool.subject else "the loop took the next step"
+        label = f"{self.why}, so {how}"
+        message = self.run.message("", [proposal(tool.name, arguments)], label, own=not tool.subject)
+        self.run.carry_out(message, label)
 
     def _answer(self, situation: Situation, records: list[Record]) -> Message:
         wanted = situation.goal.wanted
         if any(kind not in record.identifiers for record in records for kind in wanted):
             return self._state(retrieved(records, wanted))
         answer = ask_answer(self.run, situation.goal.question, records, wanted)
-        if not _states_all(answer["content"], records, wanted):
+        if not states_all(answer["content"], records, wanted):
             if self.draft and not is_empty(self.draft["content"]):
                 raise NoUsableReply
             return self._state(retrieved(records, wanted))
@@ -199,28 +194,3 @@ class Recovery:
         if self.draft:
             self.run.add_draft(self.draft)
         self.draft = None
-
-
-def _states_all(text: str, records: list[Record], wanted: tuple[str, ...]) -> bool:
-    values = [record.identifiers.get(kind) for record in records for kind in wanted]
-    return all(value and whole_word(value).search(text) for value in values)
-
-
-def _shortfall(reply: Message, situation: Situation) -> str:
-    """Why this reply is not an answer yet, or "" if it will do."""
-    text, wanted, lead = reply["content"], situation.goal.wanted, situation.open_lead()
-    if is_empty(text):
-        return "the model fell silent"
-    if not wanted:
-        narrates = NARRATION.search(text) and not any(results(situation.messages))
-        return "the model described a call and made none" if narrates else ""
-    records = situation.settled()
-    if records and all(kind in record.identifiers for record in records for kind in wanted):
-        return "" if _states_all(text, records, wanted) else "the answer lacked the identifier that was found"
-    if lead and lead.match is Match.EXACTLY and len(lead.records) > 1:
-        return "" if _states_all(text, lead.records, wanted) else "several records fit"
-    # It may have got there by a way that the declarations do not show, such as a query of its own.
-    stated = any(found.kind in wanted for found in find_identifiers(text)) and any(results(situation.history))
-    if stated and not check_answer(text, situation.history):
-        return ""
-    return "nothing was found" if records or (lead and not lead.match) else "the model answered too early"

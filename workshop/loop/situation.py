@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from workshop.checks.identifiers import kinds_named
 from workshop.loop.fitting import Match, Row, fitting, label_of, rows_in, words
 from workshop.loop.goal import Goal, Tools, read_goal, route
+from workshop.loop.names import possible_names
 from workshop.loop.tool import Tool
 from workshop.transcript import Message, Result, error_in, note, persons_words, results
 
@@ -81,7 +82,8 @@ class Situation:
         for lead in sorted(self._typed + self.searches, key=self._promise):
             best[words(lead.name)] = lead
         named = [lead for lead in best.values() if lead.match]
-        return named or sorted(self.searches, key=lambda lead: bool(lead.records))[-1:]
+        asked = [lead for lead in named if not lead.search or words(lead.name) & words(self.goal.question)]
+        return asked or named or sorted(self.searches, key=lambda lead: bool(lead.records))[-1:]
 
     def _promise(self, lead: Lead) -> tuple[bool, bool, int]:
         steps = self.steps_left(lead.records[0]) if lead.records else []
@@ -105,6 +107,12 @@ class Situation:
                 return lead
         return None
 
+    def namesakes(self) -> Lead | None:
+        """The open lead, if several records bear its very name and fit equally well."""
+        lead = self.open_lead()
+        undecided = self.goal.wanted and lead and lead.match is Match.EXACTLY and len(lead.records) > 1
+        return lead if undecided else None
+
     def settled(self) -> list[Record]:
         """The records to answer from, once no lead is open."""
         return [lead.records[0] for lead in self.leads] if self.goal.wanted and not self.open_lead() else []
@@ -116,8 +124,11 @@ class Situation:
 
     def asks_more(self) -> bool:
         """Whether the question goes on to something that no search has covered: "… and Max Frisch"."""
-        covered = words(" ".join(lead.name for lead in self.searches))
+        labels = [record.label for lead in self.searches for record in lead.records]
+        covered = words(" ".join([*labels, *(lead.name for lead in self.searches)]))
         sides = [side for pair in AND.findall(self.goal.question) for side in pair]
+        if any(" " in name and not words(name) & covered for name in possible_names(self.goal.question)):
+            return True
         return any(not kinds_named(side) and not words(side) <= covered | FILLERS for side in sides)
 
 

@@ -100,6 +100,11 @@ class Tool:
             self.returns |= returns.fields
 
     @property
+    def is_search(self) -> bool:
+        """Whether it leads from a name to identifiers."""
+        return bool(self.returns and self.subject and not self.needs)
+
+    @property
     def schema(self) -> Schema:
         parameters = {
             "type": "object",

@@ -8,6 +8,7 @@ from workshop.errors import ModelError, NobodyThere, WorkshopError
 from workshop.loop.dispatch import TIMEOUT_SECONDS
 from workshop.loop.gate import ApproveFunction, Autonomy, Gate, approve
 from workshop.loop.measures import Recover, chosen_measures
+from workshop.loop.proposals import Proposals
 from workshop.loop.recovery import Recovery
 from workshop.loop.repair import is_empty
 from workshop.loop.run import MOST_STALLS, Run
@@ -15,6 +16,13 @@ from workshop.loop.tool import Function, toolbox
 from workshop.models import Model, open_model
 from workshop.tally import tally
 from workshop.transcript import Message, calls
+
+NO_ANSWER = {
+    "empty": "No answer: the reply was empty twice. Reword the question or try another model.",
+    "repeating": "No answer: the model kept repeating or inventing calls. Reword the question.",
+    "turn_limit": "No answer within the turn limit of {}. Raise max_turns, or ask for less.",
+    "interrupted": "No answer: the run was interrupted. The transcript so far is kept.",
+}
 
 
 def take_turns(run: Run, max_turns: int) -> list[Message]:
@@ -30,18 +38,12 @@ def take_turns(run: Run, max_turns: int) -> list[Message]:
         else:
             answer = recovery.after_text(reply)
         if answer and is_empty(answer["content"]):
-            return run.stop(
-                "empty", "No answer: the reply was empty twice. Reword the question or try another model."
-            )
+            return run.stop("empty", NO_ANSWER["empty"])
         if answer:
             return run.finish(answer)  # marks what no tool returned
         if run.stalls >= MOST_STALLS:
-            return run.stop(
-                "repeating", "No answer: the model kept repeating or inventing calls. Reword the question."
-            )
-    return run.stop(
-        "turn_limit", f"No answer within the turn limit of {max_turns}. Raise max_turns, or ask for less."
-    )
+            return run.stop("repeating", NO_ANSWER["repeating"])
+    return run.stop("turn_limit", NO_ANSWER["turn_limit"].format(max_turns))
 
 
 def run_tool_loop(
@@ -71,8 +73,9 @@ def run_tool_loop(
         The messages and the new ones. The last holds the marked answer, or the reason that there is none.
     """
     _check(messages, autonomy)
-    box, measures = toolbox(tools), chosen_measures(recover)
-    run = Run(messages, box, open_model(model), Gate(approve_fn, autonomy), measures, timeout)
+    measures = chosen_measures(recover)
+    proposals = Proposals(toolbox(tools), Gate(approve_fn, autonomy), timeout, "narrow_questions" in measures)
+    run = Run(messages, proposals, open_model(model), measures)
     try:
         with settings.pin_to_fixtures(run.model.origin == "replayed"):
             return take_turns(run, max_turns)
@@ -82,7 +85,7 @@ def run_tool_loop(
         tally("model_error", str(error))
         return run.stop("model_error", f"No answer: {error}")
     except KeyboardInterrupt:
-        return run.stop("interrupted", "No answer: the run was interrupted. The transcript so far is kept.")
+        return run.stop("interrupted", NO_ANSWER["interrupted"])
 
 
 def _check(messages: Sequence[Message], autonomy: str) -> None:

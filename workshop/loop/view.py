@@ -46,7 +46,7 @@ def view(messages: Sequence[Message], tools: Tools, measures: Measures) -> list[
 
 def _message(messages: Sequence[Message], place: int, tools: Tools, measures: Measures) -> Message:
     message = messages[place]
-    sent = {key: message[key] for key in ("role", "tool_name", "images") if key in message}
+    sent: Message = {key: message[key] for key in ("role", "tool_name", "images") if key in message}
     content = str(message.get("content") or "")
     if message["role"] == "assistant":
         content = without_markers(content)
@@ -69,12 +69,12 @@ def _object_or_empty(arguments: Any) -> Any:
 
 
 def hint(situation: Situation) -> str:
-    """The next step toward the kind of identifier that was asked for, where the declarations make it plain."""
+    """The next step toward the identifier that was asked for, where the declarations make it plain."""
     first, leads = situation.first_step(), situation.leads
     if not first or "refused" in situation.decisions:
         return ""
-    if situation.settled():
-        return "" if situation.asks_more() else "Now answer in words."
+    if situation.settled() or (leads and not leads[0].records):
+        return "" if situation.asks_more() else "Now answer in words, very briefly."
     if situation.goal.names_a_tool:  # the person has said how
         return ""
     if not leads and len(situation.messages) == 1:
@@ -96,6 +96,7 @@ def _result(messages: Sequence[Message], situation: Situation, short: bool) -> s
             content += _doubt(json.dumps(ran), messages)
     content = _shortened(content, RESULT_TOKENS) if short else content
     if note(message).get("decision") == "edited":
+        ran = tool.with_defaults(ran) if tool else ran  # the same, however much of it the person typed
         call = f"{message.get('tool_name')}({json.dumps(ran, ensure_ascii=False, default=str)})"
         return f"The person corrected your call to {call}. Its result: {content}"
     return content
@@ -106,8 +107,7 @@ def _short(result: dict[str, Any], tool: Tool, situation: Situation) -> str:
     rows = everything = rows_in(json.dumps(result))
     if len(rows) != len(result["results"] or []):
         return _compact(result)
-    is_search = tool.returns and not tool.needs
-    if situation.goal.wanted and is_search and situation.searches and situation.searches[-1].match:
+    if situation.goal.wanted and tool.is_search and situation.searches and situation.searches[-1].match:
         rows = [record.row for record in situation.searches[-1].records]
     rest = {key: item for key, item in result.items() if key not in ("results", "query", "outcome")}
     if len(rows) < len(everything):

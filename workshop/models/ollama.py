@@ -112,6 +112,7 @@ def stream(path: str, body: dict[str, Any]) -> Generator[dict[str, Any], None, N
     """The JSON lines of a streamed reply."""
     deadline = time.monotonic() + REPLY_SECONDS if path == "/api/chat" else float("inf")
     with _explained(), _send(path, body, REPLY_SECONDS) as response:
+        line = None
         for text in filter(None, response.iter_lines()):
             line = dict(json.loads(text))
             if line.get("error"):  # once a stream has begun, errors come with status 200
@@ -119,6 +120,8 @@ def stream(path: str, body: dict[str, Any]) -> Generator[dict[str, Any], None, N
             if time.monotonic() > deadline:
                 raise ModelError(f"The reply took over {REPLY_SECONDS} seconds. Try a smaller model.")
             yield line
+        if line is None:
+            raise ModelError(f"Ollama at {settings.ollama_url()} broke off before it replied. Restart it.")
 
 
 def _send(path: str, body: dict[str, Any] | None, seconds: float, retry: bool = True) -> "requests.Response":
@@ -181,7 +184,7 @@ def _explained() -> Iterator[None]:
         ) from None
     except requests.exceptions.ChunkedEncodingError:
         raise ModelError(f"Ollama at {url} broke off in mid-reply. Restart it and try again.") from None
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise ModelError(f"What answers at {url} is not Ollama. Check OLLAMA_HOST and your proxy.") from None
     except requests.RequestException:
         raise ModelError(

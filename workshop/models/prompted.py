@@ -1,4 +1,4 @@
-"""Tool calls as text: the protocol for a model without tool support, and reading such calls from any model."""
+"""Tool calls as text: a protocol for models without tool support, and reading such calls."""
 
 import ast
 import json

@@ -67,8 +67,8 @@ class Replay:
         if recording is None:
             tally("model_error", "A prompt has no recording. Run `workshop record`.")
             raise ModelError(
-                "Nobody recorded a reply to this prompt, and replay has only the lessons' own. To ask anything "
-                f"you like, install and start Ollama, run `ollama pull {self.wanted}` and leave replay on auto."
+                "Nobody recorded a reply to this prompt: replay has only the lessons' own. To ask anything, "
+                f"install and start Ollama, run `ollama pull {self.wanted}` and leave replay on auto."
             )
         self.name, self.recorded = recording["model"], recording["recorded"]
         return _played(recording, on_text)

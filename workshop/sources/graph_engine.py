@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from rdflib import XSD, BNode, Graph, Literal
-from rdflib.plugins.sparql import prepareQuery
-from rdflib.plugins.sparql.algebra import traverse
+from rdflib.plugins.sparql.algebra import translateQuery, traverse
+
+from workshop.checks.sparql import parse_sparql
 
 OUTSIDE = {"DatasetClause": "FROM", "ServiceGraphPattern": "SERVICE", "Graph": "GRAPH"}
 NEEDS_ALL_DATA = {"AggregateJoin", "Minus", "Builtin_NOTEXISTS", "Builtin_EXISTS", "Builtin_BOUND"}
 
 
 def answer(graph: Graph, text: str) -> dict[str, Any]:
-    query = prepareQuery(text)
+    query = translateQuery(parse_sparql(text))
     parts = parts_of(query.algebra)
     if outside := sorted(OUTSIDE[part] for part in parts & OUTSIDE.keys()):
         return {"error": f"it is one graph and reads no other. Remove {outside[0]}."}

@@ -1,0 +1,150 @@
+"""The commands as a person runs them, in a folder with a space and an accent, on a cp1252 console."""
+
+import json
+import os
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from tests.servers import serving
+from workshop import settings
+
+ARENDT = "What is the GND identifier of Hannah Arendt?"
+ASK = "from workshop.tools import *\nprint(run_tool_loop(conversation('Hi?'), [])[-1]['content'])"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (folder := tmp_path / "Bücher und Dvořák").mkdir()
+    return folder
+
+
+@pytest.fixture
+def workshop(folder):
+    def run(*arguments, typed=""):
+        done = subprocess.run(
+            [sys.executable, "-m", "workshop", *arguments],
+            input=typed.encode(),
+            cwd=folder,
+            env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+            capture_output=True,
+            timeout=300,
+        )
+        said = (done.stdout + done.stderr).decode("cp1252")
+        assert "Traceback" not in said
+        return done.returncode, said
+
+    return run
+
+
+@pytest.fixture
+def ollama():
+    """A stand-in that has the default model and always says the same."""
+    reply = {"models": [{"name": settings.model()}], "message": {"content": "Dvořák says yes."}, "done": True}
+    with serving(lambda exchange: exchange.reply(reply)) as server:
+        os.environ["OLLAMA_HOST"] = server.url
+        yield server
+
+
+def lesson(folder, *cells):
+    cells = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    nbformat.write(new_notebook(cells=cells), folder / "lesson.ipynb")
+    return folder / "lesson.ipynb"
+
+
+def test_ask_replays_under_a_notice_and_waits_for_the_decision(workshop):
+    code, said = workshop("ask", ARENDT, "--trace", typed="maybe\ny\n")
+    assert (code, said.count("Run it?")) == (0, 2)
+    assert all(part in said for part in ["Replay", "The model proposes: search_gnd", "11850391X", "approved"])
+
+
+def test_ask_with_nobody_there_runs_nothing(workshop):
+    code, said = workshop("ask", ARENDT)
+    assert code == 1
+    assert "WORKSHOP_AUTO_APPROVE" in said
+    assert "11850391X" not in said
+
+
+def test_ask_survives_a_letter_that_the_console_lacks(workshop, ollama):
+    code, said = workshop("ask", "Who?")
+    assert code == 0
+    assert "says yes" in said
+
+
+def test_init_never_replaces_an_edit(workshop, folder):
+    assert workshop("init", "course")[0] == 0
+    edited, lost = folder / "course/notebooks/04_rag.ipynb", folder / "course/tier-8gb/04_rag.ipynb"
+    edited.write_text("mine", "utf-8")
+    lost.unlink()
+    assert "Kept your version" in workshop("init", "course")[1]
+    assert (edited.read_text("utf-8"), lost.exists()) == ("mine", True)
+
+
+def test_run_names_the_failing_cell_in_console_and_report_and_changes_nothing(workshop, folder):
+    path = lesson(folder, "print(1)", "raise ValueError('<b>shelf')")
+    before = path.read_bytes()
+    code, said = workshop("run", "lesson.ipynb", "--write")
+    assert (code, path.read_bytes()) == (1, before)
+    assert "FAILED in cell 2 (raise ValueError" in said
+    assert "ValueError: &lt;b&gt;shelf" in (folder / "workshop-report/index.html").read_text("utf-8")
+
+
+def test_run_writes_outputs_when_asked_and_exports_a_page_that_needs_no_internet(workshop, folder):
+    look_up = "from workshop.tools import search_gnd\nfound = search_gnd('Max Frisch')"
+    path = lesson(folder, "import sys; print(sys.executable)", look_up)
+    assert workshop("run", "lesson.ipynb", "--write")[0] == 0
+    assert nbformat.read(path, 4).cells[0].outputs[0].text.strip() == sys.executable
+    assert "<td>0</td><td>1</td>" in (folder / "workshop-report/index.html").read_text("utf-8")
+    assert "<script" not in (folder / "workshop-report/lesson.html").read_text("utf-8")
+
+
+def test_run_fails_on_a_prompt_that_nobody_recorded(workshop, folder):
+    lesson(folder, ASK)
+    code, said = workshop("run", "lesson.ipynb")
+    assert code == 1
+    assert "workshop record" in said
+
+
+def test_run_fails_on_a_solution_that_does_not_solve_its_exercise(workshop, folder):
+    check = new_code_cell(
+        "from workshop.course import check\ncheck(lambda: x == 2, 'Two.')", metadata={"tags": ["check"]}
+    )
+    lesson(folder, check, new_markdown_cell("```python\nx = 3\n```", metadata={"tags": ["solution"]}))
+    code, said = workshop("run", "lesson.ipynb")
+    assert code == 1
+    assert "solution 1" in said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        (["run", "99"], "no notebook 99"),
+        (["record"], "ollama serve"),
+        (["eval"], "ollama serve"),
+        (["eval", "--tolerance", "5"], "tolerance"),
+    ],
+)
+def test_what_cannot_work_is_refused_with_its_reason(workshop, arguments, told):
+    code, said = workshop(*arguments)
+    assert code == 1
+    assert told in said
+
+
+def test_eval_measures_plots_and_resumes(workshop, folder, ollama):
+    cases = [{"question": "One?", "words": ["yes"]}, {"question": "Two?", "words": ["no"]}]
+    (folder / "cases.jsonl").write_text("\n".join(map(json.dumps, cases)), "utf-8")
+    for _ in range(2):
+        code, said = workshop("eval", "cases.jsonl", "--out", "results.jsonl", "--repeats", "2")
+        assert (code, sum(exchange.path == "/api/chat" for exchange in ollama.seen)) == (0, 4)
+    assert "1 of 2, 50%" in said
+    assert "`suggest`" in said
+    assert (folder / "results.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_importing_the_tools_or_the_commands_loads_nothing_heavy():
+    program = "import sys, workshop.tools, workshop.cli; workshop.cli.make_app(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"requests", "rdflib", "pydantic", "numpy", "IPython", "nbformat", "matplotlib"} & set(loaded)

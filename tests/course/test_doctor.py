@@ -1,0 +1,63 @@
+import json
+import os
+
+import pytest
+
+from tests.servers import serving
+from workshop import settings
+from workshop.course import doctor
+
+SEARCH = {"function": {"name": "search_gnd", "arguments": {"name": "Hannah Arendt"}}}
+
+
+@pytest.fixture
+def ollama():
+    def answer(exchange):
+        if exchange.path == "/api/pull":
+            server.models.append({"name": json.loads(exchange.body)["model"]})
+            return exchange.reply('{"total": 2000000, "completed": 1000000}\n{"status": "success"}')
+        return exchange.reply({"models": server.models, "message": {"tool_calls": [SEARCH]}, "done": True})
+
+    with serving(answer) as server:
+        server.models = []
+        os.environ["OLLAMA_HOST"] = server.url
+        yield server
+
+
+@pytest.mark.parametrize(
+    ("system", "cure"), [("Darwin", "Applications"), ("Windows", "Start menu"), ("Linux", "systemctl")]
+)
+def test_a_missing_ollama_gets_this_systems_cure(monkeypatch, capsys, system, cure):
+    monkeypatch.setattr("platform.system", lambda: system)
+    assert not doctor.doctor()
+    said = capsys.readouterr().out
+    assert cure in said
+    assert "OK   Fixtures" in said
+
+
+@pytest.mark.parametrize(("memory", "model"), [(7.6, "nishad/apertus:4b"), (15.3, "nishad/apertus:8b")])
+def test_the_tiers_model_is_pulled_when_asked_and_makes_a_call(monkeypatch, capsys, ollama, memory, model):
+    answers = iter(["y", "n"])
+    monkeypatch.setattr(doctor, "memory_gb", lambda: memory)
+    monkeypatch.setattr("builtins.input", lambda _: next(answers))
+    assert doctor.doctor()
+    assert ollama.models == [{"name": model}]
+    assert f"{model} called search_gnd" in capsys.readouterr().out
+
+
+def test_nothing_is_pulled_with_nobody_there(ollama, capsys):
+    settings.override(auto_approve=True)
+    assert not doctor.doctor()
+    assert ollama.models == []
+    assert "ollama pull" in capsys.readouterr().out
+
+
+def test_a_login_page_is_reported_for_each_service(capsys):
+    with serving(
+        lambda exchange: exchange.reply("<html>Log in</html>", 200, {"Content-Type": "text/html"})
+    ) as portal:
+        settings.override(
+            offline=False, url_gnd=portal.url, url_wikidata=portal.url, url_wikidata_api=portal.url
+        )
+        doctor.doctor()
+    assert capsys.readouterr().out.count("Log in to the Wi-Fi") == 3

@@ -1,0 +1,30 @@
+import json
+import os
+import subprocess
+import sys
+
+from tests.servers import serving
+from workshop import settings
+
+HIT = {"label": "Frisch, Max | 1911–1991", "id": "https://d-nb.info/gnd/118536109"}
+SEARCH = {"function": {"name": "search_gnd", "arguments": {"name": "Max Frisch"}}}
+
+
+def ollama_and_lobid(exchange):
+    if exchange.path.startswith("/search"):
+        return exchange.reply([HIT])
+    has_result = json.loads(exchange.body)["messages"][-1]["role"] == "tool"
+    message = {"content": "It is 118536109."} if has_result else {"tool_calls": [SEARCH]}
+    return exchange.reply({"message": message, "done": True})
+
+
+def test_thirty_participants_share_one_cache_and_one_server():
+    with serving(ollama_and_lobid) as server:
+        os.environ["OLLAMA_HOST"] = server.url
+        settings.override(offline=False, replay="never", auto_approve=True, url_gnd=server.url)
+        command = [sys.executable, "-m", "workshop", "ask", "What is the GND number of Max Frisch?"]
+        room = [subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) for _ in range(30)]
+        said = [participant.communicate(timeout=300)[0].decode(errors="replace") for participant in room]
+    assert [participant.returncode for participant in room] == [0] * 30, said
+    assert all("118536109 (in record)" in text and "compiled" not in text for text in said)
+    assert sum(exchange.path.startswith("/search") for exchange in server.seen) < 30

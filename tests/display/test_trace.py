@@ -1,0 +1,42 @@
+import pytest
+
+from tests.loop.helpers import Person, Run
+from workshop.display import columns, proposal, trace
+from workshop.models import call
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def test_the_trace_has_proposal_decision_result_recovery_and_time():
+    replies = ['search_gnd(name="Max Frish")', "It is 1595223-8."]
+    first, last = trace.steps(Run(replies, person=Person({"name": "Max Frisch"})).messages)
+    assert first.proposal == 'search_gnd({"name": "Max Frish"})'
+    assert first.decision == 'edited to search_gnd({"name": "Max Frisch"})'
+    assert first.result.startswith("1 result from a fixture: Frisch, Max")
+    assert "written as text" in first.recovery
+    assert first.time.endswith(" s")
+    assert last.proposal == "Answer (a script, scripted)"
+    assert "[UNVERIFIED" in last.result
+
+
+def test_a_long_answer_keeps_its_markers_in_the_trace():
+    (step,) = trace.steps(
+        Run(["It is 1595223-8. " + " ".join(f"word{chr(97 + n % 26)}" for n in range(99))]).messages
+    )
+    assert "[UNVERIFIED: 1595223-8" in step.result
+
+
+@pytest.mark.parametrize(
+    ("module", "showing"),
+    [
+        (trace, lambda: trace.show_trace(Run([call(MARKUP, name=MARKUP), MARKUP]).messages)),
+        (proposal, lambda: proposal.show_proposal(MARKUP, {MARKUP: f"{MARKUP}\n"}, recovery=MARKUP)),
+        (columns, lambda: columns.show_side_by_side(**{MARKUP: MARKUP})),
+    ],
+)
+def test_a_models_markup_stays_text(monkeypatch, module, showing):
+    pages = []
+    monkeypatch.setattr(module, "show", lambda page, plain: pages.append(page))
+    showing()
+    assert "<img" not in pages[0]
+    assert "&lt;img" in pages[0]

@@ -1,0 +1,138 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from workshop.errors import ModelError, WorkshopError
+from workshop.evaluation import Case, bundled_cases, loop_subject, measure, plot, rate, read_cases
+from workshop.evaluation.intervals import more_cases_needed, supported_setting, verdict, wilson
+from workshop.models import ScriptedModel, call
+from workshop.tools import SYSTEM_PROMPT, TOOLS
+
+HLS = Case("What is her HLS id?", {"012274": "hls"}, {"118997718": "gnd"})
+CASES = [Case(f"Question {number}", words=["yes"]) for number in range(4)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "right"),
+    [
+        ("Her HLS id is 012274.", True),
+        ("https://hls-dhs-dss.ch/de/articles/012274/", True),
+        ("She (1908–1942) has GND 118997718 and HLS 012274.", True),
+        ("Her HLS id is 12274.", False),
+        ("Her HLS id is 118997718.", False),
+        ("Her GND number is 012274.", False),
+        ("It is 012274 or 011804.", False),
+        ("I found nothing.", False),
+    ],
+)
+def test_right_means_the_right_identifier_and_kind_and_no_wrong_one(answer, right):
+    assert HLS.is_right(answer) is right
+
+
+@pytest.mark.parametrize(
+    ("answer", "right"),
+    [("I couldn't find him.", True), ("Kein Treffer.", True), ("Not 118997718.", False), ("A poet.", False)],
+)
+def test_an_absent_person_must_be_reported_as_absent(answer, right):
+    assert Case("Who?", absent=True).is_right(answer) is right
+
+
+def test_the_halves_share_no_entity():
+    tuning, test = bundled_cases("tuning"), bundled_cases("test")
+    assert min(len(tuning), len(test)) >= 30
+    assert not {value for case in tuning for value in case.expect} & {
+        value for case in test for value in case.expect
+    }
+
+
+def test_known_intervals():
+    assert wilson(9, 10) == pytest.approx((0.596, 0.982), abs=0.001)
+    assert wilson(0, 0) == (0, 1)
+    assert "63 more" in verdict(10, 10, 0.05)
+    assert "will not reach" in verdict(9, 10, 0.05)
+    assert [supported_setting(right, 100, 0.05) for right in (50, 96, 100)] == ["suggest", "draft", "act"]
+
+
+@given(st.integers(1, 300), st.integers(0, 5), st.sampled_from([0.01, 0.05, 0.2]))
+def test_the_number_of_further_cases_is_just_enough(right, wrong, tolerance):
+    total = right + wrong
+    if more := more_cases_needed(right, total, tolerance):
+        settings = [
+            supported_setting(right / total * n, n, tolerance) for n in (total + more - 1, total + more)
+        ]
+        assert settings[0] != "act" == settings[1]
+
+
+def test_repeats_of_one_case_are_one_case(tmp_path):
+    answers = iter(["yes", "yes", "yes", "no"])
+    measured = rate(measure(lambda _: next(answers), CASES[:1], tmp_path / "r.jsonl", "script", repeats=4))
+    assert measured == (0.75, 1)
+    assert plot({"$script": measured}, 0.05).axes[0].get_yticklabels()[0].get_text() == "$script (n = 1)"
+
+
+def test_an_interrupted_measurement_resumes_even_after_half_a_line(tmp_path):
+    path, asked = tmp_path / "results.jsonl", []
+
+    def subject(question):
+        asked.append(question)
+        if len(asked) == 3:
+            raise KeyboardInterrupt
+        return "yes"
+
+    with pytest.raises(KeyboardInterrupt):
+        measure(subject, CASES, path, "script")
+    path.write_bytes(path.read_bytes() + '{"version": 1, "name": "ü'.encode()[:-1])
+    assert rate(measure(subject, CASES, path, "script")) == (4, 4)
+    assert rate(measure(subject, CASES, path, "script")) == (4, 4)
+    assert len(asked) == 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["my notes\n", '{"version": 2, "name": "script"}\n', '{"version": 1, "question": "Q", "words": ["a"]}\n'],
+)
+def test_another_file_is_not_written_to(tmp_path, text):
+    (path := tmp_path / "results.jsonl").write_text(text, "utf-8")
+    with pytest.raises(WorkshopError, match="another file"):
+        measure(lambda _: "yes", CASES, path, "script")
+    assert path.read_text("utf-8") == text
+
+
+def test_two_models_results_are_never_mixed(tmp_path):
+    measure(lambda _: "yes", CASES, tmp_path / "r.jsonl", "one model")
+    with pytest.raises(WorkshopError, match="one model"):
+        measure(lambda _: "yes", CASES, tmp_path / "r.jsonl", "another")
+
+
+def test_a_wrong_answer_is_counted_as_marked_and_a_missing_model_not_at_all(tmp_path):
+    model = ScriptedModel([call("search_gnd", name="Max Frisch"), "It is 012274."])
+    subject = loop_subject(model, TOOLS, SYSTEM_PROMPT, recover=False)
+    (row,) = measure(subject, [Case("Frisch?", {"011804": "hls"})], tmp_path / "r.jsonl", "script")
+    assert (row["right"], row["marked"], row["states_identifier"]) == (False, True, True)
+    with pytest.raises(ModelError):
+        measure(subject, CASES, tmp_path / "r.jsonl", "script")
+
+
+def test_cases_are_read_with_a_byte_order_mark_and_empty_lines(tmp_path):
+    line = json.dumps({"question": "Zürich?\u2028", "expect": {"000171": "hls"}}, ensure_ascii=False)
+    (path := tmp_path / "cases.jsonl").write_bytes(f"\ufeff{line}\r\n\r\n".encode())
+    assert read_cases(path) == [Case("Zürich?\u2028", {"000171": "hls"})]
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("question,answer", "line 1 is not one JSON object"),
+        ('{"question": "Q"}', "what is right"),
+        ('{"question": "Q", "expected": "x"}', "unknown field: expected"),
+        ('{"question": "Q", "words": "x"}', "words"),
+        ('{"version": 2}', "newer"),
+        ("", "no cases"),
+    ],
+)
+def test_a_bad_case_is_named(tmp_path, line, told):
+    (path := tmp_path / "cases.jsonl").write_text(line, "utf-8")
+    with pytest.raises(WorkshopError, match=told):
+        read_cases(path)

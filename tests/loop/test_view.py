@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from tests.loop.helpers import Run
+from workshop import settings
+from workshop.loop.view import tokens
+from workshop.models import ScriptedModel, call
+from workshop.tools import TOOLS, conversation, model_view, run_tool_loop
+
+CHAIN = [
+    call("search_gnd", name="Annemarie Schwarzenbach"),
+    call("linked_ids", gnd="118997718"),
+    "It is 012274.",
+]
+QUESTION = "What is the HLS id of Annemarie Schwarzenbach?"
+
+
+def test_each_request_begins_with_the_one_before():
+    first, second, third = Run(CHAIN, QUESTION).model.requests
+    assert first.tools == second.tools == third.tools
+    assert second.messages[:1] == first.messages
+    assert third.messages[:3] == second.messages
+
+
+def test_the_short_view_keeps_the_fitting_record_and_says_what_it_left_out():
+    run = Run(CHAIN, QUESTION)
+    assert "118997718" in run.last_sent(1)
+    assert "Speerli" not in run.last_sent(1)
+    assert "4 that do not fit" in run.last_sent(1)
+    assert "Speerli" in run.results[0]["content"]
+
+
+def test_a_question_about_all_hits_is_sent_all_hits():
+    assert (
+        "Speerli" in Run([CHAIN[0], "Five."], "Summarise the hits for Annemarie Schwarzenbach.").last_sent()
+    )
+
+
+@pytest.mark.parametrize("recover", [True, False])
+def test_the_view_has_no_notes_no_markers_and_nothing_volatile(recover):
+    run = Run([CHAIN[0], "It is 1595223-8."])
+    sent = json.dumps(model_view(run.messages, TOOLS, recover))
+    assert "UNVERIFIED" in run.answer
+    assert not any(word in sent for word in ["workshop", "UNVERIFIED", "fixture", "compiled"])
+
+
+@pytest.mark.parametrize("recover", [True, False])
+@pytest.mark.parametrize("filler", ["wort ", "118997718 ", "Ж", '{"a": 1}, '])
+def test_huge_results_are_shortened_visibly_and_the_question_stays(recover, filler):
+    def dump(part: int):
+        return filler * 20_000
+
+    settings.override(tier="4b")
+    run = Run(
+        [*(call("dump", part=part) for part in range(4)), "Done."], "My question", [dump], recover=recover
+    )
+    sent = run.model.requests[-1].messages
+    assert sent[0]["content"] == "My question"
+    assert all("Shortened" in message["content"] for message in sent if message["role"] == "tool")
+    assert sum(tokens(message["content"]) for message in sent) < 4096 - 400
+    assert len(run.results[0]["content"]) == 20_000 * len(filler)
+
+
+def test_a_long_chat_loses_its_oldest_exchanges_and_never_its_system_prompt():
+    settings.override(tier="4b")
+    system, question = conversation("The latest question")
+    talk = [
+        {"role": role, "content": f"{n} " + "word " * 300}
+        for n in range(20)
+        for role in ("user", "assistant")
+    ]
+    run_tool_loop([system, *talk, question], TOOLS, model := ScriptedModel(["Hi."]))
+    sent = model.requests[0].messages
+    assert (sent[0], sent[1]["role"], sent[-2], sent[-1]) == (system, "user", talk[-1], question)
+    assert len(sent) < len(talk)
