@@ -13,7 +13,9 @@ CLASSES = ["one-step", "multi-step", "namesake", "place or body", "absent", "no 
 
 def rows_of(loop, questions):
     found = {row["question"]: row for row in read_rows(RESULTS / f"{loop}.jsonl")}
-    return [judged(found[case.question], case) for case in question_sets()[questions] if case.question in found]
+    return [
+        judged(found[case.question], case) for case in question_sets()[questions] if case.question in found
+    ]
 
 
 def tagged(rows, tag):
@@ -47,7 +49,9 @@ def side_by_side():
         "of these, with an identifier": lambda rows: sum(row["states_identifier"] for row in unmarked(rows)),
         "Seconds per right answer": per_right_answer,
         "Seconds per question": lambda rows: mean(rows, "seconds"),
-        "Median seconds, one-step": lambda rows: f"{median(r['seconds'] for r in tagged(rows, 'one-step')):.0f}",
+        "Median seconds, one-step": lambda rows: (
+            f"{median(r['seconds'] for r in tagged(rows, 'one-step')):.0f}"
+        ),
         "Tokens read per question": lambda rows: mean(rows, "tokens_read"),
         "Tokens written per question": lambda rows: mean(rows, "tokens_written"),
     }
@@ -56,8 +60,16 @@ def side_by_side():
 
 def by_class():
     rows = rows_of("ours", "test")
-    groups = {"all": rows} | {tag: tagged(rows, tag) for tag in CLASSES} | {"free SPARQL": rows_of("ours", "sparql")}
-    lines = [[name, rate(group), f"{median(row['seconds'] for row in group):.0f}"] for name, group in groups.items() if group]
+    groups = (
+        {"all": rows}
+        | {tag: tagged(rows, tag) for tag in CLASSES}
+        | {"free SPARQL": rows_of("ours", "sparql")}
+    )
+    lines = [
+        [name, rate(group), f"{median(row['seconds'] for row in group):.0f}"]
+        for name, group in groups.items()
+        if group
+    ]
     return markdown(["Ours, whole test half", "Right", "Median seconds"], lines)
 
 
@@ -69,7 +81,9 @@ def measures():
         rows = run + [judged(ours_on(case), case) for case in same]
         finished = [row for row in rows if row["tokens_written"]]
         name = "all measures" if variant == "ours" else variant.replace("without-", "without `") + "`"
-        lines.append([name, rate(rows), len(run), mean(finished, "tokens_read"), mean(finished, "tokens_written")])
+        lines.append(
+            [name, rate(rows), len(run), mean(finished, "tokens_read"), mean(finished, "tokens_written")]
+        )
     return markdown(["A dozen tuning questions", "Right", "Run", "Tokens read", "Tokens written"], lines)
 
 

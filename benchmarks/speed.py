@@ -58,15 +58,27 @@ def commands(folder):
 
     def link(rows):
         out = folder / "linked-NEW.csv"
-        return workshop("link", names_file(folder, rows), "--column", "name", "--out", out, "--no-model", runs=1)
+        return workshop(
+            "link", names_file(folder, rows), "--column", "name", "--out", out, "--no-model", runs=1
+        )
 
     report = ("--report", folder / "report")
-    yield "`import workshop.tools`", "with Python's start", timed(lambda: python("-c", "import workshop.tools")), None
+    yield (
+        "`import workshop.tools`",
+        "with Python's start",
+        timed(lambda: python("-c", "import workshop.tools")),
+        None,
+    )
     yield "`workshop --help`", "", workshop("--help"), None
     yield "`workshop init`", "", workshop("init", folder / "course-NEW"), None
     yield "`workshop lab`", "up to Jupyter's own start", workshop("lab", "--version"), None
     yield "`workshop ask`", "in replay", workshop("ask", ARENDT), None
-    yield "`workshop run`", "lesson 00; one tier", workshop("run", "00", *report, runs=1), workshop("run", *report, runs=1)
+    yield (
+        "`workshop run`",
+        "lesson 00; one tier",
+        workshop("run", "00", *report, runs=1),
+        workshop("run", *report, runs=1),
+    )
     yield "`workshop link`", "10; 10,000 names", link(10), link(10_000)
     call = {"function": {"name": "search_gnd", "arguments": {"name": "Hannah Arendt"}}}
     reply = {"models": [{"name": "instant"}], "message": {"tool_calls": [call]}, "done": True}
@@ -74,7 +86,12 @@ def commands(folder):
         os.environ["OLLAMA_HOST"] = server.url
         instant = ("--model", "instant")
         yield "`workshop doctor`", "a stand-in model", workshop("doctor", *instant, "--replay", "never"), None
-        yield "`workshop eval`", "32 cases, a stand-in model", None, workshop("eval", *instant, "--out", folder / "NEW.jsonl")
+        yield (
+            "`workshop eval`",
+            "32 cases, a stand-in model",
+            None,
+            workshop("eval", *instant, "--out", folder / "NEW.jsonl"),
+        )
 
 
 def one_turn(earlier):
@@ -86,7 +103,9 @@ def one_turn(earlier):
         replies = [call("search_gnd", name="Annemarie Schwarzenbach"), call("linked_ids", gnd="118997718")]
         model = ScriptedModel([*replies, "Her HLS id is 012274."])
         question = conversation("What is the HLS id of Annemarie Schwarzenbach?")
-        return run_tool_loop([*before, question[1]] if before else question, TOOLS, model, lambda _, given: given)
+        return run_tool_loop(
+            [*before, question[1]] if before else question, TOOLS, model, lambda _, given: given
+        )
 
     history = []
     for _ in range(earlier):
@@ -120,8 +139,16 @@ def functions():
     yield "`wikidata_lookup`", "a name; a letter", *both(tools.wikidata_lookup, "Max Frisch", "M")
     yield "`search_wikipedia`", "a name; a letter", *both(tools.search_wikipedia, "Max Frisch", "M")
     yield "`linked_ids`", "", timed(lambda: tools.linked_ids("118997718")), None
-    yield "`sparql`", "one item; 50 labelled rows", *both(tools.sparql, "SELECT ?g { wd:Q60025 wdt:P227 ?g }", everyone)
-    yield "`validate_sparql`", "1; 200 triples", *both(lambda size: tools.validate_sparql(query(size)), 1, 200)
+    yield (
+        "`sparql`",
+        "one item; 50 labelled rows",
+        *both(tools.sparql, "SELECT ?g { wd:Q60025 wdt:P227 ?g }", everyone),
+    )
+    yield (
+        "`validate_sparql`",
+        "1; 200 triples",
+        *both(lambda size: tools.validate_sparql(query(size)), 1, 200),
+    )
     yield "`calculator`", "2; 120 numbers", *both(tools.calculator, "247 * 254", " + ".join("7" * 120))
     yield "`mark_answer`", "1; 50 people", *both(lambda given: mark_answer(*given), *answers)
     yield "`show_answer`", "1; 50 people", *both(show_answer, *transcripts)
@@ -130,7 +157,11 @@ def functions():
     yield "`chunk_text`", "a page; 1 MB", *both(rag.chunk_text, page.text, book.text)
     yield "`Index.build`", "a page; 1 MB, keywords", *both(rag.Index.build, page, book)
     indexes = rag.Index.build(page), rag.Index.build(book)
-    yield "`Index.search`", "a page; 1 MB, keywords", *both(lambda index: index.search("glass negatives"), *indexes)
+    yield (
+        "`Index.search`",
+        "a page; 1 MB, keywords",
+        *both(lambda index: index.search("glass negatives"), *indexes),
+    )
 
 
 def table():
@@ -140,7 +171,9 @@ def table():
         return f"{milliseconds / 1000:.2f} s" if milliseconds >= 100 else f"{milliseconds:.1f} ms"
 
     rows = json.loads(RESULTS.read_text("utf-8"))
-    lines = [f"| {name} | {inputs} | {shown(small)} | {shown(large)} |" for name, inputs, small, large in rows]
+    lines = [
+        f"| {name} | {inputs} | {shown(small)} | {shown(large)} |" for name, inputs, small, large in rows
+    ]
     return "\n".join(["| | Inputs | Small | Large |", "|---|---|---|---|", *lines])
 
 

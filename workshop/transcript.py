@@ -16,7 +16,7 @@ Decision = Literal[
     "edited",  # ran with the person's arguments
     "refused",  # the person said no
     "invalid",  # failed validation, so nobody was asked
-    "repeated",  # was decided earlier in this run
+    "repeated",  # was decided, or found invalid, earlier in this run
     "stopped",  # nobody was there, or the run was interrupted
     "suggested",  # a write that the autonomy dial held back
     "acted",  # a write that the autonomy dial let run unasked

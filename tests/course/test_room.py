@@ -23,7 +23,9 @@ def test_thirty_participants_share_one_cache_and_one_server():
         os.environ["OLLAMA_HOST"] = server.url
         settings.override(offline=False, replay="never", auto_approve=True, url_gnd=server.url)
         command = [sys.executable, "-m", "workshop", "ask", "What is the GND number of Max Frisch?"]
-        room = [subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) for _ in range(30)]
+        room = [
+            subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) for _ in range(30)
+        ]
         said = [participant.communicate(timeout=300)[0].decode(errors="replace") for participant in room]
     assert [participant.returncode for participant in room] == [0] * 30, said
     assert all("118536109 (in record)" in text and "compiled" not in text for text in said)

@@ -11,7 +11,7 @@ def test_the_trace_has_proposal_decision_result_recovery_and_time():
     replies = ['search_gnd(name="Max Frish")', "It is 1595223-8."]
     first, last = trace.steps(Run(replies, person=Person({"name": "Max Frisch"})).messages)
     assert first.proposal == 'search_gnd({"name": "Max Frish"})'
-    assert first.decision == 'edited to search_gnd({"name": "Max Frisch"})'
+    assert first.decision == 'edited to {"name": "Max Frisch"}'
     assert first.result.startswith("1 result from a fixture: Frisch, Max")
     assert "written as text" in first.recovery
     assert first.time.endswith(" s")

@@ -194,3 +194,9 @@ def test_a_mistaken_argument_is_named(options):
     given = {"messages": [{"role": "user", "content": "Hi"}], "tools": [], "model": ScriptedModel([])}
     with pytest.raises(WorkshopError, match=next(iter(options)).removesuffix("s")):
         run_tool_loop(**given | options)
+
+
+def test_the_same_invalid_call_again_and_again_ends_the_run_early():
+    run = Run([call("sparql", query="SELECT")] * 9, recover=False)
+    assert (run.decisions, run.stop) == (["invalid", "repeated", "repeated"], "repeating")
+    assert run.error(2) == run.error(0)

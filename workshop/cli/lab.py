@@ -29,13 +29,9 @@ def command(
         )  # edits inside the package would go with its next update
     first = min((course / settings.TIER_FOLDERS[settings.tier()]).glob("*.ipynb")).relative_to(course)
     jupyter = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={course}"]
-    jupyter += [f"--LabApp.default_url=/lab/tree/{first.as_posix()}", "--LabApp.news_url=None"]
-    jupyter += [
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
+    jupyter += [f"--LabApp.default_url=/lab/tree/{first.as_posix()}", "--LabApp.extension_manager=readonly"]
     with kernel.own_kernel() as folder:
-        server = subprocess.Popen([*jupyter, *context.args], env=kernel.environment_with(folder))
+        server = subprocess.Popen([*jupyter, *context.args], env=kernel.lab_environment(folder))
         while server.poll() is None:
             try:
                 server.wait()

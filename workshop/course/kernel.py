@@ -29,6 +29,11 @@ def own_kernel() -> Iterator[Path]:
         yield Path(folder)
 
 
-def environment_with(folder: Path) -> dict[str, str]:
-    paths = filter(None, [str(folder), os.environ.get("JUPYTER_PATH")])
-    return {**os.environ, "JUPYTER_PATH": os.pathsep.join(paths)}
+def lab_environment(folder: Path) -> dict[str, str]:
+    """Variables that make JupyterLab use that folder, and keep its pop-ups out of a lesson."""
+    quiet = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False}}
+    write_json(folder / "labconfig" / "default_setting_overrides.json", quiet)
+    environment = dict(os.environ)
+    for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
+        environment[name] = os.pathsep.join(filter(None, [str(folder), environment.get(name)]))
+    return environment

@@ -1,5 +1,6 @@
 """The trace: what was proposed, decided and returned at each step, and how long it took."""
 
+import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ LONGEST = 200
 CELL = "text-align:left;vertical-align:top;overflow-wrap:anywhere;white-space:pre-wrap;padding:.3em .6em"
 COLUMNS = {
     "Step": "3em",
-    "Proposal": "25%",
-    "Decision": "13%",
+    "Proposal": "22%",
+    "Decision": "15%",
     "Result": "auto",
     "Recovery": "18%",
     "Time": "4.5em",
@@ -53,7 +54,7 @@ def _speaker(message: Message) -> str:
 
 def _decision(message: Message) -> str:
     decision = note(message).get("decision", "")
-    ran = call_text(message.get("tool_name", ""), note(message).get("arguments"))
+    ran = json.dumps(note(message).get("arguments"), ensure_ascii=False, default=str)
     return f"edited to {ran}" if decision == "edited" else decision
 
 
@@ -61,9 +62,8 @@ def _result(content: str) -> str:
     value = parsed(content)
     if not isinstance(value, dict) or not isinstance(rows := value.get("results"), list):
         return _clipped(f"Error: {error}" if (error := error_in(content)) else content)
-    first = (
-        ", ".join(map(str, rows[0].values())) if rows and isinstance(rows[0], dict) else value.get("note", "")
-    )
+    row = rows[0] if rows and isinstance(rows[0], dict) else {"note": value.get("note", "")}
+    first = row.get("label") or ", ".join(map(str, row.values()))
     count = f"{len(rows)} result" + "s" * (len(rows) != 1) + " from a fixture" * bool(value.get("fixture"))
     return _clipped(f"{count}: {first}")
 

@@ -11,12 +11,12 @@ from workshop.loop.gate import Gate
 from workshop.loop.goal import Tools
 from workshop.loop.situation import is_sourced
 from workshop.loop.tool import Tool
-from workshop.transcript import Arguments, Message, Note
+from workshop.transcript import Arguments, Decision, Message, Note
 
 TOLD = {
     "refused": "The person refused this call, so it did not run. Do not propose it again.",
     "suggested": "This call was passed on as a suggestion. It did not run.",
-    "ran": "You already have this call's result. Answer from it.",
+    "ran": "You already have this call's result. Now answer in words, very briefly.",
     "failed": "This call already failed.",
 }
 
@@ -41,6 +41,7 @@ class Proposals:
     def __init__(self, tools: Tools, gate: Gate, timeout: float, stop_invented: bool) -> None:
         self.tools, self.gate, self.timeout, self.stop_invented = tools, gate, timeout, stop_invented
         self._decided: dict[tuple[str, str], str] = {}  # what became of each call: a key of TOLD
+        self._invalid: set[str] = set()
 
     def handle(self, name: str, proposed: Any, messages: list[Message], recovery: str) -> Handled:
         try:
@@ -49,7 +50,10 @@ class Proposals:
             noted: Note = {"decision": "invalid", "recovery": "stopped an invented identifier"}
             return Handled(failure(error), noted, error.kind)
         except Exception as error:  # a learner's own check may raise anything
-            return Handled(failure(error), {"decision": "invalid"})
+            sent = json.dumps([name, proposed], sort_keys=True, default=str)
+            decision: Decision = "repeated" if sent in self._invalid else "invalid"
+            self._invalid.add(sent)
+            return Handled(failure(error), {"decision": decision})
         if earlier := self._decided.get(_key(tool, arguments)):
             return Handled(
                 failure(TOLD[earlier]), {"decision": "repeated", "recovery": "did not repeat a call"}

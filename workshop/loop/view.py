@@ -57,7 +57,7 @@ def _message(messages: Sequence[Message], place: int, tools: Tools, measures: Me
         if message["role"] == "tool":
             content = _result(messages[: place + 1], situation, "short_view" in measures)
         more_results = any(later["role"] == "tool" for later in messages[place + 1 : place + 2])
-        if "hints" in measures and not more_results and note(message).get("ok", True):
+        if "hints" in measures and not more_results:
             content = "\n".join(filter(None, [content, hint(situation)]))
     return sent | {"content": content}
 
@@ -71,7 +71,12 @@ def _object_or_empty(arguments: Any) -> Any:
 def hint(situation: Situation) -> str:
     """The next step toward the identifier that was asked for, where the declarations make it plain."""
     first, leads = situation.first_step(), situation.leads
-    if not first or "refused" in situation.decisions:
+    if not first:
+        return ""
+    if "refused" in situation.decisions:  # or a small model proposes it again, and then makes something up
+        was_refused = note(situation.messages[-1]).get("decision") == "refused"
+        return "Now say in words that you could not look it up." if was_refused else ""
+    if not note(situation.messages[-1]).get("ok", True):
         return ""
     if situation.settled() or (leads and not leads[0].records):
         return "" if situation.asks_more() else "Now answer in words, very briefly."
