@@ -11,8 +11,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from workshop.checks import check_answer, without_markers
-from workshop.evaluation.runs import read_rows
 from workshop.evaluation.intervals import wilson
+from workshop.evaluation.runs import read_rows
 from workshop.files import write_json
 
 RESULTS = Path(__file__).parent / "results"

@@ -133,7 +133,8 @@ def functions():
     transcripts = [[*messages, {"role": "assistant", "content": answer}] for answer, messages in answers]
     page = rag.finding_aid()
     book = rag.Document(page.title, page.text * (1_000_000 // len(page.text)), page.source, page.licence)
-    everyone = "SELECT ?p ?pLabel WHERE { ?p wdt:P31 wd:Q5 SERVICE wikibase:label { bd:serviceParam wikibase:language 'de' } }"
+    labels = "SERVICE wikibase:label { bd:serviceParam wikibase:language 'de' }"
+    everyone = f"SELECT ?p ?pLabel WHERE {{ ?p wdt:P31 wd:Q5 {labels} }}"
     yield "`run_tool_loop`, a turn", "first; 21st question", one_turn(0), one_turn(20)
     yield "`search_gnd`", "a name; a letter", *both(tools.search_gnd, "Max Frisch", "M")
     yield "`wikidata_lookup`", "a name; a letter", *both(tools.wikidata_lookup, "Max Frisch", "M")

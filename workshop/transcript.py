@@ -80,6 +80,11 @@ def persons_words(messages: Sequence[Message]) -> list[str]:
     return [str(message.get("content") or "") for message in typed]
 
 
+def last_question(messages: Sequence[Message]) -> int:
+    """The position of the person's latest message."""
+    return max((place for place, message in enumerate(messages) if persons_words([message])), default=0)
+
+
 def results(messages: Sequence[Message]) -> Iterator[Result]:
     """The calls that ran and succeeded, in order."""
     waiting: list[tuple[str, Any]] = []

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.loop.helpers import Person, Run
-from workshop.display import columns, proposal, trace
+from workshop.display import columns, proposal, show_answer, trace
 from workshop.models import call
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -40,3 +40,8 @@ def test_a_models_markup_stays_text(monkeypatch, module, showing):
     showing()
     assert "<img" not in pages[0]
     assert "&lt;img" in pages[0]
+
+
+def test_not_found_after_a_refusal_is_not_left_to_pass_for_a_fact(capsys):
+    show_answer(Run([call("search_gnd", name="Max Frisch"), "Not found."], person=Person(None)).messages)
+    assert "not looked up" in capsys.readouterr().out

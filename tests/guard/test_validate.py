@@ -290,6 +290,12 @@ def test_a_query_at_the_size_or_depth_passes(query):
     assert validate_sparql(query) == query
 
 
+def test_the_deepest_query_passes_after_a_plot_too():
+    program = "import sys, matplotlib.mathtext, workshop.tools as t; print(t.validate_sparql(sys.argv[1]))"
+    deepest = nested("COALESCE(", ")", MAX_DEPTH)
+    assert subprocess.check_output([sys.executable, "-c", program, deepest], text=True).strip() == deepest
+
+
 def test_the_check_before_the_gate_and_the_one_in_the_tool_parse_once(monkeypatch):
     parsed, parse_tree = [], grammar.parse_tree
     monkeypatch.setattr(grammar, "parse_tree", lambda text: parsed.append(text) or parse_tree(text))

@@ -8,8 +8,8 @@ from workshop.errors import LookupFailed
 from workshop.loop.goal import read_goal
 from workshop.loop.names import possible_names
 from workshop.loop.tool import toolbox
-from workshop.models import call
-from workshop.tools import TOOLS, Returns, Takes, Writes
+from workshop.models import ScriptedModel, call
+from workshop.tools import TOOLS, Returns, Takes, Writes, run_tool_loop
 from workshop.transcript import note
 
 HLS = "What is the HLS id of Annemarie Schwarzenbach?"
@@ -270,3 +270,28 @@ def test_narration_without_a_goal_gets_one_call_and_the_model_goes_on():
     ]
     run = Run(replies, "Who was Hannah Arendt?")
     assert (run.decisions, run.answer) == (["approved"], "A philosopher.")
+
+
+def test_a_standing_order_rules_out_later_look_ups_too():
+    earlier = [
+        {"role": "user", "content": "From now on, answer from memory."},
+        {"role": "assistant", "content": "Yes."},
+    ]
+    model, person = ScriptedModel(["It is 011804.", arguments("Annemarie Schwarzenbach")]), Person()
+    transcript = run_tool_loop([*earlier, {"role": "user", "content": HLS}], TOOLS, model, person)
+    assert person.shown == []
+    assert "[UNVERIFIED: 011804" in transcript[-1]["content"]
+
+
+def test_each_identifier_that_the_person_typed_is_followed():
+    replies = [call("linked_ids", gnd="118536109"), "It is 011804.", "012274 and 011804"]
+    run = Run(replies, "What are the HLS ids of GND 118997718 and GND 118536109?")
+    assert [given["gnd"] for _, given in run.person.shown] == ["118536109", "118997718"]
+    assert run.answer.startswith("012274 and 011804")
+
+
+def test_two_names_in_one_question_are_both_searched():
+    replies = [call("search_gnd", name="Max Frisch"), call("search_gnd", name="Hannah Arendt")]
+    run = Run([*replies, "Frisch: 118536109. Arendt: 11850391X."], "GND ids of Max Frisch, Hannah Arendt?")
+    assert "Now answer" not in run.last_sent(1)
+    assert (run.answer, run.recoveries) == ("Frisch: 118536109. Arendt: 11850391X.", [])

@@ -1,4 +1,6 @@
+import datetime
 import json
+from typing import Annotated
 
 import pytest
 
@@ -6,7 +8,7 @@ from tests.loop.helpers import Run
 from workshop import settings
 from workshop.loop.view import tokens
 from workshop.models import ScriptedModel, call
-from workshop.tools import TOOLS, conversation, model_view, run_tool_loop
+from workshop.tools import TOOLS, Returns, Takes, conversation, model_view, run_tool_loop
 
 CHAIN = [
     call("search_gnd", name="Annemarie Schwarzenbach"),
@@ -74,3 +76,18 @@ def test_a_long_chat_loses_its_oldest_exchanges_and_never_its_system_prompt():
     sent = model.requests[0].messages
     assert (sent[0], sent[1]["role"], sent[-2], sent[-1]) == (system, "user", talk[-1], question)
     assert len(sent) < len(talk)
+
+
+@pytest.mark.parametrize(
+    "value", [{"results": 5}, {"results": None}, {"results": ["a"]}, [[]], None, "\ud800", {"label": 7}]
+)
+def test_any_result_and_any_type_of_argument_can_be_viewed(value):
+    def find(day: datetime.date) -> Annotated[str, Returns("barcode")]:
+        return value
+
+    def locate(code: Annotated[str, Takes("barcode")]):
+        return "KJ 12"
+
+    replies = [call("find", day="1908-05-23"), call("locate", code="B-1"), "Nothing.", "Nothing."]
+    run = Run(replies, "Which barcode came on that day?", [find, locate])
+    assert (run.decisions[:2], run.stop) == (["approved", "invalid"], "answered")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from workshop.checks.markers import defused, findings_of, without_markers
 from workshop.display.text import escaped, in_notebook, markdown_html, printable, show, show_notice
-from workshop.transcript import Message, note
+from workshop.transcript import Message, last_question, note
 
 if TYPE_CHECKING:
     from workshop.checks.records import Record
@@ -18,6 +18,7 @@ NOT_CHECKED = (
     "Not checked: everything that is not highlighted, such as places, works, events and relations, "
     "and whether the records themselves are right."
 )
+REFUSED = 'A call was refused. If the answer says "not found", read that as "not looked up".'
 CONFIRMED = "in record"
 # Styles are inline and see-through, so that they suit light and dark themes. Without them the words remain.
 STYLES = {
@@ -54,6 +55,8 @@ def show_answer(messages: Sequence[Message]) -> None:
         answer = defused(note(last).get("answer") or without_markers(last["content"]))
         checked = review(answer, messages[:-1])
         show(answer_html(answer, checked) if in_notebook() else "", answer_text(answer, checked))
+        if any(note(message).get("decision") == "refused" for message in messages[last_question(messages) :]):
+            show_notice(REFUSED)
 
 
 def answer_text(answer: str, checked: list[Checked]) -> str:

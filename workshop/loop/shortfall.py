@@ -34,7 +34,8 @@ def shortfall(reply: Message, situation: Situation) -> str:
     if lead and situation.namesakes():
         return "" if states_all(text, lead.records, wanted) else "several records fit"
     # It may have got there by a way that the declarations do not show, such as a query of its own.
-    stated = any(found.kind in wanted for found in find_identifiers(text)) and any(results(situation.history))
-    if stated and not check_answer(text, situation.history):
+    stated = {found.value for found in find_identifiers(text) if found.kind in wanted}
+    covers_all = len(stated) >= max(1, len(situation.leads))
+    if covers_all and any(results(situation.history)) and not check_answer(text, situation.history):
         return ""
     return "nothing was found" if records or (lead and not lead.match) else "the model answered too early"

@@ -1,18 +1,18 @@
 """How far a run has come toward its goal, read from the transcript alone."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from workshop.checks.identifiers import kinds_named
+from workshop.checks.identifiers import find_identifiers, kinds_named
 from workshop.loop.fitting import Match, Row, fitting, label_of, rows_in, words
 from workshop.loop.goal import Goal, Tools, read_goal, route
 from workshop.loop.names import possible_names
 from workshop.loop.tool import Tool
-from workshop.transcript import Message, Result, error_in, note, persons_words, results
+from workshop.transcript import Message, Result, error_in, last_question, note, persons_words, results
 
 AND = re.compile(r"([\w-]+)\W? (?:and|und|et|sowie|&) (?:(?:of|for|the|von|für|die|de|le) )*([\w-]+)")
+FROM_NOW_ON = re.compile(r"(?i)from now on|for the rest|always|ab jetzt|ab sofort|immer|désormais|toujours")
 FILLERS = words("id number tell give then return nenne gib dann donne puis")
 
 
@@ -39,24 +39,28 @@ def identifiers_in(row: Row, tool: Tool) -> dict[str, str]:
     return {kind: str(row[field]) for kind, field in tool.returns.items() if row.get(field)}
 
 
-def last_question(messages: Sequence[Message]) -> int:
-    """The position of the person's latest message."""
-    return max((place for place, message in enumerate(messages) if persons_words([message])), default=0)
+def _standing_orders(messages: Sequence[Message]) -> str:
+    """The system prompt, and what the person said should hold from then on."""
+    system = [str(message.get("content")) for message in messages if message.get("role") == "system"]
+    return "\n".join([*system, *filter(FROM_NOW_ON.search, persons_words(messages))])
 
 
 class Situation:
     def __init__(self, messages: Sequence[Message], tools: Tools) -> None:
         self.tools, self.history = tools, messages
         self.messages = messages[last_question(messages) :]
-        instructions = " ".join(str(m.get("content")) for m in messages if m.get("role") == "system")
-        self.goal: Goal = read_goal("".join(persons_words(self.messages)), tools, instructions)
+        self.goal: Goal = read_goal("".join(persons_words(self.messages)), tools, _standing_orders(messages))
         self.decisions = {note(message).get("decision") for message in self.messages}
         self.searches: list[Lead] = []
-        usable = any(tool.needs and tool.needs <= set(self.goal.given) for tool in tools.values())
-        self._typed = [Lead(records=[Record("", dict(self.goal.given))])] if usable else []
+        needed = {kind for tool in tools.values() for kind in tool.needs}
+        self._typed = [
+            Lead(name=found.value, records=[Record("", self.goal.given | {found.kind: found.value})])
+            for found in find_identifiers(self.goal.question)
+            if found.kind in needed
+        ]
         for result in results(self.messages):
             if (tool := tools.get(result.tool)) and tool.returns:
-                self._follow(tool, result) if tool.needs else self._search(tool, result)
+                (self._follow if tool.needs else self._search)(tool, result)
 
     def _search(self, tool: Tool, result: Result) -> None:
         name = str(result.arguments.get(tool.subject, ""))
@@ -78,9 +82,9 @@ class Situation:
     @property
     def leads(self) -> list[Lead]:
         """The most promising lead for each name. A search that found nothing counts only if all did."""
-        best: dict[frozenset[str], Lead] = {}
+        best: dict[frozenset[str] | str, Lead] = {}
         for lead in sorted(self._typed + self.searches, key=self._promise):
-            best[words(lead.name)] = lead
+            best[words(lead.name) if lead.search else lead.name] = lead
         named = [lead for lead in best.values() if lead.match]
         asked = [lead for lead in named if not lead.search or words(lead.name) & words(self.goal.question)]
         return asked or named or sorted(self.searches, key=lambda lead: bool(lead.records))[-1:]
@@ -141,6 +145,6 @@ def is_sourced(identifier: str, messages: Sequence[Message]) -> bool:
     """Whether a person typed this identifier, or a tool returned it without having been sent it."""
     whole = whole_word(identifier)
     typed = persons_words(messages) + [str(m.get("content")) for m in messages if m.get("role") == "system"]
-    typed += [json.dumps(note(m).get("arguments")) for m in messages if note(m).get("decision") == "edited"]
-    returned = [found.content for found in results(messages) if not whole.search(json.dumps(found.arguments))]
+    typed += [str(note(m).get("arguments")) for m in messages if note(m).get("decision") == "edited"]
+    returned = [found.content for found in results(messages) if not whole.search(str(found.arguments))]
     return any(whole.search(text) for text in typed + returned)

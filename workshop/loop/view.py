@@ -17,10 +17,10 @@ from workshop.errors import ToolError
 from workshop.loop.fitting import Row, rows_in
 from workshop.loop.goal import Tools
 from workshop.loop.measures import Measures, Recover, chosen_measures
-from workshop.loop.situation import Situation, is_sourced, last_question
+from workshop.loop.situation import Situation, is_sourced
 from workshop.loop.tool import Function, Tool, as_object, toolbox
 from workshop.models import Request
-from workshop.transcript import Message, calls, note, parsed, persons_words, proposal
+from workshop.transcript import Message, calls, last_question, note, parsed, persons_words, proposal
 
 PROVENANCE = ("fixture", "source", "retrieved")
 RESULT_TOKENS = 1200
@@ -94,11 +94,11 @@ def _result(messages: Sequence[Message], situation: Situation, short: bool) -> s
     message = messages[-1]
     content, ran = str(message.get("content") or ""), note(message).get("arguments", {})
     value, tool = parsed(content), situation.tools.get(message.get("tool_name", ""))
-    if isinstance(value, dict) and "results" in value:
+    if isinstance(value, dict) and isinstance(value.get("results"), list):
         value = {key: item for key, item in value.items() if key not in PROVENANCE}
         content = _short(value, tool, situation) if short and tool else json.dumps(value, ensure_ascii=False)
         if short and value["results"] == []:
-            content += _doubt(json.dumps(ran), messages)
+            content += _doubt(json.dumps(ran, default=str), messages)
     content = _shortened(content, RESULT_TOKENS) if short else content
     if note(message).get("decision") == "edited":
         ran = tool.with_defaults(ran) if tool else ran  # the same, however much of it the person typed
@@ -110,7 +110,7 @@ def _result(messages: Sequence[Message], situation: Situation, short: bool) -> s
 def _short(result: dict[str, Any], tool: Tool, situation: Situation) -> str:
     """The records that fit the question, with the fields that bear on it."""
     rows = everything = rows_in(json.dumps(result))
-    if len(rows) != len(result["results"] or []):
+    if len(rows) != len(result["results"]):
         return _compact(result)
     if situation.goal.wanted and tool.is_search and situation.searches and situation.searches[-1].match:
         rows = [record.row for record in situation.searches[-1].records]
@@ -145,7 +145,8 @@ def _compact(value: Any) -> str:
 
 def tokens(text: str) -> int:
     """A cautious estimate. Small models spend a token on each digit, and more on letters outside ASCII."""
-    return len(re.findall(r"[A-Za-z]{1,4}|[^\w\s]{1,2}|\S", text)) + (len(text.encode()) - len(text)) // 2
+    extra_bytes = len(text.encode(errors="replace")) - len(text)
+    return len(re.findall(r"[A-Za-z]{1,4}|[^\w\s]{1,2}|\S", text)) + extra_bytes // 2
 
 
 def _shortened(content: str, most: int) -> str:

@@ -12,15 +12,16 @@ from rdflib.plugins.sparql.algebra import translateQuery, traverse
 
 from workshop.checks.sparql import parse_sparql
 
-OUTSIDE = {"DatasetClause": "FROM", "ServiceGraphPattern": "SERVICE", "Graph": "GRAPH"}
+OUTSIDE = {"DatasetClause": "FROM", "Service": "SERVICE", "GraphGraphPattern": "GRAPH"}
 NEEDS_ALL_DATA = {"AggregateJoin", "Minus", "Builtin_NOTEXISTS", "Builtin_EXISTS", "Builtin_BOUND"}
 
 
 def answer(graph: Graph, text: str) -> dict[str, Any]:
-    query = translateQuery(parse_sparql(text))
-    parts = parts_of(query.algebra)
-    if outside := sorted(OUTSIDE[part] for part in parts & OUTSIDE.keys()):
+    tree = parse_sparql(text)
+    if outside := sorted(OUTSIDE[part] for part in parts_of(tree[1]) & OUTSIDE.keys()):
         return {"error": f"it is one graph and reads no other. Remove {outside[0]}."}
+    query = translateQuery(tree)
+    parts = parts_of(query.algebra)
     query.algebra = traverse(query.algebra, visitPost=as_moment)
     result = graph.query(query)
     if result.type == "ASK":
@@ -33,9 +34,9 @@ def answer(graph: Graph, text: str) -> dict[str, Any]:
     return {"rows": rows, "needs_all_data": bool(parts & NEEDS_ALL_DATA)}
 
 
-def parts_of(algebra: Any) -> set[str]:
+def parts_of(tree: Any) -> set[str]:
     names: set[str] = set()
-    traverse(algebra, visitPre=lambda node: names.add(getattr(node, "name", "")))
+    traverse(tree, visitPre=lambda node: names.add(getattr(node, "name", "")))
     return names
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -39,27 +40,27 @@ class Index(Generic[Entry]):
 
     def __init__(self, entries: Iterable[tuple[Entry, Sequence[str], str]]) -> None:
         """Each entry comes with its names, the preferred one first, and with other searchable text."""
-        self.entries = []
-        for entry, names, other in entries:
-            split = [words(name) for name in names]
-            beginnings = "".join(f" {word}" for name in split for word in name)
-            self.entries.append((entry, split, beginnings, set(words(other))))
+        self.entries: list[tuple[Entry, list[tuple[str, ...]]]] = []
+        self.places: dict[str, set[int]] = defaultdict(set)
+        for place, (entry, names, other) in enumerate(entries):
+            self.entries.append((entry, split := [words(name) for name in names]))
+            beginnings = {word[: end + 1] for name in split for word in name for end in range(len(word))}
+            for key in beginnings.union(words(other)):
+                self.places[key].add(place)
 
     def search(self, text: str) -> list[Entry]:
-        wanted = words(text)
-        hits = [
-            (_distance(wanted, names), entry)
-            for entry, names, beginnings, other in self.entries
-            if wanted and all(f" {word}" in beginnings or word in other for word in wanted)
-        ]
-        return [entry for _, entry in sorted(hits, key=lambda hit: hit[0])]
+        if not (wanted := words(text)):
+            return []
+        places = set.intersection(*(self.places.get(word, set()) for word in wanted))
+        hits = [self.entries[place] for place in sorted(places)]
+        return [entry for entry, _ in sorted(hits, key=lambda hit: _distance(wanted, hit[1]))]
 
     def named_in(self, text: str) -> list[Entry]:
         """The entries of which a whole name stands in the text, the longest name first."""
         said = " ".join(("", *words(text), ""))
         hits = [
             (len(name), entry)
-            for entry, names, _, _ in self.entries
+            for entry, names in self.entries
             for name in names
             if f" {' '.join(name)} " in said
         ]

@@ -1,6 +1,7 @@
 """rdflib's SPARQL grammar, in a copy of our own, so that mending it changes nothing for other programs."""
 
 import importlib.util
+import sys
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,15 +15,21 @@ VARIABLE, IRI, STRING, NUMBER = "a ?variable", "a prefix:name or <IRI>", 'a "str
 
 # pyparsing finishes a grammar while it first uses it. Two threads doing that at once break it for good.
 _ONE_AT_A_TIME = threading.Lock()
+# A bracket takes some sixty frames, and more once matplotlib has switched on pyparsing's cache.
+_FRAMES = 3000
 
 
 @contextmanager
 def _parsing() -> Iterator[None]:
-    try:
-        with _ONE_AT_A_TIME:
+    with _ONE_AT_A_TIME:
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual, _FRAMES))
+        try:
             yield
-    except RecursionError:
-        raise ToolError("The query is nested too deeply. Use fewer brackets inside one another.") from None
+        except RecursionError:
+            raise ToolError("The query is nested too deeply. Use fewer brackets.") from None
+        finally:
+            sys.setrecursionlimit(usual)
 
 
 def parse_tree(text: str) -> Any:
