@@ -295,3 +295,22 @@ def test_two_names_in_one_question_are_both_searched():
     run = Run([*replies, "Frisch: 118536109. Arendt: 11850391X."], "GND ids of Max Frisch, Hannah Arendt?")
     assert "Now answer" not in run.last_sent(1)
     assert (run.answer, run.recoveries) == ("Frisch: 118536109. Arendt: 11850391X.", [])
+
+
+def test_a_repeated_call_of_any_tool_leads_to_an_answer_from_the_results_alone():
+    def add(a: int, b: int) -> int:
+        """Add two numbers."""
+        return a + b
+
+    def shelve(title: str) -> str:
+        """Put a book on the shelf."""
+        return "done"
+
+    adding = call("add", a=1234, b=4321)
+    replies = ["", call("shelve", title="Stiller"), adding, adding, "It is 5555."]
+    run = Run(replies, "What is 1234 plus 4321?", [add, shelve], Person(None))
+    (prompt,) = run.model.requests[-1].messages
+    refusal, *rest = prompt["content"].splitlines()
+    assert "refused" in refusal
+    assert rest[:2] == ["add gave: 5555", "Question: What is 1234 plus 4321?"]
+    assert (run.answer, run.model.requests[-1].tools) == ("It is 5555.", ())

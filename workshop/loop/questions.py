@@ -8,13 +8,14 @@ from typing import Any
 
 from workshop.errors import ToolError
 from workshop.loop.names import possible_names
-from workshop.loop.run import Run
+from workshop.loop.run import REMINDER, Run
 from workshop.loop.situation import Record
 from workshop.loop.statements import retrieved
 from workshop.loop.tool import Tool
+from workshop.loop.view import view
 from workshop.models import Request
 from workshop.models.interface import Schema
-from workshop.transcript import Arguments, Message, calls, parsed
+from workshop.transcript import Arguments, Message, calls, error_in, last_question, note, parsed
 
 NONE = "none of these"
 NARROW_TOKENS = 120
@@ -101,3 +102,17 @@ def ask_answer(run: Run, question: str, records: Sequence[Record], wanted: Seque
     return run.ask_model(
         Request([{"role": "user", "content": prompt}], max_tokens=NARROW_TOKENS * len(records))
     )
+
+
+def ask_from_results(run: Run) -> Message:
+    """The answer from the results alone. Shown its own calls, a small model repeats them or apologises."""
+    kept = [m for m in run.messages if note(m).get("decision") != "repeated" and m.get("content") != REMINDER]
+    sent = view(kept, run.tools, run.measures - {"hints"})
+    place = last_question(sent)
+    found = [message for message in sent[place:] if message["role"] == "tool"]
+    if all(error_in(message["content"]) for message in found):
+        told = {"role": "user", "content": "Now answer my question in words, from what you have."}
+        return run.ask_model(Request([*sent, told]))
+    lines = [f"{message['tool_name']} gave: {message['content']}" for message in found]
+    prompt = "\n".join([*lines, f"Question: {sent[place]['content']}", "Answer briefly from these results."])
+    return run.ask_model(Request([*sent[:place], {"role": "user", "content": prompt}]))

@@ -10,16 +10,21 @@ from contextlib import suppress
 from workshop.errors import ModelError
 from workshop.loop.goal import route
 from workshop.loop.names import is_named
-from workshop.loop.questions import NoUsableReply, ask_answer, ask_arguments, ask_record, ask_tool
+from workshop.loop.questions import (
+    NoUsableReply,
+    ask_answer,
+    ask_arguments,
+    ask_from_results,
+    ask_record,
+    ask_tool,
+)
 from workshop.loop.repair import is_empty
 from workshop.loop.run import MOST_STALLS, Run
 from workshop.loop.shortfall import shortfall, states_all
 from workshop.loop.situation import Lead, Record, Situation
 from workshop.loop.statements import namesakes, not_found, retrieved
 from workshop.loop.tool import Tool
-from workshop.loop.view import view
-from workshop.models import Request
-from workshop.transcript import Arguments, Message, calls, persons_words, proposal
+from workshop.transcript import Arguments, Message, calls, persons_words, proposal, results
 
 MOST_PROPOSALS = 6
 MOST_SEARCHES = 4
@@ -56,9 +61,10 @@ class Recovery:
         why = "the model invented an identifier" if invented else "the model repeated a call"
         before = self.proposals
         answer = self._step_in(why) if self._may_look_up(situation) else None
-        if answer or self.proposals > before or self.run.stalls < MOST_STALLS:
+        if answer or self.proposals > before:
             return answer
-        return self._answer_without_tools(why)
+        has_result = any(results(situation.messages)) and not (situation.goal.wanted or invented)
+        return self._answer_without_tools(why) if has_result or self.run.stalls >= MOST_STALLS else None
 
     def after_text(self, reply: Message) -> Message | None:
         """The answer to end the run with: this reply or a better one. None lets the model go on."""
@@ -173,11 +179,8 @@ class Recovery:
         )
 
     def _answer_without_tools(self, why: str) -> Message | None:
-        told = {"role": "user", "content": "Now answer my question in words, from what you have."}
         with suppress(ModelError):
-            answer = self.run.ask_model(
-                Request([*view(self.run.messages, self.run.tools, self.run.measures), told])
-            )
+            answer = ask_from_results(self.run)
             if not calls(answer) and not is_empty(answer["content"]):
                 return self.run.message(
                     answer["content"], recovery=f"{why}, so it was asked to answer without tools"
