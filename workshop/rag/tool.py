@@ -9,6 +9,8 @@ from workshop.rag.documents import Passage
 from workshop.rag.index import Index
 from workshop.transcript import Message, note
 
+# In the tool's description, a small model takes this for what it should search for.
+CITE = "Answer from these passages, and cite each by its number in square brackets."
 NOTHING_FOUND = "The search ran, and no passage has any of these words."
 
 
@@ -17,15 +19,15 @@ def search_tool(index: Index, top: int = 3) -> Callable[[str], str]:
     numbers: dict[Passage, int] = {}
 
     def search_passages(query: str) -> str:
-        """Search the person's documents. Cite a passage by its number, like [1].
+        """Search the person's documents.
 
         Args:
             query: the words to look for
         """
         found = index.search(query, top)
         rows = [passage.as_result(numbers.setdefault(passage, len(numbers) + 1)) for passage in found]
-        outcome = {"outcome": "found"} if rows else {"outcome": "nothing_found", "note": NOTHING_FOUND}
-        return json.dumps({"results": rows, **outcome}, ensure_ascii=False)
+        outcome, advice = ("found", CITE) if rows else ("nothing_found", NOTHING_FOUND)
+        return json.dumps({"results": rows, "outcome": outcome, "note": advice}, ensure_ascii=False)
 
     return search_passages
 
