@@ -98,6 +98,56 @@ def test_a_calculators_result_is_sourced(result):
 
 
 @pytest.mark.parametrize(
+    ("result", "written"),
+    [
+        ("62738", "627,38"),
+        ("62738", "62783"),
+        ("62738", "62,739"),
+        ("62738", "627380"),
+        ({"result": 121932631.0}, "121932632"),
+        ("1234.56", "123.456"),
+        ("-4711", "-4712"),
+    ],
+)
+def test_a_miscopied_result_is_marked(result, written):
+    messages = asked("Work it out.") + call("calculator", result, expression="…")
+    assert marks(f"The result is indeed {written}.", messages) == [f"MISMATCH {written}"]
+
+
+@pytest.mark.parametrize(
+    ("result", "answer"),
+    [
+        *[("62738", f"It is {written}.") for written in ["62,738", "62.738", "62'738", "62 738", "62738.00"]],
+        ("62738", "That is about 62,740."),
+        ("62738", "That is 62.738 thousand."),
+        ("62738", "It is 62738, one more than 62737."),
+        ("2.71828", "Etwa 2,718."),
+        ("2.71828", "It begins with 2.7182."),
+        ("0.12345", "That is 12.345%."),
+        ("-4711", "You are 4711 short."),
+        ("1907", "You asked about 1906."),
+        ("69", "She died at 68 or so."),
+    ],
+)
+def test_another_spelling_or_a_rounding_of_a_result_is_not_marked(result, answer):
+    assert marks(answer, asked("What follows from 1906?") + call("calculator", result, expression="…")) == []
+
+
+@pytest.mark.parametrize(
+    "snippet",
+    [
+        "Ada Muster: Malerin; born in 1901; died in 1980.",
+        "Ada Muster (3 May 1901 – 4 June 1980) was a Swiss painter who lived and worked by a lake.",
+        "Ada Muster (* 3. Mai 1901 in Bern; † 4. Juni 1980 ebenda) war eine Schweizer Malerin.",
+    ],
+)
+def test_an_article_on_a_person_is_held_against_claims_about_her(snippet):
+    messages = call("encyclopaedia", {"results": [{"title": "Ada Muster", "snippet": snippet}]}, query="…")
+    assert marks("Ada Muster, born in 1901, was a painter.", messages) == []
+    assert marks("Ada Muster was a French dentist.", messages) == ["UNSUPPORTED French", "UNSUPPORTED dentist"]
+
+
+@pytest.mark.parametrize(
     "answer",
     [
         "You asked about 1595223-8.",

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from workshop.checks.authorities import PROPERTIES, has_shape, kinds_named
-from workshop.checks.dates import find_dates, role_named
+from workshop.checks.dates import find_dates, role_named, with_spans_joined
 from workshop.checks.identifiers import find_identifiers, normalise
 from workshop.checks.records import Record
 from workshop.checks.words import find_terms
@@ -55,10 +55,18 @@ def _read_code(record: Record, text: str) -> None:
 def _read_type(record: Record, key: str, text: str) -> None:
     is_described_as_a_thing = key.endswith(("category", "type", "description")) and THING.search(text)
     is_named_as_a_thing = NAME_KEY.fullmatch(key) and THING_KEY.search(key) and not record.names
-    if key in ("category", "type") and "Person" in text:
+    if (key in ("category", "type") and "Person" in text) or _opens_a_biography(record, key, text):
         record.is_person = True
     elif is_described_as_a_thing or (is_named_as_a_thing and not record.is_passage):
         record.is_person = False
+
+
+def _opens_a_biography(record: Record, key: str, text: str) -> bool:
+    """An article's title is no work's when its text goes on: "Ada Muster (1901–1980) was …"."""
+    if key not in ("snippet", "extract", "summary") or not record.names:
+        return False
+    is_about_it = any(word in text[:80] for word in record.names[0].split()[:2])
+    return is_about_it and any(date.role == "birth" for date in with_spans_joined(text, find_dates(text)))
 
 
 @lru_cache(maxsize=1000)

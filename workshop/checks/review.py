@@ -13,6 +13,7 @@ from workshop.checks.identifiers import Identifier
 from workshop.checks.layout import Reading
 from workshop.checks.mentions import Mention
 from workshop.checks.names import Names
+from workshop.checks.numbers import miscopied
 from workshop.checks.ownership import Ownership
 from workshop.checks.question import read_question
 from workshop.checks.sentences import Parsed, parse
@@ -33,7 +34,10 @@ class Checked(NamedTuple):
 
 def review(answer: str, messages: Sequence[Message]) -> list[Checked]:
     """Every value that could be checked, in the order of the answer."""
-    return sorted(Review(answer, messages).checked(), key=lambda checked: checked.start)
+    numbers = [Checked(*found) for found in miscopied(answer, messages)]
+    taken = {number.start for number in numbers}
+    others = [checked for checked in Review(answer, messages).checked() if checked.start not in taken]
+    return sorted([*numbers, *others], key=lambda checked: checked.start)
 
 
 class Review:

@@ -1,0 +1,63 @@
+"""Whether the answer copies a computed number rightly: 62738 is not 627,38."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from workshop.checks.verdicts import Verdict
+from workshop.transcript import Message, last_question, parsed, persons_words, results
+
+NUMBER = re.compile(r"(?<![\w.,/-])-?\d+(?:[.,'’\u202f\u00a0]\d+| \d{3}\b)*(?![\w/]|-\d)")
+SCALED = re.compile(r"(?i) ?(?:%|per ?cent|Prozent|thousand|tausend|[mb]illi|Mio|Mrd|[×x*] ?10)")
+FEWEST_DIGITS = 4
+MOST_DIGITS = 400
+
+
+def miscopied(answer: str, messages: Sequence[Message]) -> Iterator[tuple[int, int, Verdict]]:
+    """Numbers that are one slip away from a tool's, in an answer that nowhere has that number right."""
+    from rapidfuzz.distance import OSA
+
+    returned = list(results(messages[last_question(messages) :]))
+    computed = {value: result.tool for result in returned if (value := _lone_number(result.content))}
+    if not computed:
+        return
+    others = " ".join([*persons_words(messages), *(result.content for result in results(messages))])
+    known = {value for written in NUMBER.findall(others) for value in _readings(written)}
+    written = [found for found in NUMBER.finditer(answer) if not SCALED.match(answer, found.end())]
+    for value, tool in computed.items():
+        if any(_rounds_to(value, reading) for found in written for reading in _readings(found[0])):
+            continue
+        for found in written:
+            digits = _digits(found[0])
+            is_near = len(digits) >= FEWEST_DIGITS and OSA.distance(digits, _digits(f"{value:f}")) <= 1
+            if is_near and known.isdisjoint(_readings(found[0])):
+                yield *found.span(), Verdict("MISMATCH", f"is not what {tool or 'the tool'} gave: {value:f}")
+
+
+def _lone_number(content: str) -> Decimal | None:
+    """The number in a result such as `62738` or `{"result": 62738.0}`."""
+    value = parsed(content)
+    if isinstance(value, dict) and len(value) == 1:
+        (value,) = value.values()
+    text = str(value).removesuffix(".0")
+    return Decimal(text) if re.fullmatch(rf"-?[1-9]\d{{0,{MOST_DIGITS}}}(?:\.\d+)?|-?0\.\d+", text) else None
+
+
+def _digits(written: str) -> str:
+    return re.sub(r"\D", "", written)
+
+
+def _readings(written: str) -> list[Decimal]:
+    """1,234 is 1234 in English and 1.234 in German. The sign is left out, because words may carry it."""
+    text = re.sub(r"[^\d.,]", "", written)
+    spellings = [text, text.translate(str.maketrans(".,", ",."))]
+    valid = [text for text in spellings if re.fullmatch(r"(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?", text)]
+    return [Decimal(text.replace(",", "")) for text in valid]
+
+
+def _rounds_to(value: Decimal, reading: Decimal) -> bool:
+    """62738 may be given as 62740, and 2.71828 as 2.718 or, cut off, as 2.7182."""
+    whole, point, decimals = f"{reading:f}".partition(".")
+    places = len(decimals) if point else len(whole.rstrip("0")) - len(whole)
+    gap, step = abs(value.copy_abs() - reading), Decimal(1).scaleb(-places)
+    return gap < step if point else gap <= step / 2
