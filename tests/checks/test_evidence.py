@@ -144,7 +144,10 @@ def test_another_spelling_or_a_rounding_of_a_result_is_not_marked(result, answer
 def test_an_article_on_a_person_is_held_against_claims_about_her(snippet):
     messages = call("encyclopaedia", {"results": [{"title": "Ada Muster", "snippet": snippet}]}, query="…")
     assert marks("Ada Muster, born in 1901, was a painter.", messages) == []
-    assert marks("Ada Muster was a French dentist.", messages) == ["UNSUPPORTED French", "UNSUPPORTED dentist"]
+    assert marks("Ada Muster was a French dentist.", messages) == [
+        "UNSUPPORTED French",
+        "UNSUPPORTED dentist",
+    ]
 
 
 @pytest.mark.parametrize(
