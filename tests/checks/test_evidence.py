@@ -107,6 +107,8 @@ def test_a_calculators_result_is_sourced(result):
         ({"result": 121932631.0}, "121932632"),
         ("1234.56", "123.456"),
         ("-4711", "-4712"),
+        ("5", "10"),
+        ("69", "68"),
     ],
 )
 def test_a_miscopied_result_is_marked(result, written):
@@ -126,7 +128,8 @@ def test_a_miscopied_result_is_marked(result, written):
         ("0.12345", "That is 12.345%."),
         ("-4711", "You are 4711 short."),
         ("1907", "You asked about 1906."),
-        ("69", "She died at 68 or so."),
+        ("5", "1. There are five words [2]."),
+        ("5", "There are five: 3 short ones and 2 long ones."),
     ],
 )
 def test_another_spelling_or_a_rounding_of_a_result_is_not_marked(result, answer):

@@ -59,6 +59,8 @@ def test_a_bare_function_an_enum_and_a_coroutine_are_tools_too():
         ({"name": "find", "arguments": {"name": "Spyri"}}, {"name": "Spyri"}),
         ({"parameters": '{"name": "Spyri"}'}, {"name": "Spyri"}),
         ('{"name": "Spyri"}', {"name": "Spyri"}),
+        ({"name": {"type": "string", "value": "Spyri"}}, {"name": "Spyri"}),
+        ({"name": "Spyri", "limit": {"value": "3"}}, {"name": "Spyri", "limit": 3}),
         ({"name": "Spyri", "type": None}, {"name": "Spyri"}),
         ({"name": "Spyri", "type": "work"}, {"name": "Spyri", "type": "Work"}),
     ],

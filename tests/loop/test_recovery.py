@@ -312,5 +312,5 @@ def test_a_repeated_call_of_any_tool_leads_to_an_answer_from_the_results_alone()
     (prompt,) = run.model.requests[-1].messages
     refusal, *rest = prompt["content"].splitlines()
     assert "refused" in refusal
-    assert rest[:2] == ["add gave: 5555", "Question: What is 1234 plus 4321?"]
+    assert rest[:2] == ['add({"a": 1234, "b": 4321}) gave: 5555', "Question: What is 1234 plus 4321?"]
     assert (run.answer, run.model.requests[-1].tools) == ("It is 5555.", ())

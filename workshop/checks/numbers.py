@@ -9,12 +9,13 @@ from workshop.transcript import Message, last_question, parsed, persons_words, r
 
 NUMBER = re.compile(r"(?<![\w.,/-])-?\d+(?:[.,'’\u202f\u00a0]\d+| \d{3}\b)*(?![\w/]|-\d)")
 SCALED = re.compile(r"(?i) ?(?:%|per ?cent|Prozent|thousand|tausend|[mb]illi|Mio|Mrd|[×x*] ?10)")
+LIST_NUMBER = re.compile(r"(?m)(?:^[ *#]*(?=\d+[.)] )|\[)(\d{1,2})[.)\]]")
 FEWEST_DIGITS = 4
 MOST_DIGITS = 400
 
 
 def miscopied(answer: str, messages: Sequence[Message]) -> Iterator[tuple[int, int, Verdict]]:
-    """Numbers that are one slip away from a tool's, in an answer that nowhere has that number right."""
+    """Numbers that stand in for a tool's, in an answer that nowhere has that number right."""
     from rapidfuzz.distance import OSA
 
     returned = list(results(messages[last_question(messages) :]))
@@ -23,14 +24,20 @@ def miscopied(answer: str, messages: Sequence[Message]) -> Iterator[tuple[int, i
         return
     others = " ".join([*persons_words(messages), *(result.content for result in results(messages))])
     known = {value for written in NUMBER.findall(others) for value in _readings(written)}
-    written = [found for found in NUMBER.finditer(answer) if not SCALED.match(answer, found.end())]
+    labels = {found.start(1) for found in LIST_NUMBER.finditer(answer)}
+    written = [
+        found
+        for found in NUMBER.finditer(answer)
+        if found.start() not in labels and not SCALED.match(answer, found.end())
+    ]
     for value, tool in computed.items():
         if any(_rounds_to(value, reading) for found in written for reading in _readings(found[0])):
             continue
-        for found in written:
+        new = [found for found in written if known.isdisjoint(_readings(found[0]))]
+        for found in new:
             digits = _digits(found[0])
             is_near = len(digits) >= FEWEST_DIGITS and OSA.distance(digits, _digits(f"{value:f}")) <= 1
-            if is_near and known.isdisjoint(_readings(found[0])):
+            if is_near or len(new) == len(returned) == 1:  # nothing else could be the result
                 yield *found.span(), Verdict("MISMATCH", f"is not what {tool or 'the tool'} gave: {value:f}")
 
 
@@ -60,4 +67,4 @@ def _rounds_to(value: Decimal, reading: Decimal) -> bool:
     whole, point, decimals = f"{reading:f}".partition(".")
     places = len(decimals) if point else len(whole.rstrip("0")) - len(whole)
     gap, step = abs(value.copy_abs() - reading), Decimal(1).scaleb(-places)
-    return gap < step if point else gap <= step / 2
+    return gap < step if point else gap <= min(step / 2, max(value.copy_abs() / 10, Decimal("0.5")))

@@ -3,6 +3,7 @@
 A small model that is lost in a conversation still answers these.
 """
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -113,6 +114,11 @@ def ask_from_results(run: Run) -> Message:
     if all(error_in(message["content"]) for message in found):
         told = {"role": "user", "content": "Now answer my question in words, from what you have."}
         return run.ask_model(Request([*sent, told]))
-    lines = [f"{message['tool_name']} gave: {message['content']}" for message in found]
-    prompt = "\n".join([*lines, f"Question: {sent[place]['content']}", "Answer briefly from these results."])
+    ran = [note(m).get("arguments", {}) for m in kept[last_question(kept) :] if m["role"] == "tool"]
+    lines = [
+        f"{message['tool_name']}({json.dumps(arguments, ensure_ascii=False, default=str)})"
+        f" gave: {message['content']}"
+        for message, arguments in zip(found, ran, strict=False)
+    ]
+    prompt = "\n".join([*lines, f"Question: {sent[place]['content']}", "Answer briefly."])
     return run.ask_model(Request([*sent[:place], {"role": "user", "content": prompt}]))

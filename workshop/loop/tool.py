@@ -53,6 +53,8 @@ class Parameter:
     def _mended(self, value: Any) -> Any:
         """Mend by the declared type only, so that "012274" stays a string."""
         types = {option.get("type") for option in self.schema.get("anyOf", [self.schema])}
+        if _is_filled_in_schema(value) and not types & {"object", None}:
+            value = value["value"]
         if isinstance(value, bool) and not types & {"boolean", None}:
             raise ToolError(f"{self.name} is {value}, but it should not be true or false.")
         if not isinstance(value, str):
@@ -61,6 +63,11 @@ class Parameter:
             return parsed(value)
         alike = [option for option in self.schema.get("enum", []) if str(option).lower() == value.lower()]
         return alike[0] if len(alike) == 1 else value
+
+
+def _is_filled_in_schema(value: Any) -> bool:
+    """A small model copies the description and fills it in: {"type": "string", "value": "Spyri"}."""
+    return isinstance(value, dict) and value.keys() - {"type", "description", "enum"} == {"value"}
 
 
 def _inlined(schema: Any, definitions: Schema) -> Any:
