@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -120,6 +121,7 @@ def data_folder() -> Path:
     return Path(_text("WORKSHOP_DATA") or user_data_path("workshop", appauthor=False))
 
 
+@cache
 def bundled(name: str) -> Path:
     """The folder `fixtures`, `notebooks` or `tier-8gb` that came with the package."""
     package = Path(__file__).resolve().parent

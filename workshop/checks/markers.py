@@ -35,7 +35,10 @@ class Finding(NamedTuple):
 
 def mark_answer(answer: str, messages: Sequence[Message]) -> str:
     """The answer, then one marker line for each value that the tool results in `messages` do not bear out."""
-    lines = [finding.line for finding in check_answer(answer, messages)]
+    return with_markers(answer, [finding.line for finding in check_answer(answer, messages)])
+
+
+def with_markers(answer: str, lines: Sequence[str]) -> str:
     return "\n".join([defused(answer), "", *lines]) if lines else defused(answer)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 
 from workshop.checks import check_answer, mark_answer
+from workshop.checks.markers import with_markers
 from workshop.display.live import streaming
 from workshop.loop.dispatch import failure
 from workshop.loop.measures import Measures
@@ -32,6 +33,7 @@ class Run:
         self.reminded = False
         self.invented: list[str] = []
         """The kind of each invented identifier in the latest turn."""
+        self._earlier: dict[int, Message] = {}  # how the model sees the exchanges before this question
         self._cost: Note = {}  # of requests since the last message
 
     def chat(self, request: Request) -> Reply:
@@ -49,7 +51,8 @@ class Run:
         """The model's next message. It is not part of the transcript yet."""
         unaided = "hints" in self.measures and Situation(self.messages, self.tools).goal.from_memory
         schemas = [] if unaided else [tool.schema for tool in self.tools.values()]
-        reply = self.chat(request or Request(view(self.messages, self.tools, self.measures), schemas))
+        request = request or Request(view(self.messages, self.tools, self.measures, self._earlier), schemas)
+        reply = self.chat(request)
         reply, mends = repaired(reply, schemas) if "repairs" in self.measures else (reply, "")
         message = self.message(reply.content, reply.tool_calls, mends)
         if reply.cut_off and reply.content.strip() and not reply.tool_calls:
@@ -112,7 +115,7 @@ class Run:
         answer = message["content"]
         findings = [finding.line for finding in check_answer(answer, self.messages)]
         noted = {**note(message), "stop": "answered", "answer": answer, "findings": findings}
-        self.add(message | {"content": mark_answer(answer, self.messages), NOTE: noted})
+        self.add(message | {"content": with_markers(answer, findings), NOTE: noted})
         return self.messages
 
     def stop(self, stop: Stop, reason: str) -> list[Message]:

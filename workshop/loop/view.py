@@ -36,12 +36,18 @@ def model_view(
     return view(messages, toolbox(tools), chosen_measures(recover))
 
 
-def view(messages: Sequence[Message], tools: Tools, measures: Measures) -> list[Message]:
+def view(
+    messages: Sequence[Message], tools: Tools, measures: Measures, earlier: dict[int, Message] | None = None
+) -> list[Message]:
+    """`earlier` keeps the exchanges before the last question, by place, from one turn to the next."""
+    earlier = {} if earlier is None else earlier
     shown = [place for place, message in enumerate(messages) if not note(message).get("draft")]
-    sent = [_message(messages, place, tools, measures) for place in shown]
+    sent = [earlier.get(place) or _message(messages, place, tools, measures) for place in shown]
+    question = last_question([messages[place] for place in shown])
+    earlier.update(zip(shown[:question], sent, strict=False))
     schemas = json.dumps([tool.schema for tool in tools.values()], separators=(",", ":"))
     room = settings.context_tokens() - tokens(schemas) - Request.max_tokens - TEMPLATE_TOKENS
-    return _fitted(sent, last_question([messages[place] for place in shown]), room)
+    return _fitted(sent, question, room)
 
 
 def _message(messages: Sequence[Message], place: int, tools: Tools, measures: Measures) -> Message:
