@@ -121,6 +121,12 @@ def test_cases_are_read_with_a_byte_order_mark_and_empty_lines(tmp_path):
     assert read_cases(path) == [Case("Zürich?\u2028", {"000171": "hls"})]
 
 
+def test_cases_may_be_one_json_list(tmp_path):
+    listed = [{"version": "1", "question": "Q", "words": ["x"]}, {"question": "R", "absent": True}]
+    (path := tmp_path / "cases.json").write_text(json.dumps(listed, indent=2), "utf-8")
+    assert read_cases(path) == [Case("Q", words=["x"]), Case("R", absent=True)]
+
+
 @pytest.mark.parametrize(
     ("line", "told"),
     [
@@ -129,6 +135,8 @@ def test_cases_are_read_with_a_byte_order_mark_and_empty_lines(tmp_path):
         ('{"question": "Q", "expected": "x"}', "unknown field: expected"),
         ('{"question": "Q", "words": "x"}', "words"),
         ('{"version": 2}', "newer"),
+        ('{"question": " ", "words": ["x"]}', "empty question"),
+        ('[{"question": "Q", "words": ["x"]}, 7]', "case 2 is not one JSON object"),
         ("", "no cases"),
     ],
 )

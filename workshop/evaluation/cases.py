@@ -1,6 +1,5 @@
 """Labelled questions, and the judgement of an answer to one."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +8,7 @@ from workshop import settings
 from workshop.checks import without_markers
 from workshop.checks.identifiers import kinds_named
 from workshop.errors import WorkshopError
+from workshop.transcript import parsed
 
 FORMAT_VERSION = 1
 # On purpose not the reader that marks answers: a fault in that one must not flatter the score.
@@ -51,12 +51,16 @@ class Case:
 
 
 def read_cases(path: Path) -> list[Case]:
-    """A JSON Lines file with one case a line."""
+    """A JSON Lines file with one case a line, or a JSON list of cases."""
     try:
-        lines = path.read_text("utf-8-sig").split("\n")
+        text = path.read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise WorkshopError(f"{path} is not UTF-8. Save it again with the encoding UTF-8.") from None
-    cases = [_case(line, f"{path}, line {number}") for number, line in enumerate(lines, 1) if line.strip()]
+    if isinstance(listed := parsed(text), list):
+        cases = [_case(fields, f"{path}, case {number}") for number, fields in enumerate(listed, 1)]
+    else:
+        lines = enumerate(text.split("\n"), 1)
+        cases = [_case(parsed(line), f"{path}, line {number}") for number, line in lines if line.strip()]
     if not cases:
         raise WorkshopError(f"{path} holds no cases.")
     return cases
@@ -68,16 +72,12 @@ def bundled_cases(half: str, free_sparql: bool = False) -> list[Case]:
     return [case for case in cases if half in case.tags and ("free SPARQL" in case.tags) == free_sparql]
 
 
-def _case(line: str, place: str) -> Case:
+def _case(fields: object, place: str) -> Case:
     from pydantic import TypeAdapter, ValidationError
 
-    try:
-        fields = dict(json.loads(line))
-    except (ValueError, TypeError):
-        raise WorkshopError(
-            f'{place} is not one JSON object, such as {{"question": "…", "words": ["…"]}}.'
-        ) from None
-    if fields.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
+    if not isinstance(fields, dict):
+        raise WorkshopError(f'{place} is not one JSON object, such as {{"question": "…", "words": ["…"]}}.')
+    if str(fields.pop("version", FORMAT_VERSION)) != str(FORMAT_VERSION):
         raise WorkshopError(f"{place} was written for a newer workshop. Update the package.")
     if unknown := set(fields) - set(Case.__dataclass_fields__):
         raise WorkshopError(f"{place} has an unknown field: {', '.join(sorted(unknown))}.")
@@ -85,6 +85,8 @@ def _case(line: str, place: str) -> Case:
         case = TypeAdapter(Case).validate_python(fields)
     except ValidationError as error:
         raise WorkshopError(f"{place}: {error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}.") from None
+    if not case.question.strip():
+        raise WorkshopError(f"{place} has an empty question.")
     if not (case.expect or case.words or case.absent):
         raise WorkshopError(f"{place} does not say what is right. Give it expect, words or absent.")
     if unreadable := [value for value in case.expect if not IDENTIFIER.fullmatch(value)]:
