@@ -1,5 +1,5 @@
 import json
-from typing import Annotated
+from typing import Annotated, Literal
 
 import pytest
 
@@ -314,3 +314,35 @@ def test_a_repeated_call_of_any_tool_leads_to_an_answer_from_the_results_alone()
     assert "refused" in refusal
     assert rest[:2] == ['add({"a": 1234, "b": 4321}) gave: 5555', "Question: What is 1234 plus 4321?"]
     assert (run.answer, run.model.requests[-1].tools) == ("It is 5555.", ())
+
+
+def test_a_preposition_that_opens_the_sentence_is_no_part_of_the_name():
+    assert possible_names("Für Max Frisch bitte die GND-Nummer.") == ["Max Frisch"]
+
+
+def find_place(name: str, kind: Literal["person", "place"] = "person") -> Annotated[list, Returns("code")]:
+    """Search as you type."""
+    people = {
+        "Zug": [{"label": "Zuger, Ada", "code": "P-17"}],
+        "Alias": [{"label": "Muster", "code": "P-18"}],
+    }
+    return people[name] if kind == "person" else [{"label": "Zug", "code": "O-42"}]
+
+
+@pytest.mark.parametrize("early", ["I found Ada Zuger.", "The code of Zug is P-17."])
+def test_a_hit_that_only_begins_like_the_name_is_not_the_answer(early):
+    again = json.dumps({"name": "Zug", "kind": "place"})
+    run = Run([call("find_place", name="Zug"), early, again, "It is O-42."], "The code of Zug?", [find_place])
+    assert run.answer == "It is O-42."
+
+
+def test_following_a_hit_that_only_begins_like_the_name_does_not_make_it_fit():
+    replies = [call("search_gnd", name="Bern"), call("linked_ids", gnd="118509950"), "Bern is 118509950."]
+    run = Run([*replies, *[arguments("Bern")] * 2], "What is the GND number of Bern?")
+    assert run.answer.startswith('No fitting record was found for "Bern"')
+
+
+def test_a_record_under_another_name_is_given_with_that_name():
+    replies = [call("find_place", name="Alias"), "Hm.", '{"name": "Alias", "kind": "person"}']
+    run = Run([*replies, '{"record": "Muster"}'], "The code of Alias?", [find_place])
+    assert run.answer == "Muster: code P-18"

@@ -58,7 +58,7 @@ def fitting(rows: list[Row], searched: str, question: str) -> Fit:
     best = max(names, default=(Match.NONE, 0))
     named = [row for row, name in zip(possible, names, strict=True) if name == best]
     if best[0] is Match.NONE:
-        return Fit(named, Match.NONE)
+        return Fit([row for row in named if not _only_begins_alike(row, searched)], Match.NONE)
     most = max(_shared_details(row, question) for row in named)
     return Fit([row for row in named if _shared_details(row, question) == most], best[0])
 
@@ -71,6 +71,12 @@ def _name_match(row: Row, searched: str, question: str) -> tuple[Match, int]:
         return Match.EXACTLY, len(name)  # of Albert and Hans Albert Einstein, the fuller name if it was asked
     whole = _whole_name(searched, question)
     return Match.PARTLY if name and (whole <= words(heading) or name <= whole) else Match.NONE, 0
+
+
+def _only_begins_alike(row: Row, searched: str) -> bool:
+    """A search as you type also finds Zuger for "Zug". That is no other name of the same record."""
+    asked, name = words(searched), words(label_of(row).partition(" | ")[0])
+    return not asked & name and any(word.startswith(start) for word in name for start in asked if start[1:])
 
 
 def _among(word: str, asked: frozenset[str]) -> bool:

@@ -41,6 +41,8 @@ def _readings(run: list[re.Match[str]], question: str) -> list[str]:
     opens_sentence = not re.search(r"[^.?!\s]\s*$", question[: named[0].start()])
     if len(named) == 1:  # "Find …" is a verb, "Lugano: …" a name
         return [] if opens_sentence and question[named[0].end() :].startswith(" ") else readings
+    if opens_sentence and named[0][0].lower() in JOINERS:  # "Für Max Frisch …"
+        return readings[1:]
     doubtful = opens_sentence or occupations_in(named[0][0]) or run[1][0] in JOINERS
     return readings if doubtful else readings[:1]
 

@@ -8,6 +8,7 @@ import re
 from contextlib import suppress
 
 from workshop.errors import ModelError
+from workshop.loop.fitting import words
 from workshop.loop.goal import route
 from workshop.loop.names import is_named
 from workshop.loop.questions import (
@@ -166,7 +167,10 @@ class Recovery:
 
     def _answer(self, situation: Situation, records: list[Record]) -> Message:
         wanted = situation.goal.wanted
-        if any(kind not in record.identifiers for record in records for kind in wanted):
+        lacks_one = any(kind not in record.identifiers for record in records for kind in wanted)
+        # The model would put the question's name on it, and hide that the record bears another.
+        renamed = any(record.row and not words(record.label) & words(self._asked()) for record in records)
+        if lacks_one or renamed:
             return self._state(retrieved(records, wanted))
         answer = ask_answer(self.run, situation.goal.question, records, wanted)
         if not states_all(answer["content"], records, wanted):

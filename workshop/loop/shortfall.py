@@ -35,6 +35,8 @@ def shortfall(reply: Message, situation: Situation) -> str:
         return "" if states_all(text, lead.records, wanted) else "several records fit"
     # It may have got there by a way that the declarations do not show, such as a query of its own.
     stated = {found.value for found in find_identifiers(text) if found.kind in wanted}
+    if lead and lead.search and not lead.records and any(value in lead.search.content for value in stated):
+        return "the answer came from a record that does not fit"
     covers_all = len(stated) >= max(1, len(situation.leads))
     if covers_all and any(results(situation.history)) and not check_answer(text, situation.history):
         return ""
