@@ -228,3 +228,17 @@ def test_any_answer_keeps_its_text_and_any_transcript_is_left_alone(answer, ques
     before = copy.deepcopy(messages)
     assert without_markers(mark_answer(answer, messages)) == answer
     assert messages == before
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "expected"),
+    [
+        ("What is the GND number of Are?", "The GND number of Are is 11850391X.", ["MISMATCH 11850391X"]),
+        ("Zu Are bitte die GND-Nummer.", "11850391X", ["MISMATCH 11850391X"]),
+        ("What is the GND number of Arendt?", "It is 11850391X.", []),
+        ("Are you able to give that philosopher's GND number?", "It is 11850391X.", []),
+    ],
+)
+def test_a_hit_that_only_begins_like_the_name_is_not_what_was_asked_for(question, answer, expected):
+    hit = {"label": "Arendt, Hannah | 1906–1975", "gnd": "11850391X"}
+    assert marks(answer, asked(question) + call("search_gnd", {"results": [hit]}, name="Are")) == expected

@@ -11,6 +11,7 @@ from workshop.checks.records import Record
 from workshop.checks.sentences import Parsed
 from workshop.checks.subjects import Subject
 from workshop.checks.verdicts import Verdict, has, label
+from workshop.checks.words import fold, folded_words
 
 NOT_RETRIEVED = Verdict("UNVERIFIED", "did not come from any tool result")
 ARITHMETIC = re.compile(
@@ -20,6 +21,7 @@ ARITHMETIC = re.compile(
 REPEATING = re.compile(
     r"(?i)\b(?:you|your|search\w*|look\w*|asked|check|\w*such\w+|genannten?|angegebenen?|vous|\w*cherch\w+)\b"
 )
+CAPITALISED = re.compile(r"(?<=[^.?!] )[A-ZÀ-Þ][a-zß-ÿ]{2,}")  # and not for opening a sentence
 ASSIGNING = re.compile(
     r"(?i)\b(?:her|his|their|hers|yes|correct|belongs|ihre?|seine?|ja|richtig|gehört|son|oui|appartient)\b"
 )
@@ -112,13 +114,11 @@ class Ownership:
     def _not_asked(self, holder: Record) -> str:
         """Why the one record that the answer identifies is not the one that the question means."""
         asked = self.question.subject
-        if (
-            not asked
-            or self.admits_a_gap
-            or self.entities.identified != {holder}
-            or not holder.names
-            or holder.prose
-        ):
+        if self.admits_a_gap or self.entities.identified != {holder} or not holder.names or holder.prose:
+            return ""
+        if self.question.kinds and (word := self._only_begins_like(holder)):
+            return f'the question is about "{word}"'
+        if not asked:
             return ""
         if holder in self.question.ruled_out:
             return f'the question says "{self.question.details}"'
@@ -129,6 +129,14 @@ class Ownership:
         if self.question.kinds and holder not in asked.records and (is_longer_name or is_passed_over):
             return f'the question is about "{asked.written}"'
         return ""
+
+    def _only_begins_like(self, holder: Record) -> str:
+        """A search as you type finds Zuger for "Zug". Returns that word, if nothing names the record."""
+        name = set(folded_words(" ".join(holder.names)))
+        if holder in self.entities.named or name & set(folded_words(self.question.text)):
+            return ""
+        capitalised = CAPITALISED.findall(self.question.text)
+        return next((word for word in capitalised if any(own.startswith(fold(word)) for own in name)), "")
 
 
 def _is_property(identifier: Identifier) -> bool:
