@@ -20,6 +20,7 @@ from workshop.transcript import note
 
 RESULTS = Path(__file__).parent / "results" / "loop"
 SECONDS = 120
+LONGER = {"smolagents": 300}  # reading its own prompt can take most of the usual time
 WARM_UP = "Say hello."
 VARIANTS = {"ours": MEASURES, "plain": ()} | {
     f"without-{left_out}": [name for name in MEASURES if name != left_out] for left_out in MEASURES
@@ -57,13 +58,13 @@ def made_a_difference(variant, case):
     return bool(re.search(signs.get(variant, ""), labels))
 
 
-def limited(subject):
+def limited(subject, seconds):
     def out_of_time(*_):
-        raise OutOfTime(f"no answer in {SECONDS} seconds")
+        raise OutOfTime(f"no answer in {seconds} seconds")
 
     def attempt(question):
         signal.signal(signal.SIGALRM, out_of_time)
-        signal.alarm(SECONDS)
+        signal.alarm(seconds)
         try:
             return subject(question)
         except OutOfTime as error:
@@ -89,11 +90,8 @@ def main():
     cases = question_sets()[given.questions]
     if given.loop.startswith("without-"):
         cases = [case for case in cases if made_a_difference(given.loop, case)]
-    print(
-        rate(
-            measure(limited(subject), cases, RESULTS / f"{given.loop}.jsonl", f"{given.loop}, {given.model}")
-        )
-    )
+    subject = limited(subject, LONGER.get(given.loop, SECONDS))
+    print(rate(measure(subject, cases, RESULTS / f"{given.loop}.jsonl", f"{given.loop}, {given.model}")))
 
 
 if __name__ == "__main__":

@@ -81,10 +81,10 @@ def measures():
         rows = run + [judged(ours_on(case), case) for case in same]
         finished = [row for row in rows if row["tokens_written"]]
         name = "all measures" if variant == "ours" else variant.replace("without-", "without `") + "`"
-        lines.append(
-            [name, rate(rows), len(run), mean(finished, "tokens_read"), mean(finished, "tokens_written")]
-        )
-    return markdown(["A dozen tuning questions", "Right", "Run", "Tokens read", "Tokens written"], lines)
+        tokens = [mean(finished, "tokens_read"), mean(finished, "tokens_written")]
+        lines.append([name, rate(rows), len(run), mean(rows, "seconds"), *tokens])
+    head = ["A dozen tuning questions", "Right", "Run", "Seconds", "Tokens read", "Tokens written"]
+    return markdown(head, lines)
 
 
 def table():

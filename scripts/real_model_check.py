@@ -37,9 +37,9 @@ def failures(model):
     if noted["stop"] != "answered" or unmarked or any(results(transcript)):
         yield "the answer from memory was missing, looked up or unmarked"
     for provider in ("openai", "anthropic"):
-        # These endpoints sample at temperature 1, so a small model may need a few tries to make a call.
+        # These endpoints sample at temperature 1, and a small model makes a call in about one try of four.
         question = [{"role": "user", "content": "Use the calculator: what is 247 * 254?"}]
-        tries = (ask(question, [calculator], f"{provider}:{model}", max_turns=2) for _ in range(6))
+        tries = (ask(question, [calculator], f"{provider}:{model}", max_turns=2) for _ in range(40))
         if not any(completed_round_trip(transcript) for transcript in tries):
             yield f"{provider}'s SDK made no round trip"
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.checks.transcripts import CHAIN, SEARCHED, asked, call, marks
 from workshop.checks import mark_answer, without_markers
+from workshop.tools import search_gnd
 
 CLAIM = "The GND number of Ada Muster is 1595223-8."
 
@@ -242,3 +243,16 @@ def test_any_answer_keeps_its_text_and_any_transcript_is_left_alone(answer, ques
 def test_a_hit_that_only_begins_like_the_name_is_not_what_was_asked_for(question, answer, expected):
     hit = {"label": "Arendt, Hannah | 1906–1975", "gnd": "11850391X"}
     assert marks(answer, asked(question) + call("search_gnd", {"results": [hit]}, name="Are")) == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("Alfred Abegg has two GND numbers: 1051005183 and 1048064077.", ["MISMATCH 1048064077"]),
+        ("Alfred Abegg is 1051005183. The other one is 1048064077.", []),
+        ("Alfred Abegg (born 1914) is 1051005183. Alfred Abegg (died 2002) is 1048064077.", []),
+    ],
+)
+def test_a_namesake_that_the_question_rules_out_is_not_passed_off_as_the_same_person(answer, expected):
+    messages = asked("What is the GND number of Alfred Abegg, born in 1914?")
+    assert marks(answer, messages + call("search_gnd", search_gnd("Alfred Abegg"), name="…")) == expected

@@ -9,7 +9,7 @@ from workshop.checks.entities import Entities, Entity
 from workshop.checks.identifiers import Identifier
 from workshop.checks.records import Record
 from workshop.checks.sentences import Parsed
-from workshop.checks.subjects import Subject
+from workshop.checks.subjects import OTHERS, Subject
 from workshop.checks.verdicts import Verdict, has, label
 from workshop.checks.words import fold, folded_words
 
@@ -31,6 +31,11 @@ class Ownership:
     def __init__(self, entities: Entities, sentences: list[Parsed]) -> None:
         self.entities, self.question, self.evidence = entities, entities.question, entities.evidence
         self.admits_a_gap = any(NEGATION.search(parsed.text) for parsed in sentences)
+        self.tells_apart = any(
+            OTHERS.search(parsed.text) or not all(isinstance(value, Identifier) for value, _ in parsed.claims)
+            for parsed in sentences
+        )
+        """Whether the answer gives namesakes their years or occupations, or speaks of "the other"."""
         holders = self.evidence.holders
         kinds_given = {
             record.identifiers[value] for value in entities.given for record in holders.get(value, [])
@@ -112,16 +117,19 @@ class Ownership:
         return "" if may_be_their_work else _own_identifier(meant, kind)
 
     def _not_asked(self, holder: Record) -> str:
-        """Why the one record that the answer identifies is not the one that the question means."""
+        """Why a record that the answer identifies is not the one that the question means."""
         asked = self.question.subject
-        if self.admits_a_gap or self.entities.identified != {holder} or not holder.names or holder.prose:
+        is_alone = self.entities.identified == {holder}
+        if self.admits_a_gap or not holder.names or holder.prose:
+            return ""
+        if holder in self.question.ruled_out and (is_alone or not self.tells_apart):
+            return f'the question says "{self.question.details}"'
+        if not is_alone:
             return ""
         if self.question.kinds and (word := self._only_begins_like(holder)):
             return f'the question is about "{word}"'
         if not asked:
             return ""
-        if holder in self.question.ruled_out:
-            return f'the question says "{self.question.details}"'
         is_longer_name = holder.is_person is False and any(fit.name.record is holder for fit in asked.fits)
         is_passed_over = (
             asked.is_stranger and holder.is_person and asked.words not in self.entities.words_named

@@ -40,4 +40,5 @@ def shortfall(reply: Message, situation: Situation) -> str:
     covers_all = len(stated) >= max(1, len(situation.leads))
     if covers_all and any(results(situation.history)) and not check_answer(text, situation.history):
         return ""
-    return "nothing was found" if records or (lead and not lead.match) else "the model answered too early"
+    found_nothing = records or (lead and not lead.match)
+    return "a look-up came up short" if found_nothing else "the model answered too early"
