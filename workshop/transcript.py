@@ -99,6 +99,11 @@ def results(messages: Sequence[Message]) -> Iterator[Result]:
                 yield Result(message.get("tool_name") or name, arguments, content)
 
 
+def written_call(name: str, arguments: Any) -> str:
+    """`search_gnd({"name": "Hannah Arendt"})`"""
+    return f"{name}({json.dumps(arguments, ensure_ascii=False, default=str)})"
+
+
 def parsed(content: str) -> Any:
     """A tool's string as JSON, or the string itself when it is not JSON."""
     try:

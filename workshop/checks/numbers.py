@@ -16,12 +16,12 @@ MOST_DIGITS = 400
 
 def miscopied(answer: str, messages: Sequence[Message]) -> Iterator[tuple[int, int, Verdict]]:
     """Numbers that stand in for a tool's, in an answer that nowhere has that number right."""
-    from rapidfuzz.distance import OSA
-
     returned = list(results(messages[last_question(messages) :]))
     computed = {value: result.tool for result in returned if (value := _lone_number(result.content))}
     if not computed:
         return
+    from rapidfuzz.distance import OSA
+
     others = " ".join([*persons_words(messages), *(result.content for result in results(messages))])
     known = {value for written in NUMBER.findall(others) for value in _readings(written)}
     labels = {found.start(1) for found in LIST_NUMBER.finditer(answer)}
@@ -30,10 +30,10 @@ def miscopied(answer: str, messages: Sequence[Message]) -> Iterator[tuple[int, i
         for found in NUMBER.finditer(answer)
         if found.start() not in labels and not SCALED.match(answer, found.end())
     ]
+    new = [found for found in written if known.isdisjoint(_readings(found[0]))]
     for value, tool in computed.items():
         if any(_rounds_to(value, reading) for found in written for reading in _readings(found[0])):
             continue
-        new = [found for found in written if known.isdisjoint(_readings(found[0]))]
         for found in new:
             digits = _digits(found[0])
             is_near = len(digits) >= FEWEST_DIGITS and OSA.distance(digits, _digits(f"{value:f}")) <= 1

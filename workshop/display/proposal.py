@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from workshop.display.text import escaped, printable, show
-from workshop.transcript import Arguments
+from workshop.transcript import Arguments, written_call
 
 CARD = "border:1px solid #888;border-left:6px solid #3a86d4;border-radius:4px;padding:.5em .9em;margin:.4em 0"
 CODE = "white-space:pre-wrap;overflow-wrap:anywhere;font-family:monospace"
@@ -13,7 +13,7 @@ CODE = "white-space:pre-wrap;overflow-wrap:anywhere;font-family:monospace"
 def call_text(name: str, arguments: Any) -> str:
     """One line, in which no character can hide: `search_gnd({"name": "Hannah Arendt"})`."""
     name = json.dumps(name, ensure_ascii=False)[1:-1]
-    return printable(f"{name}({json.dumps(arguments, ensure_ascii=False, default=str)})")
+    return printable(written_call(name, arguments))
 
 
 def titled_code(title: str, text: str) -> str:

@@ -3,7 +3,6 @@
 A small model that is lost in a conversation still answers these.
 """
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,7 +15,7 @@ from workshop.loop.tool import Tool
 from workshop.loop.view import view
 from workshop.models import Request
 from workshop.models.interface import Schema
-from workshop.transcript import Arguments, Message, calls, error_in, last_question, note, parsed
+from workshop.transcript import Arguments, Message, calls, error_in, last_question, note, parsed, written_call
 
 NONE = "none of these"
 NARROW_TOKENS = 120
@@ -116,8 +115,7 @@ def ask_from_results(run: Run) -> Message:
         return run.ask_model(Request([*sent, told]))
     ran = [note(m).get("arguments", {}) for m in kept[last_question(kept) :] if m["role"] == "tool"]
     lines = [
-        f"{message['tool_name']}({json.dumps(arguments, ensure_ascii=False, default=str)})"
-        f" gave: {message['content']}"
+        f"{written_call(message['tool_name'], arguments)} gave: {message['content']}"
         for message, arguments in zip(found, ran, strict=False)
     ]
     prompt = "\n".join([*lines, f"Question: {sent[place]['content']}", "Answer briefly."])

@@ -20,7 +20,16 @@ from workshop.loop.measures import Measures, Recover, chosen_measures
 from workshop.loop.situation import Situation, is_sourced
 from workshop.loop.tool import Function, Tool, as_object, toolbox
 from workshop.models import Request
-from workshop.transcript import Message, calls, last_question, note, parsed, persons_words, proposal
+from workshop.transcript import (
+    Message,
+    calls,
+    last_question,
+    note,
+    parsed,
+    persons_words,
+    proposal,
+    written_call,
+)
 
 PROVENANCE = ("fixture", "source", "retrieved")
 RESULT_TOKENS = 1200
@@ -108,7 +117,7 @@ def _result(messages: Sequence[Message], situation: Situation, short: bool) -> s
     content = _shortened(content, RESULT_TOKENS) if short else content
     if note(message).get("decision") == "edited":
         ran = tool.with_defaults(ran) if tool else ran  # the same, however much of it the person typed
-        call = f"{message.get('tool_name')}({json.dumps(ran, ensure_ascii=False, default=str)})"
+        call = written_call(str(message.get("tool_name")), ran)
         return f"The person corrected your call to {call}. Its result: {content}"
     return content
 
