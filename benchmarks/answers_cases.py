@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from workshop.records.record import Record
 from workshop.sources import offline
-from workshop.sources.records import Record
 from workshop.tools import linked_ids, search_gnd
 from workshop.transcript import Message, proposal
 

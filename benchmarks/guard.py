@@ -11,7 +11,7 @@ from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
 
-from workshop.checks import sparql
+from workshop import guard as sparql
 from workshop.errors import ToolError
 from workshop.files import write_json
 

@@ -25,8 +25,8 @@ from benchmarks.linking_names import cases, distinct_names, invented_namesakes
 from workshop.evaluation.intervals import wilson
 from workshop.files import write_json
 from workshop.linking import link_names, search
+from workshop.records.record import Record
 from workshop.sources import gnd, offline
-from workshop.sources.records import Record
 
 RESULTS = Path(__file__).parent / "results" / "linking.json"
 HEADER = ["name", "birth", "death", "occupation"]

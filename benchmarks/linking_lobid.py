@@ -9,9 +9,9 @@ from urllib.parse import parse_qs, urlsplit
 from rapidfuzz.distance import OSA
 
 from tests.servers import serving
+from workshop.records.record import GND_URI
 from workshop.sources import etiquette
 from workshop.sources.offline import Index, words
-from workshop.sources.records import GND_URI
 
 
 def member(record):

@@ -6,7 +6,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from workshop.checks.identifiers import check_digit_ok
-from workshop.sources.records import Record
+from workshop.records.record import Record
 
 UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"})
 DETAILS = ("nothing", "dates in the name", "date columns", "birth year", "occupation")

@@ -14,11 +14,11 @@ from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import quote
 
+from workshop.records.record import Record, year
 from workshop.sources import fixture_files, gnd, offline
 from workshop.sources.fixture_files import Fixture, Found
 from workshop.sources.offline import Item
 from workshop.sources.recordings import filled
-from workshop.sources.records import Record, year
 from workshop.sources.wikidata import LINKS
 
 Row = dict[str, str]

@@ -1,10 +1,17 @@
-"""Writing a file so that a reader sees the old one or the new one, never half of either."""
+"""Reading the files that people bring, and writing one so that nobody sees half of it."""
 
 import json
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+
+def decoded(data: bytes) -> str:
+    """The text of a file: UTF-16 or UTF-32 if its first bytes say so, else UTF-8, else Windows-1252."""
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 @contextmanager

@@ -121,6 +121,11 @@ def data_folder() -> Path:
     return Path(_text("WORKSHOP_DATA") or user_data_path("workshop", appauthor=False))
 
 
+def gnd_copy() -> Path:
+    """Where the local copy of the GND is, or would be."""
+    return Path(_text("WORKSHOP_GND_COPY") or data_folder())
+
+
 @cache
 def bundled(name: str) -> Path:
     """The folder `fixtures`, `notebooks` or `tier-8gb` that came with the package."""

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from workshop.arithmetic import evaluate
-from workshop.checks.sparql import validate_sparql
 from workshop.errors import ToolError
+from workshop.guard import validate_sparql
 from workshop.loop import Check, Omits, Returns, Takes, Writes, approve, model_view, run_tool_loop
 from workshop.sources import gnd as lobid
 from workshop.sources import sparql as endpoints

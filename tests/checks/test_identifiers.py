@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from workshop.checks.identifiers import check_digit_ok, find_identifiers, kinds_named, normalise_gnd
-from workshop.checks.words import fold, occupations_in, rows, with_broader
+from workshop.records.words import fold, occupations_in, rows, with_broader
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pyoxigraph
 
-from workshop.checks.sparql import WIKIDATA_PREFIXES
+from workshop.guard import WIKIDATA_PREFIXES
 
 
 def run(query, store=None):

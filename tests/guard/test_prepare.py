@@ -3,8 +3,8 @@ import pytest
 from rdflib import Graph
 
 from tests.guard import second_parser
-from workshop.checks.sparql import WIKIDATA_PREFIXES, prepare, validate_sparql
 from workshop.errors import ToolError
+from workshop.guard import WIKIDATA_PREFIXES, prepare, validate_sparql
 
 # Made-up items: one with every label, one in English only, one in mul only, one with none.
 TURTLE = (

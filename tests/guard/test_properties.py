@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as some
 
 from tests.guard import second_parser
-from workshop.checks.sparql import prepare, validate_sparql
 from workshop.errors import ToolError
+from workshop.guard import prepare, validate_sparql
 
 LABELS = 'SERVICE wikibase:label { bd:serviceParam wikibase:language "de" }'
 spaces = some.sampled_from([" ", "\n", "\t", "\r\n", " # LIMIT 1 }\n", " # it's \"\r"])

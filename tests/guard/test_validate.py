@@ -6,9 +6,9 @@ from rdflib import Graph
 from rdflib.plugins.sparql import parser
 from rdflib.plugins.sparql.algebra import translateQuery
 
-from workshop.checks.sparql import grammar, parse_sparql, validate_sparql
-from workshop.checks.sparql.rules import MAX_CHARACTERS, MAX_DEPTH
 from workshop.errors import ToolError
+from workshop.guard import grammar, parse_sparql, validate_sparql
+from workshop.guard.rules import MAX_CHARACTERS, MAX_DEPTH
 
 ALL = "SELECT * WHERE { ?s ?p ?o }"
 LABELS = '{ bd:serviceParam wikibase:language "de,en" }'
@@ -314,7 +314,7 @@ def test_eight_threads_can_start_on_a_cold_parser():
     program = """if True:
         import sys
         from concurrent.futures import ThreadPoolExecutor
-        from workshop.checks.sparql import validate_sparql
+        from workshop.guard import validate_sparql
         from workshop.errors import ToolError
 
         def passes(number):

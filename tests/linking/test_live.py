@@ -5,8 +5,8 @@ import pytest
 
 from benchmarks.linking_lobid import Lobid, online
 from benchmarks.linking_names import invented_namesakes
+from workshop.records.record import Record
 from workshop.sources import gnd
-from workshop.sources.records import Record
 
 WRITER = Record("11856109X", "Person", "Keller, Gottfried", birth="1819-07-19", death="1890")
 POLITICIAN = Record("131837702", "Person", "Keller, Gottfried", birth="1873", death="1945")

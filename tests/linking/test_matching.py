@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from workshop.linking.assessment import assess
-from workshop.linking.dates import life_dates
 from workshop.linking.entries import read_entry
 from workshop.linking.search import Search
+from workshop.records.dates import life_dates
 
 
 def judged(text, type="Person"):

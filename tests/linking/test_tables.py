@@ -7,7 +7,7 @@ from benchmarks.linking_lobid import Lobid, online
 from workshop.errors import WorkshopError
 from workshop.linking import link_names
 from workshop.linking.outcomes import COLUMNS
-from workshop.sources.records import Record
+from workshop.records.record import Record
 
 WRITER = "11856109X"
 

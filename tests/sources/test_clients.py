@@ -294,7 +294,8 @@ def test_an_abandoned_query_is_not_a_result(reply, service):
 def test_every_published_reply_is_read_or_reported(service, shared):
     calls = {
         "lobid-gnd/suggest": gnd.search,
-        "wikidata-api/": wikidata.search,
+        "wikidata-api/search": wikidata.search,
+        "wikidata-api/error": wikidata.search,
         "wikipedia/": wikipedia.search,
     } | dict.fromkeys(
         ["wikidata-sparql/", "qlever/", "lindas/"],

@@ -9,8 +9,8 @@ import pytest
 from tests.sources.replies import ARENDT, SCHWARZENBACH
 from workshop import settings
 from workshop.errors import ToolError
+from workshop.records.record import TYPES
 from workshop.sources import gnd, offline, wikidata, wikipedia
-from workshop.sources.records import TYPES
 
 PROJECT = Path(__file__).parents[2]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workshop.checks.dates import Date, find_dates, with_spans_joined
 from workshop.checks.identifiers import Identifier
-from workshop.checks.words import Term
+from workshop.records.words import Term
 
 Value = Identifier | Date | Term
 

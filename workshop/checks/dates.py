@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from workshop.checks.words import fold
+from workshop.records.words import fold
 
 MONTHS = [
     "January|Januar|Jänner|janvier|Jan",

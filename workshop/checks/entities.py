@@ -13,7 +13,7 @@ from workshop.checks.records import Record
 from workshop.checks.sentences import Parsed
 from workshop.checks.subjects import Subject
 from workshop.checks.verdicts import holds
-from workshop.checks.words import Term
+from workshop.records.words import Term
 
 Entity = list[Record]
 """A record, then those of the same name that no identifier ties to it and nothing sets apart."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from workshop.checks.authorities import AUTHORITIES, PROPERTIES
 from workshop.checks.identifiers import find_identifiers, normalise
 from workshop.checks.records import Record, merged
 from workshop.checks.results import read_records
-from workshop.checks.words import folded_words
+from workshop.records.authorities import AUTHORITIES, PROPERTIES
+from workshop.records.words import folded_words
 from workshop.transcript import Message, Result, note, parsed, results
 
 NEVER_EVIDENCE = {"query", "note", "source", "outcome", "fixture", "error", "arguments", "searchinfo", "head"}

@@ -7,7 +7,7 @@ from workshop.checks.dates import Date, agrees
 from workshop.checks.evidence import Evidence
 from workshop.checks.records import Record
 from workshop.checks.verdicts import Verdict, has, holds, label, life_span, listed
-from workshop.checks.words import Term, folded_words
+from workshop.records.words import Term, folded_words
 
 
 class Facts:

@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
-from workshop.checks.authorities import PROPERTIES, has_shape, kinds_named
 from workshop.checks.dates import find_dates, role_named, with_spans_joined
 from workshop.checks.identifiers import find_identifiers, normalise
 from workshop.checks.records import Record
-from workshop.checks.words import find_terms
+from workshop.records.authorities import PROPERTIES, has_shape, kinds_named
+from workshop.records.words import find_terms
 
 NAME_KEY = re.compile(
     r"(?:.* )?(?:label|names?|title|titel|nom|heading)(?: (?:de|en|fr))?|variants|aliases|person"

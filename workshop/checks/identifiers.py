@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from workshop.checks.authorities import NAMES, check_digit_ok, has_shape, kinds_named, read_address
 from workshop.checks.labels import Labels
+from workshop.records.authorities import NAMES, check_digit_ok, has_shape, kinds_named, read_address
 
 __all__ = ["Identifier", "check_digit_ok", "find_identifiers", "kinds_named", "normalise_gnd"]
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from workshop.checks.authorities import NAMES
+from workshop.records.authorities import NAMES
 
 ID_WORD = (
     r"(?:ids?|identifiers?|identifiants?|Identifikator(?:en)?|Identifikationsnummer|Kennung(?:en)?|numbers?"

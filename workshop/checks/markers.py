@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from workshop.checks.authorities import check_digit_ok, has_shape, title_of
+from workshop.records.authorities import check_digit_ok, has_shape, title_of
 from workshop.transcript import Message
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from workshop.checks.names import PARTICLES, Fit, Names
 from workshop.checks.records import Record
 from workshop.checks.spelling import generic_words, name_word
-from workshop.checks.words import WORD, Term, fold
+from workshop.records.words import WORD, Term, fold
 
 RELATIVE = (
     r"(?:father|mother|parents|sister|brother|son|daughter"

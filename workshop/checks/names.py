@@ -14,7 +14,7 @@ from workshop.checks.spelling import (
     near_misses,
     sound,
 )
-from workshop.checks.words import WORD, without_accents
+from workshop.records.words import WORD, without_accents
 
 PARTICLES = {
     "von",

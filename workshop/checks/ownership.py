@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from workshop.checks.authorities import AUTHORITIES, has_shape, title_of
 from workshop.checks.claims import NEGATION
 from workshop.checks.entities import Entities, Entity
 from workshop.checks.identifiers import Identifier
@@ -11,7 +10,8 @@ from workshop.checks.records import Record
 from workshop.checks.sentences import Parsed
 from workshop.checks.subjects import OTHERS, Subject
 from workshop.checks.verdicts import Verdict, has, label
-from workshop.checks.words import fold, folded_words
+from workshop.records.authorities import AUTHORITIES, has_shape, title_of
+from workshop.records.words import fold, folded_words
 
 NOT_RETRIEVED = Verdict("UNVERIFIED", "did not come from any tool result")
 ARITHMETIC = re.compile(

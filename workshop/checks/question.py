@@ -13,7 +13,7 @@ from workshop.checks.mentions import Mention
 from workshop.checks.names import Names
 from workshop.checks.records import Record
 from workshop.checks.sentences import Parsed, parse
-from workshop.checks.words import Term, with_broader
+from workshop.records.words import Term, with_broader
 from workshop.transcript import Message, persons_words
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from workshop.checks.authorities import AUTHORITIES
+from workshop.records.authorities import AUTHORITIES
 
 
 @dataclass(eq=False)

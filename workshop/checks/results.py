@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from workshop.checks.authorities import kinds_named
 from workshop.checks.dates import role_named
 from workshop.checks.fields import (
     COUNTRY_KEY,
@@ -18,6 +17,7 @@ from workshop.checks.fields import (
     read_label,
 )
 from workshop.checks.records import Record
+from workshop.records.authorities import kinds_named
 
 IMAGE_KEY = re.compile(r"\b(?:image|img|depiction|thumbnail|icon|picture|photo|logo|bild)\b")
 LEADING_NAME = re.compile(

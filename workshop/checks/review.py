@@ -19,7 +19,7 @@ from workshop.checks.question import read_question
 from workshop.checks.sentences import Parsed, parse
 from workshop.checks.subjects import Subject, find_subjects
 from workshop.checks.verdicts import Verdict
-from workshop.checks.words import Term
+from workshop.records.words import Term
 from workshop.transcript import Message
 
 

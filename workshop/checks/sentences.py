@@ -9,7 +9,7 @@ from workshop.checks.labels import find_labels
 from workshop.checks.layout import Reading, Sentence
 from workshop.checks.mentions import Mention, find_mentions
 from workshop.checks.names import Names
-from workshop.checks.words import find_terms
+from workshop.records.words import find_terms
 
 TITLE = re.compile(r"(?<!: )[\"“„«*][A-ZÀ-Ý]\w* [^\"“”„«»*:]{3,60}[\"“”»*](?![*\w])")
 

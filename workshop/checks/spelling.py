@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from workshop.checks.words import fold, rows
+from workshop.records.words import fold, rows
 
 SLAVIC_ENDING = re.compile(
     r"(?:[sz]k[iy][ijy]?|skaja|skaya|[eo](?:w|v|ff)a?|[wv]i(?:tsch|t?ch|c)|sto[ijy]|[kn]in)$"

@@ -10,7 +10,7 @@ from workshop.checks.dates import Date
 from workshop.checks.identifiers import Identifier
 from workshop.checks.mentions import Mention
 from workshop.checks.sentences import Parsed
-from workshop.checks.words import Term
+from workshop.records.words import Term
 
 EVERYONE = re.compile(
     r"(?i)\b(?:(?<!above )(?<!after )(?<!first of )(?<! at )all(?! (?:her|his|over)\b)|both(?! (?:an?|as) )"

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from workshop.checks.dates import Date, agrees
 from workshop.checks.identifiers import Identifier
 from workshop.checks.records import Record
-from workshop.checks.words import Term, with_broader
+from workshop.records.words import Term, with_broader
 
 Marker = Literal["UNVERIFIED", "MISMATCH", "UNSUPPORTED", ""]
 MOST_LISTED = 3

@@ -5,9 +5,9 @@ from typing import Literal
 
 from workshop.errors import ToolError
 from workshop.linking.entries import Entry
-from workshop.linking.names import Fit, personal_name
 from workshop.linking.ranking import Candidate, heading, rank
 from workshop.linking.search import Search, online
+from workshop.records.names import Fit, personal_name
 from workshop.sources.gnd import Candidates
 
 Status = Literal[

@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from workshop.checks.words import fold, occupations_in
-from workshop.linking import dates
-from workshop.linking.dates import Event, LifeDate, life_dates
-from workshop.linking.names import Name, name_words, other_name, personal_name
 from workshop.linking.tables import Row, Table, cell_at
+from workshop.records import dates
+from workshop.records.dates import Event, LifeDate, life_dates
+from workshop.records.names import Name, name_words, other_name, personal_name
+from workshop.records.words import fold, occupations_in
 
 LONGEST_NAME = 300
 MOST_WORDS = 12

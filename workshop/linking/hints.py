@@ -10,10 +10,10 @@ from workshop.display import show_notice
 from workshop.errors import ModelError
 from workshop.linking.assessment import Assessment
 from workshop.linking.entries import Entry
-from workshop.linking.names import Fit
 from workshop.linking.progress import Progress, fingerprint
 from workshop.linking.ranking import Candidate, heading
 from workshop.models import Model, Request, choose_model
+from workshop.records.names import Fit
 from workshop.transcript import parsed
 
 LETTERS = "ABCDEFGH"

@@ -14,8 +14,8 @@ from workshop.linking.outcomes import COLUMNS, Outcome
 from workshop.linking.progress import Progress
 from workshop.linking.search import Search
 from workshop.linking.tables import Table, plain, with_columns
+from workshop.records.record import GND_URI
 from workshop.sources import wikidata
-from workshop.sources.records import GND_URI
 
 WIKIDATA_FAILED = "Wikidata did not answer, so wikidata and hls may be missing."
 

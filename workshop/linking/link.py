@@ -19,8 +19,8 @@ from workshop.linking.result import Result
 from workshop.linking.review import Review
 from workshop.linking.tables import cell_at, read_table
 from workshop.models import Model
+from workshop.records.record import TYPES
 from workshop.sources.arguments import one_of
-from workshop.sources.records import TYPES
 
 OUTPUT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 

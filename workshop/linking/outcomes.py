@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 
 from workshop.linking.assessment import Assessment, Status, sentence
 from workshop.linking.ranking import Candidate, heading
-from workshop.sources.records import GND_URI
+from workshop.records.record import GND_URI
 
 RIVALS_LISTED = 10
 

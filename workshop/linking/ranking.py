@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from workshop.checks.words import folded_words, occupations_in, with_broader
-from workshop.linking.dates import LifeDate, life_dates
 from workshop.linking.entries import Entry
-from workshop.linking.names import Fit, other_fit, other_name, personal_fit, personal_name
-from workshop.sources.records import Record, year
+from workshop.records.dates import LifeDate, life_dates
+from workshop.records.matching import name_fit, occupation_fit
+from workshop.records.names import Fit
+from workshop.records.record import Record, year
 
 LONGEST_LIFE = 120
 NAME_REASONS = {
@@ -61,7 +61,7 @@ def heading(record: Record) -> str:
 
 def rank(entry: Entry, records: Iterable[Record]) -> list[Candidate]:
     """The records that bear the name, the best first. A search hit with another name is left out."""
-    bearers = [compare(entry, record) for record in records if _name_fit(entry, record)[0]]
+    bearers = [compare(entry, record) for record in records if name_fit(entry.name, record)[0]]
     return sorted(bearers, key=_strength, reverse=True)
 
 
@@ -76,24 +76,12 @@ def compare(entry: Entry, record: Record) -> Candidate:
     agreeing = [(ours, theirs) for ours, theirs in pairs if ours[:2] == theirs[:2]]
     return Candidate(
         record,
-        *_name_fit(entry, record),
+        *name_fit(entry.name, record),
         agreeing=tuple(ours._replace(rough=ours.rough or theirs.rough) for ours, theirs in agreeing),
         conflict=_conflict(pairs) or _other_century(entry, record),
         other_day=any(ours.day and theirs.day and ours.day != theirs.day for ours, theirs in agreeing),
-        occupation=_occupation_fit(entry.occupation, "; ".join(record.occupations)),
+        occupation=occupation_fit(entry.occupation, "; ".join(record.occupations)),
     )
-
-
-def _name_fit(entry: Entry, record: Record) -> tuple[Fit, str]:
-    def fit(name: str, variant: bool) -> Fit:
-        if entry.type == "Person":
-            return personal_fit(entry.name, personal_name(name), variant)
-        return other_fit(entry.name, other_name(name))
-
-    best = fit(record.name, False), ""
-    for variant in record.variants if best[0] < Fit.SAME else ():
-        best = max(best, (fit(variant, True), variant), key=lambda pair: pair[0])
-    return best
 
 
 @lru_cache(maxsize=10_000)
@@ -122,17 +110,3 @@ def _other_century(entry: Entry, record: Record) -> str:
         if recorded.startswith("-") or (vague and not f"{date.year:04}".startswith(vague[1])):
             return f"ruled out: the {date.event} year is {recorded}, not {date.year}"
     return ""
-
-
-@lru_cache(maxsize=10_000)
-def _occupation_fit(typed: str, recorded: str) -> Literal["agrees", "differs", ""]:
-    """Across languages where the table of occupations knows the word, otherwise word for word."""
-    if not (re.search(r"[^\W\d]{3}", typed) and recorded):
-        return ""
-    ours, theirs = occupations_in(typed), occupations_in(recorded)
-    words = set(folded_words(typed))
-    if any(set(folded_words(one)) <= words for one in recorded.split("; ")):
-        return "agrees"
-    if ours & with_broader(theirs) or theirs & with_broader(ours):  # a poet is a writer
-        return "agrees"
-    return "differs" if ours and theirs and not with_broader(ours) & with_broader(theirs) else ""

@@ -14,7 +14,7 @@ from workshop.linking.outcomes import COLUMNS, Outcome
 from workshop.linking.ranking import compare
 from workshop.linking.search import by_number, online
 from workshop.linking.tables import Row, Table, cell_at, plain
-from workshop.sources.records import GND_URI
+from workshop.records.record import GND_URI
 
 YES = {"y", "yes", "ok", "ja", "oui"}
 NO = {"n", "no", "none", "nein", "non", "-"}

@@ -11,11 +11,11 @@ from rapidfuzz.distance import OSA
 from workshop import settings
 from workshop.errors import LookupFailed, ToolError
 from workshop.linking.entries import Entry
-from workshop.linking.names import Fit, other_name, personal_name
 from workshop.linking.ranking import rank
+from workshop.records.names import Fit, other_name, personal_name
+from workshop.records.record import TYPES, Record
 from workshop.sources import gnd, offline
 from workshop.sources.gnd import Candidates
-from workshop.sources.records import TYPES, Record
 
 
 def online() -> bool:

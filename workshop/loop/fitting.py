@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from workshop.checks.identifiers import kinds_named
-from workshop.checks.words import fold, occupations_in
+from workshop.records.words import fold, occupations_in
 from workshop.transcript import parsed
 
 Row = dict[str, Any]

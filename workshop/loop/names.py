@@ -3,9 +3,9 @@
 import re
 
 from workshop.checks.identifiers import kinds_named
-from workshop.checks.words import occupations_in
 from workshop.loop.fitting import PARTICLES, words
 from workshop.loop.goal import ASKS_FOR_IDENTIFIER
+from workshop.records.words import occupations_in
 
 QUOTED = re.compile(r'["„“«‹]\s?([^"“”«»‹›]{2,80}?)\s?["“”»›]')
 TOKEN = re.compile(r"\b(?:St|[A-Z])\.|\b[dl]['’]|\w[\w'’-]*|\S")

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from workshop.checks.authorities import AUTHORITIES
 from workshop.loop.fitting import label_of, rows_in
 from workshop.loop.situation import Lead, Record
+from workshop.records.authorities import AUTHORITIES
 from workshop.transcript import parsed
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from workshop.checks.words import fold
+from workshop.records.words import fold
 
 if TYPE_CHECKING:
     from numpy import float32

@@ -6,9 +6,9 @@ from typing import Any
 
 from workshop import settings
 from workshop.errors import LookupFailed
+from workshop.records.record import GND_URI, TYPES, Record, year
 from workshop.sources import arguments, etiquette, http, offline
 from workshop.sources.recordings import Call, Found, Row, filled, look_up, rows_in
-from workshop.sources.records import GND_URI, TYPES, Record, year
 
 HITS = 5
 MORE = f"Only the first {HITS} hits are shown; there may be more."

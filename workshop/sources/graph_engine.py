@@ -10,7 +10,7 @@ from typing import Any
 from rdflib import XSD, BNode, Graph, Literal
 from rdflib.plugins.sparql.algebra import translateQuery, traverse
 
-from workshop.checks.sparql import parse_sparql
+from workshop.guard import parse_sparql
 
 OUTSIDE = {"DatasetClause": "FROM", "Service": "SERVICE", "GraphGraphPattern": "GRAPH"}
 NEEDS_ALL_DATA = {"AggregateJoin", "Minus", "Builtin_NOTEXISTS", "Builtin_EXISTS", "Builtin_BOUND"}

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from workshop import settings
 from workshop.errors import ToolError
-from workshop.sources.records import Record
+from workshop.records.record import Record
 
 VERSION = 1
 Entry = TypeVar("Entry")

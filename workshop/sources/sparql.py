@@ -3,7 +3,7 @@
 from typing import Any
 
 from workshop import settings
-from workshop.checks.sparql import WIKIDATA_PREFIXES, prepare, validate_sparql
+from workshop.guard import WIKIDATA_PREFIXES, prepare, validate_sparql
 from workshop.sources import arguments, endpoints, graph
 from workshop.sources.recordings import Call, Found, Row, filled, look_up
 

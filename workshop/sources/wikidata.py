@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from workshop.errors import LookupFailed
+from workshop.records.record import year
 from workshop.sources import arguments, endpoints, mediawiki, offline
 from workshop.sources.recordings import Call, Found, Reply, Row, filled, look_up, rows_in
-from workshop.sources.records import year
 
 HITS = 5
 BATCH = 50

@@ -5,9 +5,9 @@ They speed a query up on Wikidata's old engine. Any other engine takes them for 
 
 from itertools import takewhile
 
-from workshop.checks.sparql.prefixes import WIKIDATA_PREFIXES, Query
-from workshop.checks.sparql.scopes import removal
-from workshop.checks.sparql.tokens import Token, edited
+from workshop.guard.prefixes import WIKIDATA_PREFIXES, Query
+from workshop.guard.scopes import removal
+from workshop.guard.tokens import Token, edited
 
 SUBJECTS = {WIKIDATA_PREFIXES["hint"] + scope for scope in ("Query", "SubQuery", "Group", "Prior")}
 

@@ -10,10 +10,10 @@ Without the first line, a row that has no ?item would be joined with every label
 
 from collections.abc import Iterator
 
-from workshop.checks.sparql.label_service import PROPERTIES, Label
-from workshop.checks.sparql.prefixes import WIKIDATA_PREFIXES, Query
-from workshop.checks.sparql.scopes import variables
 from workshop.errors import ToolError
+from workshop.guard.label_service import PROPERTIES, Label
+from workshop.guard.prefixes import WIKIDATA_PREFIXES, Query
+from workshop.guard.scopes import variables
 
 MAX_LOOK_UPS = 200
 

@@ -4,11 +4,11 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from workshop.checks.sparql import grammar
-from workshop.checks.sparql.prefixes import Query
-from workshop.checks.sparql.spelling import unescaped, unreadable
-from workshop.checks.sparql.tokens import Token, shortened
 from workshop.errors import ToolError
+from workshop.guard import grammar
+from workshop.guard.prefixes import Query
+from workshop.guard.spelling import unescaped, unreadable
+from workshop.guard.tokens import Token, shortened
 
 # The signs that a message names. Operators and the signs of paths would crowd out the likely ones.
 SIGNS = (".", ";", ",", "{", "}", "(", ")", "]")

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import Any
 
-from workshop.checks.sparql import rules
-from workshop.checks.sparql.hints import without_hints
-from workshop.checks.sparql.labels import without_label_service
-from workshop.checks.sparql.prefixes import WIKIDATA_PREFIXES, Query, with_prefixes
-from workshop.checks.sparql.spelling import unambiguous
-from workshop.checks.sparql.syntax import parse, syntax_error
 from workshop.errors import ToolError
+from workshop.guard import rules
+from workshop.guard.hints import without_hints
+from workshop.guard.labels import without_label_service
+from workshop.guard.prefixes import WIKIDATA_PREFIXES, Query, with_prefixes
+from workshop.guard.spelling import unambiguous
+from workshop.guard.syntax import parse, syntax_error
 
 __all__ = ["WIKIDATA_PREFIXES", "parse_sparql", "prepare", "validate_sparql"]
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from urllib.parse import urljoin
 
-from workshop.checks.sparql.tokens import Edit, Token, edited, tokenize
+from workshop.guard.tokens import Edit, Token, edited, tokenize
 
 _WIKIDATA = "http://www.wikidata.org"
 WIKIDATA_PREFIXES = {

@@ -3,10 +3,10 @@
 import re
 from itertools import pairwise
 
-from workshop.checks.sparql.prefixes import WIKIDATA_PREFIXES, Query, prefix_of
-from workshop.checks.sparql.spelling import unreadable
-from workshop.checks.sparql.tokens import OPENING, Edit, Token, edited, place, shortened
 from workshop.errors import ToolError
+from workshop.guard.prefixes import WIKIDATA_PREFIXES, Query, prefix_of
+from workshop.guard.spelling import unreadable
+from workshop.guard.tokens import OPENING, Edit, Token, edited, place, shortened
 
 MAX_ROWS = 50
 MAX_CHARACTERS = 20_000

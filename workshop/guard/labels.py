@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from workshop.checks.sparql.label_patterns import LabelPatterns
-from workshop.checks.sparql.label_service import Label, labels_among, selects_with_languages, services
-from workshop.checks.sparql.prefixes import Query
-from workshop.checks.sparql.scopes import Select, assigned, outside_braces, removal, selects, variables
-from workshop.checks.sparql.tokens import Edit, edited
+from workshop.guard.label_patterns import LabelPatterns
+from workshop.guard.label_service import Label, labels_among, selects_with_languages, services
+from workshop.guard.prefixes import Query
+from workshop.guard.scopes import Select, assigned, outside_braces, removal, selects, variables
+from workshop.guard.tokens import Edit, edited
 
 
 def without_label_service(query: Query) -> str:

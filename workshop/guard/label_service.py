@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from workshop.checks.sparql.prefixes import WIKIDATA_PREFIXES, Query
-from workshop.checks.sparql.scopes import Select, clause_at, selects
-from workshop.checks.sparql.tokens import Token
 from workshop.errors import ToolError
+from workshop.guard.prefixes import WIKIDATA_PREFIXES, Query
+from workshop.guard.scopes import Select, clause_at, selects
+from workshop.guard.tokens import Token
 
 PROPERTIES = {"Label": "rdfs:label", "Description": "schema:description"}
 LANGUAGE_SETTING = {WIKIDATA_PREFIXES["bd"] + "serviceParam", WIKIDATA_PREFIXES["wikibase"] + "language"}

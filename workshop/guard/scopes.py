@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from workshop.checks.sparql.prefixes import Query
-from workshop.checks.sparql.tokens import Edit, Token
+from workshop.guard.prefixes import Query
+from workshop.guard.tokens import Edit, Token
 
 
 @dataclass

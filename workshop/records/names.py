@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from workshop.checks.words import fold
+from workshop.records.words import fold
 
 Words = tuple[str, ...]
 

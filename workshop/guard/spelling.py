@@ -8,8 +8,8 @@ Either difference could hide a SERVICE from the guard.
 import re
 import sys
 
-from workshop.checks.sparql.tokens import ESCAPE, Edit, edited, place, token_pattern
 from workshop.errors import ToolError
+from workshop.guard.tokens import ESCAPE, Edit, edited, place, token_pattern
 
 # rdflib takes eight digits after \u if there are eight, and Java takes any number of u's.
 ANY_READERS_ESCAPE = r"\\[uU]+([0-9A-Fa-f]{4})([0-9A-Fa-f]{4})?"
