@@ -14,12 +14,12 @@ from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import quote
 
-from workshop.records.record import Record, year
+from workshop.records.record import Record, spoken, year
 from workshop.sources import fixture_files, gnd, offline
 from workshop.sources.fixture_files import Fixture, Found
 from workshop.sources.offline import Item
 from workshop.sources.recordings import filled
-from workshop.sources.wikidata import LINKS
+from workshop.sources.wikidata import LINKS, PROPERTIES
 
 Row = dict[str, str]
 Statements = list[tuple[str, str]]
@@ -57,12 +57,6 @@ def several(cell: str) -> tuple[str, ...]:
     return tuple(filter(None, cell.split("|")))
 
 
-def spoken(heading: str) -> str:
-    """`Arendt, Hannah` gives `Hannah Arendt`, and `Arc, Jeanne d’` gives `Jeanne d’Arc`."""
-    surname, _, forenames = heading.partition(", ")
-    return re.sub(r"(?<=\bd['’]) ", "", f"{forenames} {surname}".strip())
-
-
 def known_as(person: Row) -> str:
     """The German Wikipedia's title without its qualifier. It may be a pen name that the heading lacks."""
     return re.sub(r" \(.*\)$", "", person["dewiki_title"]) or spoken(person["preferred_name"])
@@ -83,17 +77,21 @@ def person_record(row: Row) -> Record:
         occupations,
         row["wikidata"],
         row["hls"],
+        row["viaf"],
+        row["bnf"],
     )
 
 
 def work_record(row: Row) -> Record:
+    author = Record(row["author_gnd"], "Person", row["author_name"], wikidata=row["author_wikidata"])
     return Record(
         row["gnd"],
         "Work",
         row["title_de"],
         several(row["title_en"]),
         wikidata=row["wikidata"],
-        author=row["author_name"],
+        published=row["year"],
+        related=(("author", author),),
     )
 
 
@@ -167,12 +165,11 @@ def occupation_node(name: str) -> str:
 
 
 def turtle(item: Item, own: Statements) -> str:
-    identifiers = {"gnd": "P227"} | {field: LINKS[field] for field in ("hls", "viaf", "bnf")}
     statements = [
         *(("rdfs:label", text(label, language)) for language, label in item.labels.items()),
         *(("schema:description", text(words, language)) for language, words in item.descriptions.items()),
         *(("skos:altLabel", text(alias, "mul")) for alias in item.aliases),
-        *((f"wdt:{id}", text(item.links[field])) for field, id in identifiers.items() if field in item.links),
+        *((f"wdt:{id}", text(item.links[field])) for field, id in PROPERTIES.items() if field in item.links),
         *own,
     ]
     return (
@@ -196,7 +193,7 @@ def graph_lines(items: list[tuple[Item, Statements]], persons: list[Row]) -> Ite
 
 def index_text(records: list[Record], items: list[Item]) -> str:
     """JSON with one entry on each line, for readable differences."""
-    record_lines = ",\n".join(json.dumps(filled(**asdict(one)), ensure_ascii=False) for one in records)
+    record_lines = ",\n".join(json.dumps(one.as_row(), ensure_ascii=False) for one in records)
     item_lines = ",\n".join(json.dumps(asdict(one), ensure_ascii=False) for one in items)
     heading = f'"version": {offline.VERSION}, "origin": "compiled", "credit": {text(CREDIT)}'
     return f'{{{heading},\n"records": [\n{record_lines}\n],\n"items": [\n{item_lines}\n]}}\n'
@@ -212,7 +209,7 @@ def compile_facts(facts: Path, out: Path) -> None:
         (works, work_record, work_item),
         (others, other_record, other_item),
     ]
-    records = [record(row) for rows, record, _ in tables for row in rows if row["gnd"]]
+    records = [record(row) for rows, record, _ in tables for row in rows]
     items = [item(row, ids) for rows, _, item in tables for row in rows if row["wikidata"]]
     items += map(term_item, terms)
     out.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from workshop.checks.labels import Labels
-from workshop.records.authorities import NAMES, check_digit_ok, has_shape, kinds_named, read_address
+from workshop.records.authorities import (
+    LOOKALIKES,
+    NAMES,
+    check_digit_ok,
+    has_shape,
+    kinds_named,
+    normalise_gnd,
+    read_address,
+)
 
 __all__ = ["Identifier", "check_digit_ok", "find_identifiers", "kinds_named", "normalise_gnd"]
 
@@ -69,7 +77,6 @@ QUANTITY_AFTER = re.compile(
     r"|belongs|refers|\w+ed|und|oder|ist|war|im|für|von|bei|auf|laut|hat|\w+(?:ört|iert|net|tet)|zu\w*|ge\w+"
     r"|et|ou|est|dans|pour|de|du|sur|selon|chez|a|à|\w*respe[ck]tive\w*|bzw)\b)[^\W\d_]{2}"
 )
-LOOKALIKES = str.maketrans("‐‑‒–−\u00a0\u202f", "-----  ")
 
 
 def find_identifiers(text: str, asked: tuple[str, ...] = ()) -> list[Identifier]:
@@ -84,13 +91,6 @@ def find_identifiers(text: str, asked: tuple[str, ...] = ()) -> list[Identifier]
         if _is_identifier(identifier, text, form != "grouped", labels.introduces(start, end)):
             found.append(_with_label(identifier, labels.take(start, end)))
     return found
-
-
-def normalise_gnd(text: str) -> str | None:
-    """The bare GND number in "(DE-588)11850391x" or an address, or None if the text is not one."""
-    bare = re.sub(r"(?i)^(?:\(DE-588[a-c]?\)|GND(?:-?ID)?:?)\s*", "", text.translate(LOOKALIKES).strip())
-    kind, value = read_address(bare) if "/" in bare else ("gnd", bare)
-    return value.upper() if kind == "gnd" and value.isascii() and has_shape("gnd", value) else None
 
 
 def normalise(kind: str, written: str) -> str:

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from typing import cast
 
-from workshop.checks.identifiers import check_digit_ok, normalise_gnd
 from workshop.display import show_notice
 from workshop.errors import LookupFailed, ToolError, WorkshopError
 from workshop.linking import outcomes
@@ -14,6 +13,7 @@ from workshop.linking.outcomes import COLUMNS, Outcome
 from workshop.linking.ranking import compare
 from workshop.linking.search import by_number, online
 from workshop.linking.tables import Row, Table, cell_at, plain
+from workshop.records.authorities import check_digit_ok, normalise_gnd
 from workshop.records.record import GND_URI
 
 YES = {"y", "yes", "ok", "ja", "oui"}

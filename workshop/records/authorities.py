@@ -79,6 +79,7 @@ NAMES = re.compile(
     + r")(?![^\W\d_])",
     re.IGNORECASE,
 )
+LOOKALIKES = str.maketrans("‐‑‒–−\u00a0\u202f", "-----  ")
 BNF_ALPHABET = "0123456789bcdfghjkmnpqrstvwxz"
 
 
@@ -103,6 +104,13 @@ def read_address(address: str) -> tuple[str, str]:
             return kind, match[1]
     host, _, path = bare.partition("#")[0].partition("/")
     return "url", f"{host.lower()}/{path}".rstrip("/")
+
+
+def normalise_gnd(text: str) -> str | None:
+    """The bare GND number in "(DE-588)11850391x" or an address, or None if the text is not one."""
+    bare = re.sub(r"(?i)^(?:\(DE-588[a-c]?\)|GND(?:-?ID)?:?)\s*", "", text.translate(LOOKALIKES).strip())
+    kind, value = read_address(bare) if "/" in bare else ("gnd", bare)
+    return value.upper() if kind == "gnd" and value.isascii() and has_shape("gnd", value) else None
 
 
 def check_digit_ok(kind: str, value: str) -> bool:

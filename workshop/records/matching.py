@@ -1,16 +1,19 @@
 """The one matcher: whether a record bears a name, and has an occupation."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
 from workshop.records.names import Fit, Name, other_fit, other_name, personal_fit, personal_name
-from workshop.records.record import Record
+from workshop.records.record import Record, year
 from workshop.records.words import folded_words, occupations_in, with_broader
 
 
 def fit_of(text: str, record: Record) -> Fit:
     """How well a name, as someone typed it, fits the record's heading or one of its variants."""
+    if not record.type:  # a Wikidata hit does not say what it is
+        return max(fit_of(text, replace(record, type=type)) for type in ("Person", "Work"))
     return name_fit(personal_name(text) if record.type == "Person" else other_name(text), record)[0]
 
 
@@ -40,3 +43,10 @@ def occupation_fit(typed: str, recorded: str) -> Literal["agrees", "differs", ""
     if ours & with_broader(theirs) or theirs & with_broader(ours):  # a poet is a writer
         return "agrees"
     return "differs" if ours and theirs and not with_broader(ours) & with_broader(theirs) else ""
+
+
+def has_detail(record: Record, detail: str) -> bool:
+    """Whether a year in the text is one of the record's, or an occupation in it is."""
+    years = {year(date) for date in (record.birth, record.death, record.published)}
+    agrees = occupation_fit(detail, "; ".join(record.occupations)) == "agrees"
+    return agrees or not years.isdisjoint(re.findall(r"\d{4}", detail))

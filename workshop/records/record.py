@@ -1,41 +1,134 @@
-"""A GND record, with the fields that tell one namesake from another."""
+"""The one record, whichever catalogue or tool it came from."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from typing import Any
+
+Row = dict[str, Any]
 
 GND_URI = "https://d-nb.info/gnd/"
 TYPES = ("Person", "CorporateBody", "SubjectHeading", "PlaceOrGeographicName", "Work")
+IDENTIFIERS = ("gnd", "wikidata", "hls", "viaf", "bnf")
+LISTS = ("variants", "occupations", "places", "countries")
 
 
 @dataclass(frozen=True)
 class Record:
     """Dates are as the source writes them (`1908-05-23`, `1908`, `19XX`). What is not known is empty."""
 
-    gnd: str
-    type: str
-    name: str
+    gnd: str = ""
+    type: str = ""
+    name: str = ""
     variants: tuple[str, ...] = ()
     birth: str = ""
     death: str = ""
     occupations: tuple[str, ...] = ()
     wikidata: str = ""
     hls: str = ""
-    author: str = ""
+    viaf: str = ""
+    bnf: str = ""
+    published: str = ""
+    birthplace: str = ""
+    deathplace: str = ""
+    places: tuple[str, ...] = ()
+    """Where a person worked, or a body has its seat."""
+    countries: tuple[str, ...] = ()
+    description: str = ""
+    related: tuple[tuple[str, "Record"], ...] = ()
+    """Other records, each under the field that leads to it: `author`, `works`, `relatives`."""
+    role: str = ""
+    """In a related record, what it is to the other: `spouse`."""
+    other: tuple[tuple[str, str], ...] = ()
+    """Any further field and its value, such as a learner's `shelfmark`."""
 
     @classmethod
-    def from_row(cls, row: dict[str, Any]) -> "Record":
-        """The record that was stored as this JSON object."""
-        lists: dict[str, Any] = {field: tuple(row.get(field, ())) for field in ("variants", "occupations")}
-        return cls(**(row | lists))
+    def from_row(cls, row: Row) -> "Record":
+        """The record that `as_row` gave this JSON object for. An `author` may also be a bare name."""
+        own: Row = {}
+        related, other = [], []
+        for field, value in row.items():
+            if field in STORED:
+                own[field] = tuple(value) if field in LISTS else value
+                continue
+            for item in value if isinstance(value, list) else [value]:
+                if isinstance(item, dict):
+                    related.append((field, cls.from_row(item)))
+                elif field == "author":
+                    related.append((field, cls(type="Person", name=item)))
+                else:
+                    other.append((field, item))
+        return cls(**own, related=tuple(related), other=tuple(other))
+
+    def as_row(self) -> Row:
+        """A JSON object without the empty fields."""
+        row = {field: list(value) if field in LISTS else value for field, value in self._filled()}
+        for field, value in [*self.other, *((field, one.as_row()) for field, one in self.related)]:
+            row.setdefault(field, []).append(value)
+        return row
+
+    def _filled(self) -> list[tuple[str, Any]]:
+        return [(field, value) for field in STORED if (value := getattr(self, field))]
+
+    def values(self, field: str) -> list[str]:
+        """What it holds under one field: `values("hls")` gives `["012274"]` or `[]`."""
+        if field not in STORED:
+            return [value for name, value in self.other if name == field]
+        value = getattr(self, field)
+        return list(value) if field in LISTS else [part for part in value.split("; ") if part]
+
+    def leads_to(self, field: str) -> list["Record"]:
+        return [one for name, one in self.related if name == field]
+
+    @property
+    def identifiers(self) -> set[tuple[str, str]]:
+        """Each with its kind: `{("gnd", "118997718")}`."""
+        return {(kind, value) for kind in IDENTIFIERS for value in self.values(kind)}
+
+    @property
+    def author(self) -> str:
+        return "; ".join(one.name for one in self.leads_to("author"))
+
+    @property
+    def life(self) -> str:
+        """`1906–1999`, `1979–` or nothing."""
+        return f"{year(self.birth)}–{year(self.death)}" if self.birth or self.death else ""
 
     @property
     def label(self) -> str:
         """As lobid writes it: `Schwarzenbach, Suzanne | 1906–1999 | Agrarwissenschaftlerin`."""
-        life = f"{year(self.birth)}–{year(self.death)}" if self.birth or self.death else ""
-        return " | ".join(filter(None, [self.name, life, "; ".join(self.occupations), self.author]))
+        return " | ".join(filter(None, [self.name, self.life, "; ".join(self.occupations), self.author]))
+
+    def joined(self, other: "Record") -> "Record":
+        """This record, with what another source says about the same entity. The fuller date wins."""
+        added: Row = {field: value for field, value in other._filled() if not getattr(self, field)}
+        for field in ("birth", "death", "published"):
+            if getattr(other, field).startswith(getattr(self, field)):
+                added[field] = getattr(other, field)
+        for field in (*LISTS, "related", "other"):
+            added[field] = tuple(dict.fromkeys(getattr(self, field) + getattr(other, field)))
+        if self.name and other.name not in ("", self.name, *added["variants"]):
+            added["variants"] += (other.name,)
+        return replace(self, **added)
+
+
+STORED = dict.fromkeys(["name", *(f.name for f in fields(Record) if f.name not in ("related", "other"))])
 
 
 def year(date: str) -> str:
     """`1908-05-23` gives `1908`, and `-0043-03-15T00:00:00Z` gives `-0043`."""
     return re.sub(r"(?<=[\dX]{4})-[\dX]{2}(-.*)?$", "", date)
+
+
+def one_date(dates: list[str]) -> str:
+    """A source may give the year and the day side by side. Dates that disagree give what they share."""
+    exact = [date for date in dates if "X" not in year(date)] or dates
+    fullest = max(exact, key=len, default="")
+    if all(map(fullest.startswith, exact)):
+        return fullest
+    return year(fullest) if len(set(map(year, exact))) == 1 else ""
+
+
+def spoken(heading: str) -> str:
+    """`Arendt, Hannah` gives `Hannah Arendt`, and `Arc, Jeanne d’` gives `Jeanne d’Arc`."""
+    surname, _, forenames = heading.partition(", ")
+    return heading if "," in forenames else re.sub(r"(?<=\bd['’]) ", "", f"{forenames} {surname}".strip())

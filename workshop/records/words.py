@@ -50,6 +50,13 @@ def occupations_in(text: str) -> set[str]:
     return {key for term in find_terms(text) if term.table == "occupations" for key in term.keys}
 
 
+def in_german(text: str) -> list[str]:
+    """The German words, masculine and feminine, for the occupations that a text names."""
+    keys = occupations_in(text)
+    words = [word for row in rows("occupations") if row["key"] in keys for word in row["de"].split("|")]
+    return [form for word in words if word.isalpha() for form in (word, f"{word.removesuffix('e')}in")]
+
+
 def with_broader(occupations: Iterable[str]) -> set[str]:
     """These occupations and what they imply: a poet is a writer."""
     found = set(occupations)

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Collection
 
 from workshop.errors import ToolError
+from workshop.records.authorities import check_digit_ok, has_shape, normalise_gnd, read_address
+from workshop.records.record import IDENTIFIERS
 
 LONGEST_SEARCH = 300
 
@@ -41,8 +43,23 @@ def language(code: object) -> str:
 
 def gnd_number(text: object) -> str:
     """The bare number, from any of its wrappers. It goes into queries, so nothing else may pass."""
-    from workshop.checks.identifiers import normalise_gnd
-
     if number := normalise_gnd(str(text)[:LONGEST_SEARCH]):
         return number
     raise ToolError(f"{text!r:.60} is not a GND number. Search for the name first, and use the hit's gnd.")
+
+
+def identifier(text: object) -> tuple[str, list[str]]:
+    """The bare identifier, and the kinds that it could be. It goes into queries, so nothing else may pass."""
+    written = re.sub(r"(?i)^(?:\(DE-588\w?\)|(?:GND|HLS|VIAF|Wikidata|BnF)\W*|cb)", "", str(text).strip())
+    named, value = read_address(written[:LONGEST_SEARCH]) if "/" in written else ("", written.upper())
+    kinds = [kind for kind in IDENTIFIERS if named in ("", kind) and has_shape(kind, value)]
+    if not kinds or not value.isascii():
+        raise ToolError(f"{text!r:.60} is no GND, Wikidata, HLS, VIAF or BnF id. For a name, use a search.")
+    kinds = [kind for kind in kinds if check_digit_ok(kind, value)] or kinds
+    return value.lower() if kinds == ["bnf"] else value.upper(), kinds
+
+
+def item_id(text: str) -> str:
+    if not re.fullmatch(r"Q[0-9]+", text):
+        raise ValueError(f"{text!r:.60} is not a Q-id")
+    return text

@@ -1,18 +1,22 @@
 """The GND, the authority file of the German-speaking libraries, as lobid.org serves it."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from workshop import settings
 from workshop.errors import LookupFailed
-from workshop.records.record import GND_URI, TYPES, Record, year
+from workshop.records.matching import has_detail
+from workshop.records.record import GND_URI, TYPES, Record
+from workshop.records.words import in_german
 from workshop.sources import arguments, etiquette, http, offline
-from workshop.sources.recordings import Call, Found, Row, filled, look_up, rows_in
+from workshop.sources.lobid_rows import read_member
+from workshop.sources.recordings import Call, Found, Reply, Row, filled, look_up, rows_in
 
 HITS = 5
 MORE = f"Only the first {HITS} hits are shown; there may be more."
 PAGE = 100
+FIRST_PAGE = 20
 MOST_CANDIDATES = 1000
 CATEGORIES = {
     "Person": "Individualisierte Person",
@@ -34,13 +38,24 @@ class Candidates:
     retrieved: str  # the day, such as 2026-10-15; empty for the offline data
 
 
-def search(name: str, type: str = "Person") -> dict[str, Any]:
-    """The first five hits. A hit holds the words somewhere in its record: it need not bear the name."""
+def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
+    """The first five hits. A hit holds the words somewhere in its record: it need not bear the name.
+
+    `detail` is a year or an occupation, and narrows the search.
+    """
     words, type = _plain_words(name), arguments.one_of(type, TYPES, "type")
+    query = f"{words} {_narrowing(detail)}" if detail else words
     reply = look_up(
-        search_call(words, type), lambda: _suggest(words, type), lambda: _suggest_offline(words, type)
+        search_call(query, type), lambda: _suggest(query, type), lambda: _suggest_offline(words, type, detail)
     )
     return reply.as_result()
+
+
+def _narrowing(detail: str) -> str:
+    """The GND names occupations in German: `poet, 1819` gives `(1819 OR Dichter OR Dichterin OR …)`."""
+    words = _plain_words(detail).replace(",", " ").split()
+    known = [*re.findall(r"(?<!\d)\d{4}(?!\d)", detail), *in_german(detail)]
+    return f"({' OR '.join(known or words)})"
 
 
 def search_call(words: str, type: str, tool: str = "search_gnd") -> Call:
@@ -56,7 +71,8 @@ def _plain_words(name: str) -> str:
 
 
 def _search(words: str, type: str, params: Row, patience: float | None = None) -> Any:
-    address, params = f"{settings.service_url('gnd')}/search", {"q": words, "filter": f"type:{type}"} | params
+    address = f"{settings.service_url('gnd')}/search"
+    params = filled(q=words, filter=type and f"type:{type}") | params
     return http.get(address, params, accept="application/json", patience=patience).json()
 
 
@@ -75,8 +91,8 @@ def hits(suggestions: list[Row]) -> Found:
     return Found(rows, {"note": MORE} if len(rows) == HITS else {})
 
 
-def _suggest_offline(words: str, type: str) -> Found | None:
-    found = offline.search_records(words, type)
+def _suggest_offline(words: str, type: str, detail: str) -> Found | None:
+    found = [one for one in offline.search_records(words, type) if not detail or has_detail(one, detail)]
     rows = [{"label": one.label, "id": GND_URI + one.gnd, "category": CATEGORIES[type]} for one in found]
     return hits(rows) if rows else None
 
@@ -84,9 +100,13 @@ def _suggest_offline(words: str, type: str) -> Found | None:
 def candidates(name: str, type: str = "Person", *, fuzzy: bool = False) -> Candidates:
     """Full records, page after page. `fuzzy` lets the service forgive a typo; the offline data does not."""
     words, type = _plain_words(name), arguments.one_of(type, TYPES, "type")
-    query = re.sub(r"(?<![^\s,])([^\W\d_]{4,})(,|\s|$)", r"\1~ ", words).strip() if fuzzy else words
+    query = _forgiving(words) if fuzzy else words
     call = search_call(query, type, "gnd_candidates")
-    reply = look_up(call, lambda: _pages(call, query), lambda: _as_found(offline.search_records(words, type)))
+    reply = look_up(
+        call,
+        lambda: _pages(call, query, MOST_CANDIDATES),
+        lambda: _as_found(offline.search_records(words, type)),
+    )
     found = reply.found or Found([])
     records = tuple(Record.from_row(row) for row in found.results)
     total = found.details.get("total", len(records))
@@ -94,20 +114,34 @@ def candidates(name: str, type: str = "Person", *, fuzzy: bool = False) -> Candi
     return Candidates(records, total, complete, not reply.fixture, reply.retrieved)
 
 
+def _forgiving(words: str) -> str:
+    return re.sub(r"(?<![^\s,])([^\W\d_]{4,})(,|\s|$)", r"\1~ ", words).strip()
+
+
+def first_page(name: str, type: str | None, fuzzy: bool) -> list[Record]:
+    """A few full records that may bear the name, of one type or of any. The caller compares the names."""
+    words = _plain_words(name)
+    query = _forgiving(words) if fuzzy else words
+    call = search_call(query, type or "", "gnd_first_page")
+    known = [one for each in ([type] if type else TYPES) for one in offline.records(each)]
+    reply = look_up(call, lambda: _pages(call, query, FIRST_PAGE), lambda: _as_found(known))
+    return [Record.from_row(row) for row in reply.rows]
+
+
 def _as_found(records: list[Record]) -> Found | None:
-    return Found([filled(**asdict(one)) for one in records]) if records else None
+    return Found([one.as_row() for one in records]) if records else None
 
 
-def _pages(call: Call, query: str) -> Found:
+def _pages(call: Call, query: str, most: int) -> Found:
     if "~" in query and not call.mirror:
         etiquette.pace_costly_search()
     rows: dict[str, Row] = {}
     start, total = 0, 1
-    while start < min(total, MOST_CANDIDATES):
-        paging = {"format": "json", "size": PAGE, "from": start}
+    while start < min(total, most):
+        paging = {"format": "json", "size": min(PAGE, most), "from": start}
         page = _search(query, call.arguments["type"], paging, http.SLOW_SECONDS)
         total, members = int(page["totalItems"]), rows_in(page["member"])
-        rows |= {member["gndIdentifier"]: _row(member) for member in members}
+        rows |= {member["gndIdentifier"]: read_member(member).as_row() for member in members}
         if not members:
             break
         start += len(members)
@@ -116,51 +150,23 @@ def _pages(call: Call, query: str) -> Found:
 
 def record(number: str) -> Record | None:
     """None if the GND, or offline the extract, has no such record. A merged number gives its successor."""
-    number = arguments.gnd_number(number)
-    reply = look_up(
-        Call("gnd_record", "gnd", {"gnd": number}),
-        lambda: _fetch_record(number),
-        lambda: _as_found([one for type in TYPES for one in offline.records(type) if one.gnd == number]),
-    )
+    reply = read(number)
     if reply.found is None and reply.failure:
         raise LookupFailed(reply.failure)
-    return Record.from_row(reply.found.results[0]) if reply.found and reply.found.results else None
+    return Record.from_row(reply.rows[0]) if reply.rows else None
+
+
+def read(number: str) -> Reply:
+    number = arguments.gnd_number(number)
+    return look_up(
+        Call("gnd_record", "gnd", {"gnd": number}),
+        lambda: _fetch_record(number),
+        lambda: _as_found([one for one in offline.everything() if one.gnd == number]),
+    )
 
 
 def _fetch_record(number: str) -> Found:
     response = http.get(f"{settings.service_url('gnd')}/{number}.json", accept="application/json")
     if response.status == 404 and not response.text.lstrip().startswith("<"):  # a web page is not lobid's
         return Found([])
-    return Found([_row(response.json())])
-
-
-def _row(member: Row) -> Row:
-    """The fields of a Record, from lobid's JSON-LD."""
-    links = [link["id"] for link in member.get("sameAs", [])]
-    types = member.get("type") or ["AuthorityResource"]
-    return {"gnd": member["gndIdentifier"], "name": member["preferredName"]} | filled(
-        type=next((type for type in TYPES if type in types), types[0]),
-        variants=member.get("variantName"),
-        birth=_date(member.get("dateOfBirth", [])),
-        death=_date(member.get("dateOfDeath", [])),
-        occupations=_labels(member, "professionOrOccupation"),
-        author="; ".join(_labels(member, "firstAuthor")),
-        wikidata=_only(r"wikidata\.org/(?:entity|wiki)/(Q\d+)", links),
-        hls=_only(r"hls-dhs-dss\.ch/(?:\w\w/)?articles/(\d{6})", links),
-    )
-
-
-def _date(dates: list[str]) -> str:
-    """A record may give the year and the day side by side. Years that disagree settle nothing."""
-    exact = [date for date in dates if "X" not in year(date)] or dates
-    return max(exact, key=len) if len(set(map(year, exact))) == 1 else ""
-
-
-def _labels(member: Row, field: str) -> list[str]:
-    return [link["label"] for link in member.get(field, []) if "label" in link]
-
-
-def _only(pattern: str, links: list[str]) -> str:
-    """The identifier that the links give, unless they give several."""
-    found = set(re.findall(pattern, " ".join(links)))
-    return found.pop() if len(found) == 1 else ""
+    return Found([read_member(response.json()).as_row()])

@@ -13,7 +13,7 @@ from workshop import settings
 from workshop.errors import ToolError
 from workshop.records.record import Record
 
-VERSION = 1
+VERSION = 2
 Entry = TypeVar("Entry")
 
 
@@ -82,10 +82,19 @@ def _sheet() -> dict[str, Any]:
 
 
 @cache
+def everything() -> Sequence[Record]:
+    """Every record, also those that only Wikidata has."""
+    return tuple(map(Record.from_row, _sheet()["records"]))
+
+
+@cache
 def records(type: str) -> Sequence[Record]:
     """Every GND record of one type."""
-    rows = (row for row in _sheet()["records"] if row["type"] == type)
-    return tuple(Record.from_row(row) for row in rows)
+    return tuple(record for record in everything() if record.type == type and record.gnd)
+
+
+def works() -> list[Record]:
+    return [record for record in everything() if record.type == "Work"]
 
 
 @cache

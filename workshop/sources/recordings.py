@@ -32,6 +32,10 @@ class Reply:
     retrieved: str = ""  # the day on which the service gave it
     failure: str = ""  # why the service did not answer, if it was tried
 
+    @property
+    def rows(self) -> list[Row]:
+        return self.found.results if self.found else []
+
     def as_result(self) -> dict[str, Any]:
         """The dictionary that a tool returns."""
         if self.found is None:

@@ -4,30 +4,40 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+from workshop import settings
 from workshop.errors import LookupFailed
-from workshop.records.record import year
+from workshop.records.record import Record, one_date, year
 from workshop.sources import arguments, endpoints, mediawiki, offline
+from workshop.sources import wikidata_rows as parts
 from workshop.sources.recordings import Call, Found, Reply, Row, filled, look_up, rows_in
 
 HITS = 5
 BATCH = 50
-LINKS = {"hls": "P902", "viaf": "P214", "bnf": "P268", "birth": "P569", "death": "P570"}
-LABEL_LANGUAGES = ("de", "mul", "en", "fr", "it")
+PROPERTIES = {"gnd": "P227", "hls": "P902", "viaf": "P214", "bnf": "P268"}
+LINKS = ("hls", "viaf", "bnf", "birth", "death")
 
 
 def search(label: str, lang: str = "en") -> dict[str, Any]:
     """The first five items whose label or alias begins with the text."""
     label, lang = arguments.search_text(label, "label"), arguments.language(lang)
     call = Call("wikidata_lookup", "wikidata_api", {"label": label.lower(), "lang": lang})
-    return look_up(
-        call, lambda: _search(call.address, label, lang), lambda: _search_offline(label, lang)
-    ).as_result()
+    return look_up(call, lambda: _search(label, lang), lambda: _search_offline(label, lang)).as_result()
 
 
-def _search(address: str, label: str, lang: str) -> Found:
-    reply = mediawiki.ask(
-        address, action="wbsearchentities", search=label, language=lang, uselang=lang, limit=HITS
+def _ask_search(label: str, lang: str, limit: int) -> Any:
+    address = settings.service_url("wikidata_api")
+    return mediawiki.ask(
+        address, action="wbsearchentities", search=label, language=lang, uselang=lang, limit=limit
     )
+
+
+def hits(label: str, lang: str, limit: int) -> list[Row]:
+    """The live search's own hits."""
+    return rows_in(_ask_search(label, lang, limit)["search"])
+
+
+def _search(label: str, lang: str) -> Found:
+    reply = _ask_search(label, lang, HITS)
     rows = [
         filled(
             id=hit["id"],
@@ -75,7 +85,7 @@ def linked_ids_of(gnds: Iterable[str]) -> dict[str, Row]:
 def _batch(numbers: list[str]) -> list[Row]:
     """After a failure, a number that the offline data lacks must not look like one without links."""
     reply = _links(numbers)
-    rows = reply.found.results if reply.found else []
+    rows = reply.rows
     if reply.failure and not reply.retrieved and len(rows) < len(numbers):
         raise LookupFailed(reply.failure)
     return rows
@@ -90,44 +100,33 @@ def _links(numbers: list[str]) -> Reply:
     return look_up(call, lambda: _ask_for_links(numbers), lambda: _links_offline(numbers))
 
 
+def _item_query(*patterns: str) -> str:
+    """The identifiers, life dates and label of each `?item` that fits the patterns."""
+    links = [f"OPTIONAL {{ ?item wdt:{property} ?{kind} }}" for kind, property in PROPERTIES.items()]
+    life = [parts.date_pattern("item", field) for field in ("birth", "death")]
+    body = [*patterns, *links, *life, parts.label_pattern("item")]
+    return "\n".join([parts.PREFIXES, "SELECT * WHERE {", *body, "}"])
+
+
 def links_query(numbers: list[str]) -> str:
-    """Plain SPARQL with its own prefixes, so that any engine takes it."""
-    optional = [f"OPTIONAL {{ ?item wdt:{property} ?{field} }}" for field, property in LINKS.items()]
-    languages = ", ".join(f'"{code}"' for code in LABEL_LANGUAGES)
     values = " ".join(f'"{number}"' for number in numbers)
-    return "\n".join(
-        [
-            "PREFIX wdt: <http://www.wikidata.org/prop/direct/>",
-            "PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>",
-            f"SELECT ?gnd ?item ?label (LANG(?label) AS ?language) ?{' ?'.join(LINKS)} WHERE {{",
-            f"VALUES ?gnd {{ {values} }}",
-            "?item wdt:P227 ?gnd .",
-            *optional,
-            f"OPTIONAL {{ ?item rdfs:label ?label FILTER(LANG(?label) IN ({languages})) }}",
-            "}",
-        ]
-    )
+    return _item_query(f"VALUES ?gnd {{ {values} }}", "?item wdt:P227 ?gnd .")
 
 
 def _ask_for_links(numbers: list[str]) -> Found:
-    items: dict[tuple[str, str], list[Row]] = {}
-    for row in endpoints.ask("wikidata", links_query(numbers), quick=len(numbers) == 1):
-        if row["gnd"] in numbers:
-            items.setdefault((row["gnd"], row["item"].rpartition("/")[2]), []).append(row)
-    rows = [_link_row(gnd, item, items[gnd, item]) for gnd, item in sorted(items)]
+    asked = parts.grouped(endpoints.ask("wikidata", links_query(numbers), quick=len(numbers) == 1), "gnd")
+    rows = [
+        _link_row(gnd, item, own)
+        for gnd in numbers
+        for item, own in sorted(parts.grouped(asked.get(gnd, []), "item").items())
+    ]
     return Found(rows, filled(note=_doubt(rows)))
 
 
 def _link_row(gnd: str, item: str, rows: list[Row]) -> Row:
-    labels = {row.get("language"): row["label"] for row in rows if "label" in row}
-    label = next((labels[code] for code in (*LABEL_LANGUAGES, None) if code in labels), "")
-    return filled(label=label, gnd=gnd, wikidata=item, **{field: _values(field, rows) for field in LINKS})
-
-
-def _values(field: str, rows: list[Row]) -> str:
-    """Wikidata's "unknown value" arrives as an address or a blank node, and is no value."""
-    values = {row[field] for row in rows if not row.get(field, "_:").startswith(("http", "_:"))}
-    return "; ".join(sorted(set(map(year, values)) if field in ("birth", "death") else values))
+    links = {kind: "; ".join(parts.values(rows, kind)) for kind in ("hls", "viaf", "bnf")}
+    life = {end: "; ".join(sorted(set(map(year, parts.dates(rows, end))))) for end in ("birth", "death")}
+    return filled(label=parts.one_label(rows), gnd=gnd, wikidata=item, **links, **life)
 
 
 def _doubt(rows: list[Row]) -> str:
@@ -144,3 +143,48 @@ def _links_offline(numbers: list[str]) -> Found | None:
     known = filter(None, map(offline.items_by_gnd().get, numbers))
     rows = [{"label": offline.in_language(item.labels, "de"), **item.links} for item in known]
     return Found(rows) if rows else None
+
+
+def holders(value: str, kinds: list[str]) -> Reply:
+    """The records of the items that have this identifier, as any of these kinds."""
+    call = Call("wikidata_item", "wikidata", {"identifier": value, "kinds": " ".join(kinds)})
+    return look_up(call, lambda: _ask_for_holders(value, kinds), lambda: _holders_offline(value, kinds))
+
+
+def holders_query(value: str, kinds: list[str]) -> str:
+    ways = [
+        f"VALUES ?item {{ wd:{value} }}" if kind == "wikidata" else f'?item wdt:{PROPERTIES[kind]} "{value}"'
+        for kind in kinds
+    ]
+    author = parts.label_pattern("author", "authorLabel")
+    return _item_query(
+        " UNION ".join(f"{{ {way} }}" for way in ways),
+        parts.date_pattern("item", "published"),
+        f"OPTIONAL {{ ?item wdt:P50 ?author OPTIONAL {{ ?author wdt:P227 ?authorGnd }} {author} }}",
+    )
+
+
+def _ask_for_holders(value: str, kinds: list[str]) -> Found:
+    items = parts.grouped(endpoints.ask("wikidata", holders_query(value, kinds), quick=True), "item")
+    records = [item_record(item, rows) for item, rows in items.items()]
+    return Found([record.as_row() for record in records if record != Record(wikidata=record.wikidata)])
+
+
+def item_record(item: str, rows: list[Row]) -> Record:
+    """Life dates that disagree settle nothing. A work came out at the earliest of its dates."""
+    row = {kind: "; ".join(parts.values(rows, kind)) for kind in PROPERTIES}
+    for end in ("birth", "death"):
+        row[end] = one_date(parts.dates(rows, end))
+    authors = [
+        Record(parts.one_value(own, "authorGnd"), "Person", name, wikidata=author).as_row()
+        for author, own in parts.grouped([row for row in rows if "author" in row], "author").items()
+        if (name := parts.one_label(own, "authorLabel"))
+    ]
+    published = year(min(parts.dates(rows, "published"), default=""))
+    named = filled(name=parts.one_label(rows), wikidata=item, published=published, author=authors)
+    return Record.from_row(row | named | filled(type="Work" if authors else ""))
+
+
+def _holders_offline(value: str, kinds: list[str]) -> Found | None:
+    known = [record for record in offline.everything() if any(value in record.values(kind) for kind in kinds)]
+    return Found([record.as_row() for record in known]) if known else None

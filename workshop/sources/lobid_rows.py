@@ -1,0 +1,62 @@
+"""Reading lobid's JSON-LD into a Record."""
+
+from workshop.records.authorities import read_address
+from workshop.records.record import IDENTIFIERS, TYPES, Record, Row, one_date
+
+RELATIVES = {
+    "hasSpouse": "spouse",
+    "hasChild": "child",
+    "hasParent": "parent",
+    "hasSibling": "sibling",
+    "familialRelationship": "relative",  # repeats the four above, so it comes last
+}
+
+
+def read_member(member: Row) -> Record:
+    types = member.get("type") or ["AuthorityResource"]
+    return Record(
+        gnd=member["gndIdentifier"],
+        type=next((type for type in TYPES if type in types), types[0]),
+        name=member["preferredName"],
+        variants=tuple(member.get("variantName", ())),
+        birth=one_date(member.get("dateOfBirth", [])),
+        death=one_date(member.get("dateOfDeath", [])),
+        occupations=_labels(member, "professionOrOccupation"),
+        published=one_date(member.get("dateOfPublication", [])),
+        birthplace="; ".join(_labels(member, "placeOfBirth")),
+        deathplace="; ".join(_labels(member, "placeOfDeath")),
+        places=_labels(member, "placeOfActivity") + _labels(member, "placeOfBusiness"),
+        countries=_labels(member, "geographicAreaCode"),
+        description=" ".join(member.get("biographicalOrHistoricalInformation", [])),
+        related=_related(member),
+        **_same_as(member),
+    )
+
+
+def _labels(member: Row, field: str) -> tuple[str, ...]:
+    return tuple(link["label"] for link in member.get(field, []) if "label" in link)
+
+
+def _related(member: Row) -> tuple[tuple[str, Record], ...]:
+    relatives: dict[str, Record] = {}
+    for field, role in RELATIVES.items():
+        for person in _persons(member, field, role):
+            relatives.setdefault(person.gnd or person.name, person)
+    authors = [("author", person) for person in _persons(member, "firstAuthor")]
+    return (*authors, *(("relatives", person) for person in relatives.values()))
+
+
+def _persons(member: Row, field: str, role: str = "") -> list[Record]:
+    links = [link for link in member.get(field, []) if "label" in link]
+    return [
+        Record(link.get("id", "").rpartition("/")[2], "Person", link["label"], role=role) for link in links
+    ]
+
+
+def _same_as(member: Row) -> Row:
+    """The other authorities' identifiers. Where the links give several of one kind, none is taken."""
+    found: dict[str, set[str]] = {}
+    for link in member.get("sameAs", []):
+        kind, value = read_address(link["id"])
+        found.setdefault(kind, set()).add(value)
+    return {kind: found[kind].pop() for kind in IDENTIFIERS[1:] if len(found.get(kind, ())) == 1}
