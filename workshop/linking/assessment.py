@@ -77,7 +77,8 @@ def _nobody(candidates: tuple[Candidate, ...], found: Candidates) -> tuple[Statu
 def _doubt(entry: Entry, possible: list[Candidate], bearers: int, found: Candidates) -> str:
     """Why the best candidate is not suggested, if it is not."""
     best = possible[0]
-    if best.fit == Fit.SURNAME and not (
+    one_word = entry.type == "Person" and len(entry.name.words) == 1
+    if (best.fit == Fit.SURNAME or one_word) and not (
         best.years and personal_name(best.record.name).words == entry.name.words
     ):
         return "A surname alone does not identify a person."

@@ -19,6 +19,7 @@ TITLES = frozenset(
     re.findall(r"\w+", "dr prof med phil iur jur theol pfr herr frau mme mlle mr mrs sir hrsg")
 )
 GENERATIONS = frozenset(re.findall(r"\w+", "jr jun junior sen senior sr fils pere ii iii iv"))
+ARTICLES = frozenset(re.findall(r"\w+", "der die das ein eine the a an le la les un une il lo"))
 NO_NAMES = PARTICLES | TITLES | GENERATIONS
 SHORT_PARTICLE = re.compile(r"\b(?:v\.|[dD]['’]\s*)")
 JOINED_INITIALS = re.compile(r"(?<=, )[B-DF-HJ-NP-TV-XZ]{2,3}$")
@@ -109,9 +110,13 @@ def other_fit(typed: Name, recorded: Name) -> Fit:
         return Fit.SAME
     if typed.words == theirs:
         return Fit.SHORTER
-    if ours == recorded.words:
+    if ours == recorded.words or _without_articles(ours) == _without_articles(theirs):
         return Fit.LOOSE
     return _word_fit(" ".join(typed.words), " ".join(recorded.words))
+
+
+def _without_articles(words: Words) -> Words:
+    return tuple(word for word in words if word not in ARTICLES) or words
 
 
 def personal_fit(typed: Name, recorded: Name, variant: bool = False) -> Fit:
@@ -128,7 +133,10 @@ def _reading_fit(typed: Reading, recorded: Reading, variant: bool) -> Fit:
     if not surname:
         return Fit.NONE
     if not typed.forenames:
-        return Fit.SURNAME if surname >= Fit.TYPO else Fit.NONE
+        long_and_misspelt = (
+            len(typed.surname) == len(recorded.surname) and len("".join(recorded.surname)) >= 8
+        )
+        return Fit.SURNAME if surname >= Fit.TYPO else Fit.LOOSE if long_and_misspelt else Fit.NONE
     forenames = _forenames_fit(typed.forenames, recorded.forenames, variant)
     if Fit.SAME in (surname, forenames) or not forenames:
         return min(surname, forenames)
@@ -179,10 +187,13 @@ def _word_fit(typed: str, recorded: str) -> Fit:
     if typed == recorded:
         return Fit.SAME
     length = max(len(typed), len(recorded))
-    if length < 4 or OSA.distance(typed, recorded, score_cutoff=1) > 1:
+    slips = OSA.distance(typed, recorded, score_cutoff=2)
+    if length < 4 or slips > (2 if length >= 8 else 1):
         return Fit.NONE
     if any(character.isdigit() for character in typed + recorded):  # the 3rd conference is not the 4th
         return Fit.NONE
+    if slips == 2:
+        return Fit.LOOSE
     swapped = sorted(typed) == sorted(recorded)
     inside = len(typed) != len(recorded) and typed[0] == recorded[0] and typed[-1] == recorded[-1]
     return Fit.TYPO if length >= (5 if swapped else 6 if inside else 8) else Fit.LOOSE
