@@ -1,5 +1,6 @@
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -36,3 +37,8 @@ def ollama():
 @pytest.fixture
 def index():
     return Index.build(finding_aid(), size=300, overlap=60, keywords_only=True)
+
+
+@pytest.fixture
+def files():
+    return Path(__file__).parent / "files"

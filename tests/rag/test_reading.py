@@ -1,9 +1,8 @@
 import unicodedata
 
 import pytest
-from pypdf import PdfWriter
-from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
+from tests.rag.pdfs import PICTURE, lines, write_pdf
 from workshop.errors import WorkshopError
 from workshop.rag import read_documents
 
@@ -14,25 +13,6 @@ def read(path, data):
     path.write_bytes(data)
     (document,) = read_documents(path)
     return document
-
-
-def write_pdf(path, *pages, password=None):
-    def named(**entries):
-        return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
-
-    names = {"Type": "/Font", "Subtype": "/Type1", "BaseFont": "/Helvetica", "Encoding": "/WinAnsiEncoding"}
-    font = named(**{key: NameObject(value) for key, value in names.items()})
-    writer = PdfWriter()
-    for text in pages:
-        page, contents = writer.add_blank_page(600, 800), StreamObject()
-        lines = "".join(f"({line}) Tj T* " for line in text.splitlines())
-        contents.set_data(f"BT /F 12 Tf 14 TL 50 700 Td {lines}ET".encode("cp1252"))
-        page.update(named(Resources=named(Font=named(F=font))))
-        page.replace_contents(contents)
-    if password:
-        writer.encrypt(password)
-    writer.write(path)
-    return path
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -70,35 +50,62 @@ def test_a_page_that_never_closes_its_tags_is_read(tmp_path):
     assert read(tmp_path / "a.html", b"<p>Satz. " * 2000).text.count("Satz.") == 2000
 
 
-def test_a_pdf_is_cited_by_page_with_broken_words_mended_and_blank_pages_named(tmp_path, capsys):
-    path = write_pdf(tmp_path / "a.pdf", "Die Verwal-\ntung prüft.", "", "Sommer-\nund Winterzeit")
-    assert [(document.source, document.text) for document in read_documents(path)] == [
-        ("a.pdf, page 1", "Die Verwaltung prüft."),
-        ("a.pdf, page 3", "Sommer-\nund Winterzeit"),
-    ]
-    assert "page 2" in capsys.readouterr().out
+def test_a_raised_number_on_a_web_page_does_not_change_a_year(tmp_path):
+    assert read(tmp_path / "a.html", b"<p>Seit 1951<sup><a>3</a></sup>").text == "Seit 1951 ³"
+
+
+@pytest.mark.parametrize("hyphen", ["-", "- ", "¬", " ¬", "\xad", "\u2010", "\u2011", "⸗", "="])
+@pytest.mark.parametrize("gap", ["\n", "\r\n   ", "\n\n"])
+def test_a_broken_word_is_joined_whatever_its_hyphen(tmp_path, hyphen, gap):
+    assert read(tmp_path / "a.txt", f"Die Ur{hyphen}{gap}kunden.".encode()).text == "Die Urkunden."
+
+
+@pytest.mark.parametrize(
+    "written, meant",
+    [
+        ("Ur¬ kunden", "Urkunden"),
+        ("Ver\xadwal\xadtung", "Verwaltung"),
+        ("Ver-\nwal-\ntung", "Verwaltung"),
+        ("VERWAL-\nTUNG", "VERWALTUNG"),
+        ("bibliothè-\nque, Dvo-\nřák", "bibliothèque, Dvořák"),
+        ("Nord-\nAmerika, Nord¬\nAmerika", "Nord-Amerika, Nord-Amerika"),
+        ("1914-\n1918, 20-\njährig", "1914-1918, 20-jährig"),
+        ("well-\nknown and well-known", "well-known and well-known"),
+        ("Druk-\nkerei, Druckerei, Musik-\nkapelle", "Druckerei, Druckerei, Musikkapelle"),
+        ("a thous-\nand and a thousand", "a thousand and a thousand"),
+        ("Sommer¬\nund Winterzeit", "Sommer-\nund Winterzeit"),
+    ],
+)
+def test_a_word_keeps_the_hyphen_that_belongs_to_it(tmp_path, written, meant):
+    assert read(tmp_path / "a.txt", written.encode()).text == meant
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ein- u. Ausgang",
+        "Ein-\nu. Ausgang",
+        "Briefe -\nund mehr",
+        "Liste\n-\nalt",
+        "---\nlang",
+        "ab 1950-\n\nAkten",
+    ],
+)
+def test_a_dash_that_breaks_no_word_stays(tmp_path, text):
+    assert read(tmp_path / "a.txt", text.encode()).text == text
 
 
 def test_each_unreadable_file_gets_its_cause(tmp_path):
-    write_pdf(tmp_path / "scan.pdf", "")
-    write_pdf(tmp_path / "locked.pdf", "Text", password="secret")
-    for name, data in {
-        "cut.pdf": b"%PDF-1.4 1 0",
-        "a.docx": b"PK",
-        "a.txt": b"\0\1\2",
-        "empty.md": b"",
-    }.items():
+    for name, data in {"a.doc": b"x", "a.txt": b"\0\1\2", "empty.md": b"", "blank.htm": b"<p>"}.items():
         (tmp_path / name).write_bytes(data)
-    causes = {"scan.pdf": "OCR", "locked.pdf": "protected", "cut.pdf": "damaged", "a.docx": "Save it as"}
-    for name, cause in (
-        causes | {"a.txt": "UTF-8", "empty.md": "no text", "no.txt": "cannot be read"}
-    ).items():
+    causes = {"a.doc": "Save it as .docx", "a.txt": "UTF-8", "no.txt": "cannot be read"}
+    for name, cause in (causes | {"empty.md": "no text", "blank.htm": "no text"}).items():
         with pytest.raises(WorkshopError, match=f"{name}.*{cause}"):
             read_documents(tmp_path / name)
 
 
-def test_a_folder_is_read_in_order_and_says_what_it_left_out(tmp_path, capsys):
-    for name in ["b.html", "b_files/ad.html", "a/c.txt", ".hidden/d.txt", "e.docx"]:
+def test_a_folder_is_read_in_order_without_what_programs_put_there(tmp_path, capsys):
+    for name in ["b.html", "b_files/ad.html", "a/c.txt", ".hidden/d.txt", "~$e.docx", "Thumbs.db"]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("Text.")
     documents = read_documents(tmp_path, licence="CC0")
@@ -106,4 +113,25 @@ def test_a_folder_is_read_in_order_and_says_what_it_left_out(tmp_path, capsys):
         ("a/c.txt", "CC0"),
         ("b.html", "CC0"),
     ]
-    assert "Left out: e.docx" in capsys.readouterr().out
+    assert capsys.readouterr().out == ""
+
+
+def test_what_a_folder_leaves_out_takes_two_lines_and_can_be_looked_up(tmp_path, capsys):
+    for name in [*(f"{number:02}.jpg" for number in range(60)), "alt.doc", "cut.docx"]:
+        (tmp_path / name).write_text("x")
+    for number in range(5):
+        write_pdf(tmp_path / f"{number}.pdf", lines("Text."), PICTURE)
+    documents = read_documents(tmp_path)
+    left_out, in_part = capsys.readouterr().out.splitlines()
+    assert left_out == (
+        "Left out 62 of 67 files: 61 of a kind that is not read (alt.doc, 00.jpg, 01.jpg and 58 more); "
+        "1 damaged (cut.docx)."
+    )
+    assert in_part.endswith("2.pdf (a scan or picture on page 2) and 2 more.")
+    assert (len(documents.left_out), len(documents.read_in_part)) == (62, 5)
+
+
+def test_a_folder_with_nothing_to_read_says_why(tmp_path):
+    write_pdf(tmp_path / "scan.pdf", PICTURE)
+    with pytest.raises(WorkshopError, match=r"1 without text \(scan.pdf\)"):
+        read_documents(tmp_path)

@@ -12,7 +12,7 @@ from workshop.errors import WorkshopError
 from workshop.rag.sentences import QUOTES, ends_sentence
 
 LONGEST_HEADING = 80
-CLOSING_MARKS = '.!?…»«“”"。'
+CLOSING_MARKS = '.!?…»«“”"。|'
 
 # A mark, then its closing quotes and footnote numbers: `geboren.»`, `« fini ! »`, `born.[3]`.
 STOP = rf"([.!?…])(?:[)\]{QUOTES}¹²³⁰-⁹]|\[\d+\]|[ \xa0\u202f]»(?![^\s.,]))*+(?=\s)"
@@ -101,7 +101,7 @@ def _paragraph_end(text: str, start: int, limit: int) -> int:
 
 
 def _ends_in_heading(text: str) -> bool:
-    """Whether the last paragraph is one short line without a closing mark."""
+    """Whether the last paragraph is one short line without a closing mark. A table's row ends in "|"."""
     if text[-1] in CLOSING_MARKS:
         return False
     above, _, line = text.rpartition("\n")

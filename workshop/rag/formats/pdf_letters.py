@@ -1,0 +1,141 @@
+"""A PDF holds shapes and their places, not words. These are put together here as the eye does it."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from workshop.rag.formats.pdfium import pdfium, raw
+from workshop.rag.formats.tidying import LETTER, raised
+
+# Each accent as TeX draws it, on its own, and as a part of its letter.
+ACCENTS = dict(
+    zip(
+        "`´ˆ˜¯˘˙¨˚˝ˇ¸˛^~",
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0302\u0303",
+        strict=True,
+    )
+)
+ACCENT = re.compile(f"[{re.escape(''.join(ACCENTS))}]")
+LONGEST_LINE = 200
+NEAREST_FIRST = sorted(range(LONGEST_LINE, -LONGEST_LINE, -1), key=abs)
+LAST_DIGIT = re.compile(r"\d(?<=\w\d)(?!\w)")
+
+# TeX's bitmap fonts name no letters. Their codes are Latin-1's, but for these.
+TEX_CODES = str.maketrans(
+    dict(zip("\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\xf7\xff", "‹›“”„«»–—œß", strict=True))
+    | dict(zip("\x1b\x1c\x1d\x1e\x1f", ["ff", "fi", "fl", "ffi", "ffl"], strict=True))
+)
+NO_LETTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]"
+LOST_IN_WORD = re.compile(rf"\ufffd(?:(?<={LETTER}.)|[a-zß-ÿ]|\ufffd\ufffd)")
+SAMPLE_EVERY = 12
+SPACED_OUT = re.compile(rf"(?<!\S){LETTER}(?: {LETTER}){{4,}}(?![\w'’])")
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+
+class Letters:
+    """One page's characters. Their places are looked up only where the text gives cause."""
+
+    def __init__(self, page: pdfium.PdfTextPage) -> None:
+        self.page, self.text = page, page.get_text_range()
+        if len(self.text) != (count := page.count_chars()):  # else a position would name another character
+            codes = (raw.FPDFText_GetUnicode(page.raw, place) for place in range(count))
+            self.text = "".join("\ufffe" if code == 2 else chr(min(code, 0x10FFFF)) for code in codes)
+        self.mended = list(self.text)
+        self.boxes: dict[tuple[int, bool], Box] = {}
+
+    def read(self) -> tuple[str, bool]:
+        """The text, and whether letters of it are lost or guessed."""
+        for found in ACCENT.finditer(self.text):
+            self._place_accent(found.start())
+        for found in LAST_DIGIT.finditer(self.text):
+            self._raise_note_number(found.start())
+        text = "".join(self.mended).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        nameless = self._nameless()
+        if sum(nameless) > len(nameless) / 2:
+            text = text.translate(TEX_CODES)
+            return _plain(text) if len(re.findall("[a-z]", text)) > len(text) / 2 else "", True
+        text = _plain(text)
+        return text, bool(LOST_IN_WORD.search(text)) or any(map(all, pairwise(nameless)))
+
+    def _nameless(self) -> list[bool]:
+        """For a sample of the characters, whether the font fails to say which letter it is."""
+        handle = self.page.raw
+        places = range(0, len(self.text), 1 if len(self.text) < LONGEST_LINE else SAMPLE_EVERY)
+        return [
+            raw.FPDFText_HasUnicodeMapError(handle, at) == 1 for at in places if self.text[at] not in " \r\n"
+        ]
+
+    def _box(self, place: int, loose: bool = False) -> Box:
+        """The character's ink or, if `loose`, all the room that it takes in its line."""
+        if (place, loose) not in self.boxes:
+            self.boxes[place, loose] = Box(*self.page.get_charbox(place, loose))
+        return self.boxes[place, loose]
+
+    def _place_accent(self, place: int) -> None:
+        """Z¨urich. The accent may also come after its word or its line, so its letter is sought by place."""
+        accent, hanging = self._box(place), self.text[place] in "¸˛"
+        for other in (place + step for step in NEAREST_FIRST):
+            if 0 <= other < len(self.text) and self._carries(other, accent, hanging):
+                self.mended[other] = self.mended[other].replace("ı", "i") + ACCENTS[self.text[place]]
+                self._close_gap(place)
+                return
+
+    def _carries(self, place: int, accent: Box, hanging: bool) -> bool:
+        if not self.text[place].isalpha() or self.text[place] in ACCENTS:  # Unicode calls ˆ and ˇ letters
+            return False
+        letter = self._box(place)
+        apart = abs(letter.bottom - accent.top if hanging else accent.bottom - letter.top)
+        return letter.left < (accent.left + accent.right) / 2 < letter.right and apart < letter.height / 2
+
+    def _close_gap(self, place: int) -> None:
+        """Takes an accent away, and the spaces around it unless the page has one there."""
+        start = end = place
+        while start >= 0 and (self.text[start] in ACCENTS or self.text[start].isspace()):
+            start -= 1
+        while end < len(self.text) and (self.text[end] in ACCENTS or self.text[end].isspace()):
+            end += 1
+        self.mended[place] = ""
+        spaces = [at for at in range(start + 1, end) if self.text[at].isspace()]
+        if start >= 0 and end < len(self.text):
+            before, after = self._box(start, loose=True), self._box(end, loose=True)
+            same_line = abs(before.bottom - after.bottom) < before.height / 2
+            touching = after.left - before.right < before.height / 8
+            for at in spaces if same_line else []:
+                self.mended[at] = "" if touching or at != spaces[0] else " "
+
+    def _raise_note_number(self, last: int) -> None:
+        """1974¹ comes as 19741, with the last digit smaller and higher than the others."""
+        first = last
+        while first and self.text[first - 1].isalnum() and last - first < 4:
+            first -= 1
+        if self._is_raised(last, line := self._box(first, loose=True)):
+            for place in range(first + 1, last + 1):
+                if self._is_raised(place, line):
+                    self.mended[place] = raised(self.mended[place])
+
+    def _is_raised(self, place: int, line: Box) -> bool:
+        digit = self._box(place, loose=True)
+        smaller, higher = digit.height < 0.85 * line.height, digit.bottom > line.bottom + 0.2 * line.height
+        return smaller and higher and digit.bottom < line.top and digit.left > line.left
+
+
+def _plain(text: str) -> str:
+    """PDFium writes U+FFFE for a hyphen and the line break after it."""
+    text = re.sub(NO_LETTER, "\ufffd", text.replace("\r\n", "\n").replace("\ufffe", "-\n"))
+    return SPACED_OUT.sub(_closed_up, text).strip()
+
+
+def _closed_up(found: re.Match[str]) -> str:
+    """A typewriter's emphasis, Z ü r i c h, but not a register's A B C D E or a table's x o x x o."""
+    letters = found[0].split()
+    return "".join(letters) if letters != sorted(letters) and len(set(letters)) > 3 else found[0]
