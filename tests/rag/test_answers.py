@@ -95,11 +95,53 @@ def test_without_passages_the_model_is_not_asked(index):
     assert model.requests == []
 
 
-def test_a_cut_off_reply_is_shown_as_text_and_an_empty_one_is_an_error(index, capsys):
+def test_a_cut_off_reply_is_shown_as_text_and_an_empty_one_is_no_answer(index, capsys):
     assert answered(index, Reply('{"answer": "Box 23 \\u00', cut_off=True)).text.startswith("Box 23\n")
     assert "stopped" in capsys.readouterr().out
-    with pytest.raises(ModelError, match="no answer"):
-        answered(index, "```")
+    assert "gave no answer" in answered(index, "```").failure
+
+
+@pytest.mark.parametrize("replay, reason", [("auto", "Nobody recorded"), ("never", "Ollama")])
+def test_without_a_model_the_passages_are_shown_with_the_reason(index, replay, reason):
+    os.environ["WORKSHOP_REPLAY"] = replay
+    answer = cited_answer("Which records are closed?", index)
+    assert (answer.held, answer.cited) == (False, [])
+    assert reason in answer.failure
+    for shown in (str(answer), answer._repr_html_()):
+        assert "There is no answer" in shown and reason in shown and "closed until 2054" in shown
+
+
+def test_a_recording_stops_when_its_model_fails(index, tmp_path):
+    os.environ["WORKSHOP_RECORDING"] = str(tmp_path)
+    with pytest.raises(ModelError, match="no further reply"):
+        cited_answer(QUESTION, index, ScriptedModel([]))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "[1] Tannwindegg Cableway Archive",
+        "The TANNWINDEGG cableway archive (invented).",
+        "[1] Tannwindegg Cableway Archive (invented): ## Expeditions",
+        "According to passage 1: Tannwindegg Cableway Archive",
+    ],
+)
+def test_an_answer_that_only_repeats_the_title_is_marked(index, reply):
+    answer = answered(index, {"answer": reply, "passages": [1]}, "Where did the engineers travel?")
+    assert "[UNSUPPORTED: this is no answer: it only repeats the document's title.]" in answer.text
+
+
+@pytest.mark.parametrize(
+    "reply", ["Max Frisch [1].", "Ja, im Nachlass Max Frisch [1].", "Nachlass Max Frisch, Box 3 [1]."]
+)
+def test_an_answer_may_use_the_titles_words(reply):
+    index = Index.build(Document("Nachlass Max Frisch", "Die Briefe liegen in Box 3."))
+    assert answered(index, reply, "Briefe?").text == reply
+
+
+def test_a_question_in_other_words_about_the_same_things_raises_no_doubt():
+    index = Index.build(Document("Bestand", "Die Akten des Gerichts kamen 1982 ins Archiv."))
+    assert answered(index, "1982 [1].", "Wann übergab man die Gerichtsakten?").text == "1982 [1]."
 
 
 def test_only_whole_passages_that_fit_a_small_context_are_sent(capsys):

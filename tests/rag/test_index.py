@@ -38,6 +38,47 @@ def test_keywords_find_inflections_compounds_spellings_and_titles(question, titl
     assert Index.build([Document(*item) for item in texts.items()]).search(question)[0].title == title
 
 
+@pytest.mark.parametrize(
+    "question, text",
+    [
+        ("Akten", "Gerichtsakten"),
+        ("Fotos", "Pressefotos"),
+        ("Pläne", "Stadtpläne"),
+        ("Plan", "Stadtpläne"),
+        ("akte", "Gerichtsaktenverzeichnis"),
+        ("Gericht", "Obergerichtsakten"),
+        ("Häuser", "Rathaus"),
+        ("Ämter", "Bauamt"),
+        ("Rat", "Stadtratsprotokoll"),
+        ("Erlaubnis", "Bauerlaubnis"),
+        ("Gemälde", "Ölgemälde"),
+        ("Gerichtsakten", "Akten"),
+        ("Kirchenbücher", "Buch"),
+        ("1974", "bis 1974¹"),
+    ],
+)
+def test_a_compound_is_found_by_any_part_and_a_part_by_its_compound(question, text):
+    index = Index.build([Document("a", "Der Winter kam früh."), Document("b", text)])
+    assert [passage.title for passage in index.search(question)] == ["b"]
+
+
+def test_the_word_itself_ranks_above_a_compound_and_that_above_a_chance_likeness():
+    texts = ["Kontakt", "Gerichtsakten", "Akten"]
+    found = Index.build([Document("a", text) for text in texts]).search("Akten")
+    assert [passage.text for passage in found] == texts[::-1]
+
+
+def test_a_passage_gains_from_its_neighbour_but_is_not_found_by_it_alone():
+    story = Document("a", "Die Seilbahn entstand.\n\nSie brannte ab.\n\nDann kam Schnee.")
+    index = Index.build([Document("b", "Sie brannte ab."), story], size=25, overlap=0)
+    found = index.search("Wann brannte die Seilbahn?", top=9)
+    assert [passage.title for passage in found] == ["a", "a", "b"]
+
+
+def test_a_text_without_words_can_be_indexed_and_is_not_found():
+    assert Index.build(Document("-", "...")).search("Akten") == []
+
+
 @pytest.mark.parametrize("question", [ABROAD, "", "?!", "What is the zeppelin?"])
 def test_a_question_that_shares_no_telling_word_finds_nothing(index, question):
     assert index.search(question) == []
@@ -59,6 +100,28 @@ def test_passages_are_embedded_in_batches_with_their_title(ollama):
     Index.build([Document("Title", f"Text {number}") for number in range(40)])
     assert [len(batch) for batch in ollama.batches] == [16, 16, 8]
     assert ollama.batches[0][0] == "Title: Text 0"
+
+
+@pytest.mark.parametrize("model", ["qwen3-embedding:0.6b", "hf.co/Qwen/Qwen3-Embedding-4B-GGUF", "other"])
+def test_only_a_model_that_expects_it_gets_an_instruction_before_the_question(ollama, model):
+    ollama.models = [model]
+    build(embedding_model=model).search(ABROAD)
+    instruction = "Instruct: Given a question, find the passages that answer it\nQuery:"
+    assert ollama.batches[-1] == [ABROAD if model == "other" else instruction + ABROAD]
+    assert "Instruct" not in str(ollama.batches[:-1])
+
+
+def test_indexes_of_the_first_release_open_whole_and_get_todays_search(ollama, files, index):
+    keywords, hybrid = (Index.load(files / f"version1_{kind}.index") for kind in ("keywords", "vectors"))
+    assert (
+        list(map(vars, keywords.passages))
+        == list(map(vars, hybrid.passages))
+        == list(map(vars, index.passages))
+    )
+    assert "Wasserschaden" in keywords.search("Schaden")[0].text
+    assert "Norway" in hybrid.search(ABROAD)[0].text
+    ((sent,),) = ollama.batches
+    assert sent.startswith("Instruct: ")
 
 
 def test_the_end_of_a_passage_too_long_for_the_model_still_counts(ollama):

@@ -54,15 +54,18 @@ class CitedAnswer:
     """The answer with its citations, then one marker line for each doubt."""
     passages: Numbered = field(default_factory=dict)
     written_by: str = "the program; no model was asked"
+    failure: str = ""
+    """Why no model answered, if one should have."""
 
     @property
     def held(self) -> bool:
-        """False when the answer is that the passages do not hold one."""
-        return self.text != NOT_HELD
+        """False when the answer is that the passages do not hold one, and when no model answered."""
+        return self.text != NOT_HELD and not self.failure
 
     @property
     def cited(self) -> list[int]:
-        return [number for number in cited_numbers(without_markers(self.text)) if number in self.passages]
+        numbers = [] if self.failure else cited_numbers(without_markers(self.text))
+        return [number for number in numbers if number in self.passages]
 
     def __repr__(self) -> str:
         return answer_text(self.text, self.written_by, self.passages, self.cited)
@@ -75,16 +78,34 @@ def cited_answer(question: str, index: Index, model: str | Model | None = None, 
     """Search the index, and have the model answer from the `top` passages."""
     if not question.strip():
         raise WorkshopError("The question is empty.")
-    chosen = open_model(model)
+    try:
+        chosen = open_model(model)
+    except ModelError as error:
+        return _passages_only(dict(enumerate(index.search(question, top), 1)), error)
     with settings.pin_to_fixtures(chosen.origin == "replayed"):
         passages = dict(enumerate(_fitting(question, index.search(question, top)), 1))
     if not passages:
         return CitedAnswer(NOT_HELD)
-    reply = chosen.chat(Request(prompt(question, passages), format=_schema(passages), max_tokens=MAX_TOKENS))
+    try:
+        answer = _asked(chosen, question, passages)
+    except ModelError as error:
+        return _passages_only(passages, error)
+    return checked(answer, as_transcript(question, passages), f"{chosen.name} ({chosen.origin})")
+
+
+def _asked(model: Model, question: str, passages: Numbered) -> str:
+    reply = model.chat(Request(prompt(question, passages), format=_schema(passages), max_tokens=MAX_TOKENS))
     if reply.cut_off:
         show_notice("The model was stopped before it had finished this answer.")
-    answer = _with_citations(reply.content)
-    return checked(answer, as_transcript(question, passages), f"{chosen.name} ({chosen.origin})")
+    return _with_citations(reply.content)
+
+
+def _passages_only(passages: Numbered, error: ModelError) -> CitedAnswer:
+    """What the search found is of use without a model. A recording must not go on without its reply."""
+    if settings.recording_folder():
+        raise error
+    text = f"There is no answer, only what the search found. {error}"
+    return CitedAnswer(text, passages, "the program; no model answered", failure=str(error))
 
 
 def prompt(question: str, passages: Numbered) -> list[Message]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from workshop.rag.chunker import split_sentences
 from workshop.rag.documents import Passage
 from workshop.rag.keywords import comparable, telling_words, words
+from workshop.rag.relevance import only_title, unanswered
 
 Numbered = Mapping[int, Passage]
 
@@ -16,11 +17,11 @@ CITATION = re.compile(
     rf"\[\^?(?:{_NAME})?{_NUMBERS}\]|\({_NAME}{_NUMBERS}\)|\bpassage \d{{1,3}}\b", re.IGNORECASE
 )
 CITED_AFTER_STOP = re.compile(r"([.!?])((?: ?\[[\d,; –-]+\])+)(?! ?[a-z\[])")
+VERDICTS = {"yes", "ja", "no", "nein"}
 # Words for talking about the passages, which no passage need contain.
-FRAME = set(
-    words("passage passages passagen text texts abschnitt according laut selon answer antwort yes ja no nein")
+FRAME = VERDICTS | set(
+    words("passage passages passagen text texts abschnitt according laut selon answer antwort")
 )
-MISSING_FROM_QUESTION = 0.6  # the share of its words above which a passage seems to be about something else
 MISSING_FROM_SENTENCE = 0.5
 
 
@@ -42,6 +43,9 @@ def doubts(question: str, answer: str, passages: Numbered, already_marked: Colle
     if not numbers:
         found.append("[UNSUPPORTED: the answer cites no passage.]")
     found += unsupported(question, answer, passages, already_marked)
+    said = [word for word in telling_words(CITATION.sub(" ", answer)) if word.lower() not in FRAME - VERDICTS]
+    if any(only_title(said, passage) for passage in passages.values()):
+        found.append("[UNSUPPORTED: this is no answer: it only repeats the document's title.]")
     if absent := unanswered(question, (cited or passages).values()):
         reason = f"the passages may not hold the answer: the {'cited ones' if cited else 'ones found'} lack"
         found.append(f"[UNSUPPORTED: {reason} {_quoted(absent)}.]")
@@ -64,13 +68,6 @@ def unsupported(
             yield f"[UNSUPPORTED: no passage has {_quoted(nowhere)}.]"
         if elsewhere := [word for word in absent if word not in nowhere]:
             yield f"[MISMATCH: {_quoted(elsewhere)}: not in {_named(numbers)}, but in another passage.]"
-
-
-def unanswered(question: str, passages: Iterable[Passage]) -> list[str]:
-    """The question's words that the passages lack, if that is most of them."""
-    asked = list(dict.fromkeys(telling_words(question)))
-    absent = missing(asked, passages)
-    return absent if len(absent) > MISSING_FROM_QUESTION * len(asked) else []
 
 
 def missing(wanted: Iterable[str], passages: Iterable[Passage]) -> list[str]:

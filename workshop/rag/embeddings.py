@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 
 BATCH = 16
 SHORTEST_PIECE = 20
+# What a family of models expects in front of a question, by a part of its name. Passages get nothing.
+QUESTION_PREFIXES = {
+    "qwen3-embedding": "Instruct: Given a question, find the passages that answer it\nQuery:",
+}
 
 
 class Embedder:
@@ -30,22 +34,27 @@ class Embedder:
         shown = track(batches, f"Embedding {len(texts)} passages with {self.model}, in batches")
         return numpy.vstack([self.vectors(batch) for batch in shown])
 
-    def vectors(self, texts: Sequence[str]) -> "NDArray[float32]":
+    def question_vector(self, question: str) -> "NDArray[float32]":
+        prefixes = (prefix for family, prefix in QUESTION_PREFIXES.items() if family in self.model.lower())
+        vector: NDArray[float32] = self.vectors([question], next(prefixes, ""))[0]
+        return vector
+
+    def vectors(self, texts: Sequence[str], prefix: str = "") -> "NDArray[float32]":
         """One row of length 1 for each text."""
         while True:
             pieces = [chunk_text(text, self.piece_size, overlap=0) for text in texts]
             try:
-                return self._averaged(pieces)
+                return self._averaged(pieces, prefix)
             except ModelError as error:
                 longest = max(len(piece) for of_text in pieces for piece in of_text)
                 if "too long" not in str(error) or longest <= SHORTEST_PIECE:
                     raise
                 self.piece_size = longest * 2 // 3
 
-    def _averaged(self, pieces: list[list[str]]) -> "NDArray[float32]":
+    def _averaged(self, pieces: list[list[str]], prefix: str) -> "NDArray[float32]":
         import numpy
 
-        rows = iter(self._embedded([piece for of_text in pieces for piece in of_text]))
+        rows = iter(self._embedded([prefix + piece for of_text in pieces for piece in of_text]))
         sums = numpy.array([sum(next(rows) * len(piece) for piece in of_text) for of_text in pieces])
         vectors: NDArray[float32] = sums / numpy.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-9)
         return vectors

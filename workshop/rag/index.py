@@ -1,6 +1,7 @@
 """Passages that can be searched: by keywords always, and by meaning too when an embedding model is there."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -12,11 +13,14 @@ from workshop.rag import index_file
 from workshop.rag.chunker import check_settings
 from workshop.rag.documents import Document, Passage
 from workshop.rag.embeddings import Embedder
-from workshop.rag.keywords import Keywords, words
+from workshop.rag.keywords import words
+from workshop.rag.ranking import Keywords
 
 if TYPE_CHECKING:
     from numpy import float32
     from numpy.typing import NDArray
+
+NEIGHBOURS_SHARE = 0.25
 
 
 class Index:
@@ -28,10 +32,16 @@ class Index:
         embedding_model: str = "",
         vectors: "NDArray[float32] | None" = None,
     ) -> None:
+        import numpy
+
         if not passages:
             raise WorkshopError("There is no text to index: the documents are empty, or there are none.")
         self.passages, self.embedding_model, self.vectors = list(passages), embedding_model, vectors
         self.keywords = Keywords([passage.titled for passage in passages])
+        self._continued = numpy.array(
+            [(one.title, one.source) == (other.title, other.source) for one, other in pairwise(passages)],
+            bool,
+        )
 
     @classmethod
     def build(
@@ -67,18 +77,26 @@ class Index:
             raise WorkshopError(f"top is {top!r}. Ask for 1 passage or more.")
         if not words(question):
             return []
-        scores = self.keywords.scores(question)
+        scores = self._with_neighbours(self.keywords.scores(question))
         if (likeness := self._likeness(question)) is not None:
             # Each kind of score is brought to the range 0 to 1, and they count alike.
             scores = 1 + _scaled(scores) + _scaled(likeness - likeness.min())
         best = (-scores).argsort(kind="stable")[:top]
         return [self.passages[place] for place in best if scores[place] > 0]
 
+    def _with_neighbours(self, scores: "NDArray[float32]") -> "NDArray[float32]":
+        """A passage often leaves its subject to the one before or after it, so it shares in their score."""
+        import numpy
+
+        before, after = numpy.r_[0, scores[:-1] * self._continued], numpy.r_[scores[1:] * self._continued, 0]
+        shared: NDArray[float32] = scores + NEIGHBOURS_SHARE * numpy.maximum(before, after) * (scores > 0)
+        return shared
+
     def _likeness(self, question: str) -> "NDArray[float32] | None":
         if self.vectors is None or _pinned_to_keywords():
             return None
         try:
-            (vector,) = Embedder(self.embedding_model).vectors([question])
+            vector = Embedder(self.embedding_model).question_vector(question)
         except ModelError as error:
             show_notice(f"This search used keywords only. {error}")
             return None

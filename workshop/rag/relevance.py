@@ -1,0 +1,39 @@
+"""Whether passages and answer have anything to do with the question. Words are compared, not meanings."""
+
+import re
+from collections.abc import Collection
+
+from workshop.rag.documents import Passage
+from workshop.rag.keywords import comparable, telling_words, words
+from workshop.rag.ranking import Keywords
+
+MISSING_FROM_QUESTION = 0.7  # the share of its weight above which a passage seems to be about something else
+SHORT_WORD = 7
+MOST_OF_TITLE = 0.7  # "Max Frisch" is an answer, even from the "Nachlass Max Frisch"
+
+
+def unanswered(question: str, passages: Collection[Passage]) -> list[str]:
+    """The question's words that the passages lack, if that is most of them."""
+    asked = list(dict.fromkeys(telling_words(question)))
+    there = Keywords([" ".join(passage.titled for passage in passages)])
+    absent = [word for word in asked if not there.has(word)]
+    lacking, whole = sum(map(_weight, absent)), sum(map(_weight, asked))
+    return absent if lacking > MISSING_FROM_QUESTION * whole else []
+
+
+def _weight(word: str) -> int:
+    """A question rewords short verbs freely. Long words, numbers, names and German nouns are its subject."""
+    return max(len(word), SHORT_WORD) * (1 if word[0].islower() else 2)
+
+
+def only_title(said: Collection[str], passage: Passage) -> bool:
+    """Whether these words are just the title, perhaps with a heading: a small model copies a line's start."""
+    headings = re.findall(r"(?m)^#+ .*", passage.text)
+    title = _telling(re.sub(r"\(.*?\)", "", passage.title)) or _telling(passage.title)
+    answer = set(map(comparable, said))
+    allowed = set(map(comparable, words(" ".join([passage.title, *headings]))))
+    return answer <= allowed and len(answer & title) > MOST_OF_TITLE * len(title)
+
+
+def _telling(text: str) -> set[str]:
+    return set(map(comparable, telling_words(text)))
