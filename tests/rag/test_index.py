@@ -53,6 +53,7 @@ def test_keywords_find_inflections_compounds_spellings_and_titles(question, titl
         ("Erlaubnis", "Bauerlaubnis"),
         ("Gemälde", "Ölgemälde"),
         ("Gerichtsakten", "Akten"),
+        ("Personalakten", "Gerichtsakten"),
         ("Kirchenbücher", "Buch"),
         ("1974", "bis 1974¹"),
     ],

@@ -51,7 +51,7 @@ class Keywords:
 
         scores = numpy.zeros(len(self.damping), numpy.float32)
         for word in dict.fromkeys(map(comparable, telling_words(question) or words(question))):
-            for patterns in self._likenesses(word):
+            for patterns in [*self._likenesses(word), _same_end(word)]:
                 counts = numpy.bincount(self._texts_with(patterns), minlength=len(scores))
                 having = numpy.count_nonzero(counts)
                 rarity = numpy.log(1 + (len(scores) - having + 0.5) / (having + 0.5))
@@ -70,19 +70,15 @@ class Keywords:
             return [[_whole(re.escape(word))]] * 3
         itself = [_whole(root, f"{ENDING}?"), _whole(word)]  # Akten: Akte
         inside = _inside(word[: max(len(root), SHORTEST_PART)])  # Akten: Gerichtsaktenverzeichnis
-        akin = [
-            _beginning(word[:4]),
-            f"{root}(?<=[^ ]{{3}}{root}){ENDING}? ",
-        ]  # reiste: Reisen; Ämter: Bauamt
+        akin = [_beginning(word[:4]), f"{_later(root)}{ENDING}? "]  # reiste: Reisen; Ämter: Bauamt
         return [itself, inside, akin if len(word) > 3 else inside, *map(_inside, self._parts(word))]
 
     def _parts(self, word: str) -> Iterator[str]:
         """The texts' words that this one is made of: Gericht and Akten for Gerichtsakten."""
         reached = 0
         for start in range(len(word)):
-            for end in range(
-                min(len(word), start + LONGEST_PART), max(reached, start + SHORTEST_PART - 1), -1
-            ):
+            ends = range(max(reached + 1, start + SHORTEST_PART), min(len(word), start + LONGEST_PART) + 1)
+            for end in reversed(ends):
                 part = word[start:end]
                 if len(part) <= len(word) - 3 and stem(part) in self.stems and not is_small(part):
                     yield part[: max(len(stem(part)), SHORTEST_PART)]
@@ -103,12 +99,21 @@ def _beginning(letters: str) -> str:
     return f"{letters}(?<= {letters})"
 
 
+def _later(letters: str) -> str:
+    return f"{letters}(?<=[^ ]{{3}}{letters})"
+
+
 def _whole(letters: str, ending: str = "") -> str:
     return f"{_beginning(letters)}{ending} "
 
 
+def _same_end(word: str) -> list[str]:
+    """Personalakten and Gerichtsakten. That is too often chance to count as having the word."""
+    return [f"{word[-5:]} "] if word.isalpha() and len(word) >= 10 else []
+
+
 def _inside(part: str) -> list[str]:
-    if len(part) < SHORTEST_PART:  # Rat: Ratsakten and Stadtrat, but not Brat
-        return [_beginning(part), f"{part}(?<=[^ ]{{3}}{part})"]
+    if len(part) < SHORTEST_PART:  # Rat: Ratsakten and Stadtrat, but not Grat
+        return [_beginning(part), _later(part)]
     # Comparable spelling takes the "ue" of Bauerlaubnis for an umlaut, and so drops the part's first letter.
     return [part, f"{part[1:]}(?<=[aou]{part[1:]})"] if part[0] == "e" else [part]
