@@ -7,7 +7,7 @@ from workshop.rag.documents import Passage
 from workshop.rag.keywords import comparable, telling_words, words
 from workshop.rag.ranking import Keywords
 
-MISSING_FROM_QUESTION = 0.7  # the share of its weight above which a passage seems to be about something else
+MISSING_FROM_QUESTION = 0.63  # the share of its weight above which a passage seems to be about something else
 SHORT_WORD = 7
 MOST_OF_TITLE = 0.7  # "Max Frisch" is an answer, even from the "Nachlass Max Frisch"
 
@@ -17,13 +17,15 @@ def unanswered(question: str, passages: Collection[Passage]) -> list[str]:
     asked = list(dict.fromkeys(telling_words(question)))
     there = Keywords([" ".join(passage.titled for passage in passages)])
     absent = [word for word in asked if not there.has(word)]
-    lacking, whole = sum(map(_weight, absent)), sum(map(_weight, asked))
-    return absent if lacking > MISSING_FROM_QUESTION * whole else []
+    lacking = sum(map(_weight, absent))
+    # A long word is seldom there by chance, so it counts for more where it is found.
+    found = sum(_weight(word) * max(1, len(word) / SHORT_WORD) for word in asked if word not in absent)
+    return absent if lacking > MISSING_FROM_QUESTION * (lacking + found) else []
 
 
 def _weight(word: str) -> int:
-    """A question rewords short verbs freely. Long words, numbers, names and German nouns are its subject."""
-    return max(len(word), SHORT_WORD) * (1 if word[0].islower() else 2)
+    """A question rewords its verbs freely. Names, numbers and German nouns are its subject."""
+    return 1 if word[0].islower() else 2
 
 
 def only_title(said: Collection[str], passage: Passage) -> bool:
