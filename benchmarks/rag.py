@@ -5,10 +5,12 @@ python -m benchmarks.rag XQUAD_FOLDER --embedding-model NAME   needs Ollama; add
 """
 
 import argparse
+import csv
 import json
 import statistics
 import time
 from bisect import bisect_left
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -21,10 +23,12 @@ from workshop.rag.citations import unanswered
 from workshop.rag.embeddings import Embedder
 
 RESULTS = Path(__file__).parent / "results" / "rag.json"
-PEERS = ["semchunk", "chonkie", "langchain-text-splitters", "SoMaJo"]
+QUESTIONS = Path(__file__).parent / "rag_questions.csv"
+PEERS = ["semchunk", "chonkie", "langchain-text-splitters", "SoMaJo", "bm25s", "PyStemmer"]
 LANGUAGES = {"de": "de_CMC", "en": "en_PTB"}
 SETTINGS = [(800, 100), (800, 0), (400, 0)]
-HALVES = {"tuning": slice(0, None, 2), "test": slice(1, None, 2)}
+# By article. The search is tuned on the first half only, and the docs report the second.
+HALVES = {"tuning": slice(0, None, 2), "sealed": slice(1, None, 2)}
 
 
 class Question(NamedTuple):
@@ -99,6 +103,28 @@ def inside_sentence(text, cut, ends):
     )
 
 
+class UsualSearch:
+    """What a peer's user would search with: bm25s with the language's stop words and Snowball stemmer."""
+
+    def __init__(self, passages, language):
+        import bm25s
+        from Stemmer import Stemmer
+
+        self.tokens = partial(
+            bm25s.tokenize,
+            stopwords=language,
+            stemmer=Stemmer(language),
+            return_ids=False,
+            show_progress=False,
+        )
+        self.passages, self.ranking = passages, bm25s.BM25()
+        self.ranking.index(self.tokens([passage.titled for passage in passages]), show_progress=False)
+
+    def search(self, question):
+        scores = self.ranking.get_scores(self.tokens(question)[0] or [""])
+        return [self.passages[place] for place in (-scores).argsort(kind="stable")[:3]]
+
+
 def hits(index, articles):
     questions = [question for _, asked in articles for question in asked]
     found = sum(any(map(question.answered_by, index.search(question.text))) for question in questions)
@@ -114,6 +140,7 @@ def quality(articles, language):
         for name, chunker in chunkers(size, overlap).items():
             passages = {document: list(located(document, chunker(document.text))) for document in ends}
             index = Index([passage for cut_up in passages.values() for passage in cut_up])
+            own = index if name == "workshop" else UsualSearch(index.passages, language)
             for half, part in HALVES.items():
                 cuts = [
                     inside_sentence(document.text, passage.end, ends[document])
@@ -121,15 +148,30 @@ def quality(articles, language):
                     for passage in passages[document][:-1]
                 ]
                 row = {"language": language, "size": size, "overlap": overlap, "chunker": name, "half": half}
+                row["in_own_top_3"] = hits(own, articles[part])["in_top_3"]
                 yield row | {"cuts": len(cuts), "inside": sum(cuts)} | hits(index, articles[part])
+
+
+def written_questions(articles, language):
+    """Model-written, each about the first 400 characters of a paragraph, and never tuned on."""
+    with QUESTIONS.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            document, _ = articles[int(row["article"])]
+            before = document.text.split("\n\n")[: int(row["paragraph"])]
+            inside = sum(len(paragraph) + 2 for paragraph in before) + 50
+            yield Question(row[language], document.title, inside, inside + 1)
 
 
 def warnings(articles, language):
     """How often "may not hold the answer" is raised on the right passage, and on the best wrong ones."""
     index = Index.build([document for document, _ in articles], keywords_only=True)
-    for half, part in HALVES.items():
+    sets = {
+        f"XQuAD half {number}, tuned on": [question for _, asked in articles[part] for question in asked]
+        for number, part in enumerate(HALVES.values(), 1)
+    }
+    for name, questions in (sets | {"model-written, sealed": written_questions(articles, language)}).items():
         raised = {"right passage": [], "other passage": [], "other article": []}
-        for question in (question for _, asked in articles[part] for question in asked):
+        for question in questions:
             ranked = index.search(question.text, len(index))
             choices = {
                 "right passage": filter(question.answered_by, ranked[:3]),
@@ -142,7 +184,7 @@ def warnings(articles, language):
         for cited, cases in raised.items():
             yield {
                 "language": language,
-                "half": half,
+                "questions": name,
                 "cited": cited,
                 "cases": len(cases),
                 "raised": sum(cases),
@@ -211,18 +253,18 @@ def with_model(folder, model, language):
     start = time.monotonic()
     index = Index.build([document for document, _ in articles], embedding_model=model)
     built = {"passages": len(index), "build_seconds": time.monotonic() - start}
-    test = articles[HALVES["test"]]
+    sealed = articles[HALVES["sealed"]]
     with mock.patch(
         "workshop.rag.index.show_notice", side_effect=RuntimeError
     ):  # no quiet fall back to keywords
-        return built | {"hybrid": hits(index, test), "keywords": hits(Index(index.passages), test)}
+        return built | {"hybrid": hits(index, sealed), "keywords": hits(Index(index.passages), sealed)}
 
 
 def _share(count, total):
     return f"{count / total:.1%} ({count}/{total})"
 
 
-def _markdown(heading, header, rows):
+def markdown(heading, header, rows):
     lines = ["| " + " | ".join(row) + " |" for row in [header, ["---"] * len(header), *rows]]
     return "\n".join([f"**{heading}**", "", *lines])
 
@@ -230,11 +272,11 @@ def _markdown(heading, header, rows):
 def _quality_table(results, heading, count, total):
     rows = {}
     for row in results["quality"]:
-        if row["half"] == "test":
+        if row["half"] == "sealed":
             setting = f"{row['language']}, {row['size']}, {row['overlap']}"
             rows.setdefault(setting, {})[row["chunker"]] = _share(row[count], row[total])
     header = ["Language, size, overlap", *next(iter(rows.values()))]
-    return _markdown(heading, header, [[setting, *shares.values()] for setting, shares in rows.items()])
+    return markdown(heading, header, [[setting, *shares.values()] for setting, shares in rows.items()])
 
 
 def _chunking_table(results):
@@ -249,23 +291,23 @@ def _chunking_table(results):
             ]
         )
     header = ["Text, overlap", *results["chunking"][0]["seconds"], "Best peer ÷ workshop"]
-    return _markdown("Chunking German at size 800, in ms", header, rows)
+    return markdown("Chunking German at size 800, in ms", header, rows)
 
 
 def _search_table(search):
     rows = [[name, *(f"{t * 1000:.1f}" for t in search[name].values())] for name in ("keywords", "hybrid")]
     heading = f"Searching {search['passages']:,} passages (indexed in {search['build_seconds']:.1f} s), in ms"
-    return _markdown(heading, ["Without the embedding call", "Median", "99th percentile"], rows)
+    return markdown(heading, ["Without the embedding call", "Median", "99th percentile"], rows)
 
 
 def _warnings_table(results):
     rows = {}
     for row in results["warnings"]:
-        if row["half"] == "test":
-            rows.setdefault(row["language"], {})[row["cited"]] = _share(row["raised"], row["cases"])
-    header = ["Language", *rows["de"]]
+        shares = rows.setdefault(f"{row['language']}, {row['questions']}", {})
+        shares[row["cited"]] = _share(row["raised"], row["cases"])
+    header = ["Language, questions", *shares]
     body = [[language, *shares.values()] for language, shares in rows.items()]
-    return _markdown('How often "may not hold the answer" is raised, by what is cited', header, body)
+    return markdown('How often "may not hold the answer" is raised, by what is cited', header, body)
 
 
 def _hybrid_table(runs):
@@ -273,14 +315,15 @@ def _hybrid_table(runs):
         [name, *(_share(run[kind]["in_top_3"], run[kind]["questions"]) for kind in ("keywords", "hybrid"))]
         for name, run in runs.items()
     ]
-    return _markdown("Answer in the top 3, with embeddings", ["Model, language", "Keywords", "Hybrid"], rows)
+    return markdown("Answer in the top 3, with embeddings", ["Model, language", "Keywords", "Hybrid"], rows)
 
 
 def table() -> str:
     results = json.loads(RESULTS.read_bytes())
     parts = [
         _quality_table(results, "Cuts inside a sentence", "inside", "cuts"),
-        _quality_table(results, "Answer in the top 3, by keywords", "in_top_3", "questions"),
+        _quality_table(results, "Answer in the top 3, peers with bm25s", "in_own_top_3", "questions"),
+        _quality_table(results, "Answer in the top 3, all with our keyword search", "in_top_3", "questions"),
         *([_hybrid_table(results["hybrid"])] if "hybrid" in results else []),
         _chunking_table(results),
         _search_table(results["search"]),
