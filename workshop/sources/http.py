@@ -3,7 +3,6 @@
 import socket
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
 from workshop import settings
 from workshop.errors import LookupFailed
@@ -31,6 +30,15 @@ class HungUp(Unreachable):
     """The connection was closed before any reply."""
 
 
+class Busy(LookupFailed):
+    """The service asks us to come back later."""
+
+    def __init__(self, host: str, response: Response) -> None:
+        super().__init__(f"{host} is busy (HTTP {response.status}). Try again later.")
+        self.wait = _retry_after(response, RETRY_SECONDS)
+        self.stay_away = _retry_after(response, PAUSE_SECONDS if response.status == 429 else 0)
+
+
 def get(
     url: str,
     params: Mapping[str, str | int] | None = None,
@@ -45,37 +53,37 @@ def get(
     with etiquette.turn(url) as deadline:
         usual = SLOW_SECONDS if etiquette.failed_lately(etiquette.host_of(url)) else QUICK_SECONDS
         request = Request(url, params or {}, accept, patience or usual)
-        with suppress(BrokenOff, HungUp):
-            response = _send(request, deadline)
-            if response.status not in BUSY or is_final(response):
-                return response
-            _wait(request, response, deadline)
-        return _last_try(request, deadline, is_final)
+        try:
+            return _tried_twice(lambda: _unless_busy(request, deadline, is_final), deadline)
+        except (Busy, HungUp) as failure:
+            if seconds := failure.stay_away if isinstance(failure, Busy) else PAUSE_SECONDS:
+                etiquette.pause(request.host, seconds, failure)
+            raise
 
 
-def _wait(request: Request, response: Response, deadline: float) -> None:
-    seconds = _retry_after(response, RETRY_SECONDS)
-    if seconds > min(LONGEST_WAIT, deadline - time.monotonic()):
-        raise _stay_away(request, response)
-    time.sleep(seconds)
+def _tried_twice(ask: Callable[[], Response], deadline: float) -> Response:
+    from tenacity import Retrying, retry_if_exception, stop_after_attempt, stop_before_delay
+
+    return Retrying(
+        retry=retry_if_exception(_is_passing),
+        wait=lambda tried: getattr(tried.outcome and tried.outcome.exception(), "wait", 0),
+        stop=stop_after_attempt(2) | stop_before_delay(deadline - time.monotonic()),
+        sleep=time.sleep,
+        reraise=True,
+    )(ask)
 
 
-def _last_try(request: Request, deadline: float, is_final: Callable[[Response], bool]) -> Response:
-    try:
-        response = _send(request, deadline)
-    except HungUp as failure:
-        etiquette.pause(request.host, PAUSE_SECONDS, failure)
-        raise
+def _is_passing(failure: BaseException) -> bool:
+    return (
+        failure.wait <= LONGEST_WAIT if isinstance(failure, Busy) else isinstance(failure, BrokenOff | HungUp)
+    )
+
+
+def _unless_busy(request: Request, deadline: float, is_final: Callable[[Response], bool]) -> Response:
+    response = _send(request, deadline)
     if response.status in BUSY and not is_final(response):
-        raise _stay_away(request, response)
+        raise Busy(request.host, response)
     return response
-
-
-def _stay_away(request: Request, response: Response) -> LookupFailed:
-    failure = LookupFailed(f"{request.host} is busy (HTTP {response.status}). Try again later.")
-    if seconds := _retry_after(response, PAUSE_SECONDS if response.status == 429 else 0):
-        etiquette.pause(request.host, seconds, failure)
-    return failure
 
 
 def _retry_after(response: Response, otherwise: float) -> float:

@@ -2,20 +2,19 @@
 
 import json
 import socket
-import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from workshop.errors import LookupFailed
 from workshop.sources import etiquette
+from workshop.waiting import waited
 
 CONNECT_SECONDS = 3.3  # an unanswered attempt to connect is repeated after 1 and 3 seconds
 LONGEST_ADDRESS = 2000  # longer parameters travel as a form
 LARGEST_REPLY = 20_000_000
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,8 @@ def _in_place_of_data(text: str) -> str:
 
 def send(request: Request, deadline: float) -> Response:
     connect_timeout = _connect_timeout(request.url)
-    return _by(deadline, lambda: _download(request, connect_timeout, deadline))
+    # A socket's own timeout would start afresh with every byte.
+    return waited(lambda: _download(request, connect_timeout, deadline), deadline)
 
 
 def _connect_timeout(url: str) -> float:
@@ -80,26 +80,10 @@ def _connect_timeout(url: str) -> float:
         return CONNECT_SECONDS
     deadline, name = time.monotonic() + CONNECT_SECONDS, urlsplit(url).hostname
     try:
-        addresses = _by(deadline, lambda: socket.getaddrinfo(name, None, type=socket.SOCK_STREAM))
+        addresses = waited(lambda: socket.getaddrinfo(name, None, type=socket.SOCK_STREAM), deadline)
     except TimeoutError:
         raise requests.ConnectTimeout from None
     return max(0.1, (deadline - time.monotonic()) / len(addresses))
-
-
-def _by(deadline: float, work: Callable[[], Value]) -> Value:
-    """The work's result, or TimeoutError. A socket's own timeout would start afresh with every byte."""
-    from concurrent.futures import Future
-
-    outcome: Future[Value] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return outcome.result(deadline - time.monotonic())
 
 
 def _download(request: Request, connect_timeout: float, deadline: float) -> Response:
