@@ -4,6 +4,7 @@ Generated from 01_first_tool_loop.ipynb. It needs only Python and Ollama.
 """
 
 import os
+import signal
 import sys
 
 try:  # with the workshop package, it also runs on the recordings
@@ -12,7 +13,7 @@ try:  # with the workshop package, it also runs on the recordings
 
     ADDRESS = ollama_address()
 except ImportError:
-    MODEL, ADDRESS = os.environ.get("WORKSHOP_MODEL", "nishad/apertus:8b"), "http://127.0.0.1:11434"
+    MODEL, ADDRESS = os.environ.get("WORKSHOP_MODEL", "thalhath/apertus:8b"), "http://127.0.0.1:11434"
 
 import json
 import urllib.request
@@ -109,6 +110,7 @@ def run(question, max_steps=4):
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that Ctrl-C ends a wait at once, on Windows too
     try:
         print(run(" ".join(sys.argv[1:]) or "What is 1234 plus 4321?"))
     except urllib.error.HTTPError as error:

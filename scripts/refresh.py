@@ -9,16 +9,18 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from workshop import settings
 from workshop.course.lessons import COPIES, SOURCE, for_small_tier, write_small_tier
 
 ROOT = Path(__file__).resolve().parents[1]
 FIGURES = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end figures -->)", re.DOTALL)
-SCRIPT_OPENING = '''"""Lesson 01 as one script: python first_tool_loop.py "What is 1234 plus 4321?"
+SCRIPT_OPENING = f'''"""Lesson 01 as one script: python first_tool_loop.py "What is 1234 plus 4321?"
 
 Generated from 01_first_tool_loop.ipynb. It needs only Python and Ollama.
 """
 
 import os
+import signal
 import sys
 
 try:  # with the workshop package, it also runs on the recordings
@@ -27,9 +29,10 @@ try:  # with the workshop package, it also runs on the recordings
 
     ADDRESS = ollama_address()
 except ImportError:
-    MODEL, ADDRESS = os.environ.get("WORKSHOP_MODEL", "nishad/apertus:8b"), "http://127.0.0.1:11434"
+    MODEL, ADDRESS = os.environ.get("WORKSHOP_MODEL", "{settings.TIER_MODELS["8b"]}"), "http://127.0.0.1:11434"
 '''
 SCRIPT_ENDING = """if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that Ctrl-C ends a wait at once, on Windows too
     try:
         print(run(" ".join(sys.argv[1:]) or "What is 1234 plus 4321?"))
     except urllib.error.HTTPError as error:

@@ -1,12 +1,12 @@
 """Put a small local model to work on library authority data, without trusting it."""
 
-from workshop import settings
-
 MODEL: str
-"""The model's name, read from the settings at the moment of the import."""
+"""The model's name, as the settings and Ollama have it at the moment of the import."""
 
 
 def __getattr__(name: str) -> str:
     if name == "MODEL":
-        return settings.model()
+        from workshop.models import model_name
+
+        return model_name()
     raise AttributeError(f"module 'workshop' has no attribute {name!r}")

@@ -16,10 +16,12 @@ def ollama():
         if exchange.path == "/api/pull":
             server.models.append({"name": json.loads(exchange.body)["model"]})
             return exchange.reply('{"total": 2000000, "completed": 1000000}\n{"status": "success"}')
+        if exchange.path in ("/api/version", "/api/show"):
+            return exchange.reply({"version": server.version, "capabilities": ["completion"]})
         return exchange.reply({"models": server.models, "message": {"tool_calls": [SEARCH]}, "done": True})
 
     with serving(answer) as server:
-        server.models = []
+        server.models, server.version = [], "0.40.4"
         os.environ["OLLAMA_HOST"] = server.url
         yield server
 
@@ -35,7 +37,7 @@ def test_a_missing_ollama_gets_this_systems_cure(monkeypatch, capsys, system, cu
     assert "OK   Fixtures" in said
 
 
-@pytest.mark.parametrize(("memory", "model"), [(7.6, "nishad/apertus:4b"), (15.3, "nishad/apertus:8b")])
+@pytest.mark.parametrize(("memory", "model"), [(7.6, "thalhath/apertus:4b"), (15.3, "thalhath/apertus:8b")])
 def test_the_tiers_model_is_pulled_when_asked_and_makes_a_call(monkeypatch, capsys, ollama, memory, model):
     answers = iter(["y", "n"])
     monkeypatch.setattr(doctor, "memory_gb", lambda: memory)
@@ -50,6 +52,36 @@ def test_nothing_is_pulled_with_nobody_there(ollama, capsys):
     assert not doctor.doctor()
     assert ollama.models == []
     assert "ollama pull" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("version", "pulled", "model", "state"),
+    [
+        ("0.9.6", "small", "small", "FIX"),
+        ("0.12.6", "small", "small", "FIX"),
+        ("0.24.0", "small", "small", "OK"),
+        ("0.24.0", "small", None, "FIX"),
+        ("0.35.1", "thalhath/apertus:8b", None, "NOTE"),
+        ("0.40.0-rc2", "small", None, "OK"),
+        ("1.0.0", "small", None, "OK"),
+        ("0.0.0", "small", None, "NOTE"),
+    ],
+)
+def test_ollamas_version_is_held_against_the_model(ollama, version, pulled, model, state):
+    ollama.version, ollama.models = version, [{"name": pulled}]
+    settings.override(auto_approve=True, model=model)
+    assert next(finding for finding in doctor.examine() if finding.subject == "Ollama").state == state
+
+
+@pytest.mark.parametrize(
+    ("pulled", "said"),
+    [("nishad/apertus:4b", "OK   Model: nishad/apertus:4b"), ("other:3b", "add --model other:3b")],
+)
+def test_a_model_that_is_already_there_is_used_or_offered(ollama, capsys, pulled, said):
+    ollama.models = [{"name": pulled}]
+    settings.override(auto_approve=True, tier="4b")
+    doctor.doctor()
+    assert said in capsys.readouterr().out
 
 
 def test_a_login_page_is_reported_for_each_service(capsys):

@@ -13,6 +13,8 @@ SEARCH = {"function": {"name": "search_gnd", "arguments": {"name": "Max Frisch"}
 def ollama_and_lobid(exchange):
     if exchange.path.startswith("/search"):
         return exchange.reply([HIT])
+    if exchange.path == "/api/tags":
+        return exchange.reply({"models": [{"model": settings.model()}]})
     has_result = json.loads(exchange.body)["messages"][-1]["role"] == "tool"
     message = {"content": "It is 118536109."} if has_result else {"tool_calls": [SEARCH]}
     return exchange.reply({"message": message, "done": True})

@@ -1,67 +1,21 @@
-"""Each maker's real SDK, against a server on loopback."""
+"""Each maker's real SDK, against a server on loopback that enforces the provider's rules."""
 
 import json
 import os
 
 import pytest
 
-from tests.servers import serving
+from tests.models.conversations import CALCULATOR, FORM_SCHEMA, LOOPS_OWN, calculated, user
+from tests.models.provider_rules import ANSWER, FORM, SUM, THINKING
 from workshop import settings
+from workshop.errors import ModelError
 from workshop.models import Request, choose_model, live_model
 from workshop.models.hosted import PROVIDERS, Hosted
 from workshop.models.replay import Recorder
 from workshop.tools import calculator, run_tool_loop
-from workshop.transcript import note
+from workshop.transcript import calls, note
 
-KEY = "secret-key-of-this-test-4711"
-QUESTION = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "What is 6 * 7?"}]
-SUM = {"expression": "6 * 7"}
-ANSWER = "42, says GND 1595223-8."
-ADDRESSES = {
-    "openai": "OPENAI_BASE_URL",
-    "anthropic": "ANTHROPIC_BASE_URL",
-    "gemini": "GOOGLE_GEMINI_BASE_URL",
-}
-
-
-def openai_reply(first):
-    call = {"id": "x", "type": "function", "function": {"name": "calculator", "arguments": json.dumps(SUM)}}
-    message = {"content": None, "tool_calls": [call]} if first else {"content": ANSWER}
-    return {"choices": [{"index": 0, "finish_reason": "stop", "message": {"role": "assistant", **message}}]}
-
-
-def anthropic_reply(first):
-    block = (
-        {"type": "tool_use", "id": "x", "name": "calculator", "input": SUM}
-        if first
-        else {"type": "text", "text": ANSWER}
-    )
-    return {
-        "type": "message",
-        "role": "assistant",
-        "content": [block],
-        "usage": {"input_tokens": 1, "output_tokens": 1},
-    }
-
-
-def gemini_reply(first):
-    part = (
-        {"functionCall": {"name": "calculator", "args": SUM}, "thoughtSignature": "c2lnbmVk"}
-        if first
-        else {"text": ANSWER}
-    )
-    return {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
-
-
-REPLIES = {"openai": openai_reply, "anthropic": anthropic_reply, "gemini": gemini_reply}
-
-
-@pytest.fixture
-def service(provider):
-    pytest.importorskip(PROVIDERS[provider].module)
-    with serving(lambda exchange: exchange.reply(REPLIES[provider](len(server.seen) == 1))) as server:
-        os.environ.update({ADDRESSES[provider]: server.url, PROVIDERS[provider].key_variable: KEY})
-        yield server
+QUESTION = [{"role": "system", "content": "Be brief."}, user("What is 6 * 7?")]
 
 
 def round_trip(provider, service):
@@ -80,9 +34,11 @@ def test_the_gate_and_the_checks_are_the_same(provider, service):
 
 @pytest.mark.parametrize("provider", ["openai"])
 def test_openai_gets_a_json_string_and_a_call_id(provider, service):
-    *_, proposal, result = round_trip(provider, service)["messages"]
-    assert proposal["tool_calls"][0]["function"]["arguments"] == '{"expression": "6 * 7"}'
-    assert result == {"role": "tool", "tool_call_id": proposal["tool_calls"][0]["id"], "content": "42"}
+    sent = round_trip(provider, service)
+    *_, proposal, result = sent["input"]
+    assert proposal["arguments"] == '{"expression": "6 * 7"}'
+    assert result == {"type": "function_call_output", "call_id": proposal["call_id"], "output": "42"}
+    assert (sent["store"], sent["tools"][0]["strict"]) == (False, False)
 
 
 @pytest.mark.parametrize("provider", ["anthropic"])
@@ -91,7 +47,7 @@ def test_anthropic_gets_the_result_in_a_user_message(provider, service):
     _, proposal, result = sent["messages"]
     assert (sent["system"], result["role"]) == ("Be brief.", "user")
     assert result["content"] == [
-        {"type": "tool_result", "tool_use_id": proposal["content"][0]["id"], "content": "42"}
+        {"type": "tool_result", "tool_use_id": proposal["content"][-1]["id"], "content": "42"}
     ]
 
 
@@ -103,11 +59,56 @@ def test_gemini_gets_its_signature_back_with_the_result(provider, service):
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
-def test_a_narrow_question_carries_its_schema(provider, service):
-    live_model(f"{provider}:model").chat(
-        Request(QUESTION, format={"type": "object", "required": ["shelfmark"]})
-    )
-    assert b"shelfmark" in service.seen[0].body
+def test_a_form_carries_its_schema_and_comes_back_as_bare_json(provider, service):
+    assert live_model(f"{provider}:model").chat(Request(LOOPS_OWN, format=FORM_SCHEMA)).content == FORM
+    assert b"maxLength" in service.seen[0].body
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_the_loops_own_calls_and_the_models_share_a_history(provider, service):
+    model = live_model(f"{provider}:model")
+    reply = model.chat(Request(LOOPS_OWN, [CALCULATOR]))
+    assert calls({"tool_calls": reply.tool_calls}) == [("calculator", SUM)]
+    later = [*calculated("6 * 7"), *calculated("84 / 2")]
+    for kept in (LOOPS_OWN, LOOPS_OWN[-1:]):  # the loop may leave out earlier exchanges
+        assert model.chat(Request([*kept, *later], [CALCULATOR])).content == ANSWER
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "gemini"])
+def test_a_call_without_the_models_reasoning_is_refused(provider, service):
+    with pytest.raises(ModelError, match=r"thinking|thought_signature"):
+        live_model(f"{provider}:model").chat(Request([*QUESTION, *calculated("6 * 7")], [CALCULATOR]))
+
+
+@pytest.mark.parametrize("provider", ["anthropic"])
+def test_anthropic_gets_its_thinking_back_once_even_if_the_call_was_mended(provider, service):
+    model = live_model("anthropic:model")
+    model.chat(Request(QUESTION, [CALCULATOR]))
+    model.chat(Request([*QUESTION, *calculated("6*7"), *calculated("84 / 2")], [CALCULATOR]))
+    _, mended, _, loops_own, _ = json.loads(service.seen[1].body)["messages"]
+    assert (mended["content"][:-1], loops_own["content"][:-1]) == (THINKING, [])
+
+
+@pytest.mark.parametrize("provider", ["openai"])
+def test_openai_answers_under_a_schema_that_is_not_an_objects(provider, service):
+    request = Request(QUESTION, format={"type": "string", "enum": ["yes", "no"]})
+    assert live_model("openai:model").chat(request).content == '"yes"'
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_a_reply_of_null_is_an_empty_one(provider, service):
+    nothing = {"output": None, "content": None, "usage": {"input_tokens": 1, "output_tokens": 0}}
+    service.answer = lambda exchange: exchange.reply(nothing)
+    assert live_model(f"{provider}:model").chat(Request(QUESTION)).content == ""
+
+
+@pytest.mark.parametrize("provider", ["openai"])
+def test_openai_says_when_it_was_cut_off_or_failed(provider, service):
+    service.answer = lambda exchange: exchange.reply({"status": "incomplete", "output": []})
+    assert live_model("openai:model").chat(Request(QUESTION)).cut_off
+    service.answer = lambda exchange: exchange.reply({"error": {"message": "Overloaded."}, "output": []})
+    with pytest.raises(ModelError, match="Overloaded"):
+        live_model("openai:model").chat(Request(QUESTION))
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -117,7 +118,8 @@ def test_the_key_reaches_no_recording_and_no_error(provider, service, tmp_path, 
     )
     recordings = [path.read_text("utf-8") for path in tmp_path.rglob("*.json")]
     service.answer = lambda exchange: exchange.reply(
-        {"error": {"message": f"Wrong key {KEY}, or sec***4711."}}, 401
+        {"error": {"message": f"Wrong key {os.environ[PROVIDERS[provider].key_variable]}, or sec***4711."}},
+        401,
     )
     failed = run_tool_loop(QUESTION, [calculator], f"{provider}:model")
     assert (len(recordings), note(failed[-1])["stop"]) == (2, "model_error")

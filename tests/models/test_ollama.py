@@ -1,8 +1,11 @@
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 
+from tests.models.conversations import FORM_SCHEMA
 from tests.servers import serving
 from workshop import settings
 from workshop.errors import ModelError, WorkshopError
@@ -111,6 +114,55 @@ def test_a_failure_names_its_cure_and_keeps_the_transcript(server, replies, cure
     assert cure in transcript[-1]["content"]
     assert note(transcript[-1])["stop"] == "model_error"
     assert "11850391X" in transcript[-2]["content"]
+
+
+@pytest.mark.parametrize(
+    ("ollama_says", "cure"),
+    [
+        ("error loading model architecture: unknown model architecture: 'apertus'", "Update Ollama"),
+        ("unable to load model: blobs/sha256-0a1b", "Update Ollama"),
+        ("error parsing tool call: raw='the model is not found in memory', err=invalid character", "Reword"),
+        ("llama-server returned invalid tool call arguments: unexpected end of JSON input", "Reword"),
+        ("model requires more system memory (6.1 GiB) than is available (3.2 GiB)", "free memory"),
+        ('"small" does not support chat', "Choose another model"),
+        ("invalid model name", "ollama list"),
+        ("the input length exceeds the context length", "too long"),
+        ("timed out waiting for llama runner to start: context deadline exceeded", "restart Ollama"),
+        ("something {new}", "something {new}"),
+    ],
+)
+def test_errors_that_look_alike_get_their_own_cures(server, ollama_says, cure):
+    server.replies = [({"error": ollama_says}, 500)] * 2
+    with pytest.raises(ModelError) as failure:
+        Ollama("small").chat(HELLO)
+    cures = {cure, "free memory", "too long"}
+    assert {said for said in cures if said in str(failure.value)} == {cure}
+
+
+def test_schemas_and_messages_arrive_as_they_were_written(server):
+    server.replies = [(lines("Hi", DONE),)] * 2
+    parameters = {
+        "type": "object",
+        "properties": {"form": FORM_SCHEMA, "year": {"anyOf": [{"type": "integer"}]}},
+    }
+    tool = {"type": "function", "function": {"name": "look_up", "parameters": parameters}}
+    messages = [{"role": "user", "content": "Dvořák, and half a letter from a PDF: \ud835"}]
+    Ollama("small").chat(Request(messages, format=FORM_SCHEMA))
+    Ollama("small").chat(Request(messages, [tool]))
+    with_format, with_tool = (json.loads(exchange.body) for exchange in server.seen)
+    assert json.dumps([with_format["format"], *with_tool["tools"]]) == json.dumps([FORM_SCHEMA, tool])
+    assert with_tool["messages"] == messages
+    assert with_tool["truncate"] is False
+    assert server.seen[0].headers["User-Agent"].startswith("ollama-python/")
+
+
+@pytest.mark.parametrize("variables", [{"ALL_PROXY": "socks5h://127.0.0.1:1"}, {"NO_PROXY": "[::1]"}])
+def test_settings_that_break_the_import_of_the_package_do_no_harm(server, variables):
+    server.replies = [({"models": [{"model": "small:latest"}]},)]
+    program = "import os, workshop.models as m; was = dict(os.environ)\n"
+    program += "print(m.has_model('small'), was == os.environ)"
+    said = subprocess.check_output([sys.executable, "-c", program], env=os.environ | variables, text=True)
+    assert said.split() == ["True", "True"]
 
 
 def test_a_busy_server_is_tried_once_more(server):

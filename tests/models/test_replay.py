@@ -1,5 +1,8 @@
 import json
 import os
+import shutil
+from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 
@@ -41,7 +44,7 @@ def test_recording_asks_only_for_what_is_missing():
 def test_an_unrecorded_prompt_says_how_to_get_a_model():
     answer = run_tool_loop(QUESTION, TOOLS)[-1]["content"]
     assert "Nobody recorded" in answer
-    assert "ollama pull nishad/apertus:8b" in answer
+    assert "ollama pull thalhath/apertus:8b" in answer
 
 
 @pytest.mark.parametrize(("text", "told"), [('{"version": 2}', "newer workshop"), ('{"vers', "damaged")])
@@ -51,6 +54,17 @@ def test_a_newer_or_damaged_recording_is_named(text, told):
     (folder / file_name(request)).write_text(text, "utf-8")
     with pytest.raises(ModelError, match=told):
         Replay("small").chat(request)
+
+
+def test_recordings_of_the_first_release_replay():
+    folder = Path(__file__).parent / "format_1"
+    shutil.copytree(folder, settings.data_folder() / "fixtures")
+    recordings = [json.loads(path.read_text("utf-8")) for path in folder.rglob("*.json")]
+    assert len(recordings) == 3
+    for recording in recordings:
+        messages, names, schema = recording["request"].values()
+        request = Request(messages, [{"function": {"name": name}} for name in names], schema)
+        assert asdict(Replay("small").chat(request)) == recording["reply"]
 
 
 def test_every_bundled_recording_opens_under_its_own_key():

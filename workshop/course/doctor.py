@@ -2,17 +2,20 @@
 
 import os
 import platform
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from workshop import settings
 from workshop.course.opening import unattended
+from workshop.display import show_notice
 from workshop.display.progress import progress
 from workshop.display.text import escaped, show
 from workshop.errors import ModelError, WorkshopError
 from workshop.loop import run_tool_loop
-from workshop.models import Ollama, live_model, ollama
+from workshop.models import Ollama, installed, live_model
+from workshop.models.ollama_errors import UPDATE
 from workshop.models.replay import Replay
 from workshop.sources import gnd, wikidata
 from workshop.tools import TOOLS, conversation
@@ -20,6 +23,8 @@ from workshop.transcript import note
 
 LARGE_TIER_GB = 14  # a "16 GB" laptop reports a little less
 SMALL_TIER_GB = 6
+OLDEST_OLLAMA = "0.12.7"  # the first that both reads Apertus's calls and can be told not to cut a chat
+OLLAMA_FOR_APERTUS = "0.40"  # what the maker of the tiers' models requires
 GET_OLLAMA = {
     "Darwin": "Install Ollama from ollama.com/download and open it from Applications.",
     "Windows": "Install Ollama from ollama.com/download and start it from the Start menu.",
@@ -92,28 +97,61 @@ def _models() -> Iterator[Finding]:
     name = settings.model()
     if isinstance(live_model(name), Ollama):
         try:
-            installed = ollama.installed_models()
+            names = installed.installed_models()
         except ModelError as error:
             cure = GET_OLLAMA.get(platform.system(), GET_OLLAMA["Linux"])
             yield Finding("FIX", "Ollama", f"{error} {cure} Until then, the lessons replay recordings.")
             return
-        yield Finding("OK", "Ollama", f"It has {len(installed)} models.")
-        yield (model := _pulled(name, "Model", "FIX", "Without it, the lessons replay recordings."))
-        yield _pulled(
-            settings.embedding_model(), "Embeddings", "NOTE", "Without it, lesson 04 searches by keywords."
-        )
+        name = installed.installed_as(name, names)
+        yield _version(name, installed.is_among(name, names))
+        yield (model := _chat_model(name, names))
+        yield _embedding_model()
         if model.state != "OK":
             return
     yield _tool_call(name)
 
 
-def _pulled(name: str, subject: str, state: Literal["NOTE", "FIX"], otherwise: str) -> Finding:
+def _version(model: str, is_pulled: bool) -> Finding:
+    version = ""
+    with suppress(ModelError):
+        version = installed.version()
+    if not any(_numbers(version)):  # an Ollama built from source says 0.0.0
+        return Finding("NOTE", "Ollama", f"It gives no version. The course needs {OLDEST_OLLAMA} or newer.")
+    if _numbers(version) < _numbers(OLDEST_OLLAMA):
+        return Finding("FIX", "Ollama", f"{version} is too old: the course needs {OLDEST_OLLAMA}. {UPDATE}")
+    if model in settings.TIER_MODELS.values() and _numbers(version) < _numbers(OLLAMA_FOR_APERTUS):
+        text = f"You have {version}, and {model} is made for {OLLAMA_FOR_APERTUS} or newer. {UPDATE}"
+        return Finding("NOTE" if is_pulled else "FIX", "Ollama", text)
+    return Finding("OK", "Ollama", version)
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)[:3]]
+
+
+def _chat_model(name: str, names: list[str]) -> Finding:
+    others = "" if installed.is_among(name, names) else installed.other_models(names)
+    if others:
+        show_notice(f"{name} is missing. {others}")  # before the question, as it may save the download
+    if lack := _lack(name):
+        return Finding("FIX", "Model", f"{lack} Without it, the lessons replay recordings. {others}".strip())
+    return Finding("OK", "Model", name)
+
+
+def _embedding_model() -> Finding:
+    if lack := _lack(name := settings.embedding_model()):
+        return Finding("NOTE", "Embeddings", f"{lack} Without it, lesson 04 searches by keywords.")
+    return Finding("OK", "Embeddings", name)
+
+
+def _lack(name: str) -> str:
+    """Why Ollama does not have this model after an offer to download it, or "" if it has."""
     try:
-        if ollama.has_model(name) or (_wants_download(name) and _pull(name)):
-            return Finding("OK", subject, name)
+        if installed.has_model(name) or (_wants_download(name) and _pull(name)):
+            return ""
     except ModelError as error:
-        otherwise = f"The download failed, and will carry on where it stopped. {error}"
-    return Finding(state, subject, f"{name} is missing. Get it with `ollama pull {name}`. {otherwise}")
+        return f"{name} was not downloaded. {error}"
+    return f"{name} is missing. Get it with `ollama pull {name}`."
 
 
 def _wants_download(name: str) -> bool:
@@ -127,10 +165,8 @@ def _wants_download(name: str) -> bool:
 
 def _pull(name: str) -> bool:
     with progress(f"{name} (MB)") as update:
-        for line in ollama.stream("/api/pull", {"model": name}):
-            if line.get("total"):
-                update(line.get("completed", 0) // 10**6, line["total"] // 10**6)
-    return ollama.has_model(name)
+        installed.pull(name, lambda done, total: update(done // 10**6, total // 10**6))
+    return installed.has_model(name)
 
 
 def _tool_call(name: str) -> Finding:

@@ -34,7 +34,8 @@ def status_line() -> str:
     data = (
         "offline: look-ups use fixtures" if settings.offline() else "online: look-ups try the services first"
     )
-    return f"{how} | {data}"
+    advice = model.advice if isinstance(model, Replay) else ""
+    return " | ".join(filter(None, [how, data, advice]))
 
 
 def unattended() -> bool:

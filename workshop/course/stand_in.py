@@ -1,12 +1,17 @@
-"""An address for lesson 01, which speaks plain HTTP: Ollama's own, or the recordings served on loopback."""
+"""For lessons that speak to Ollama themselves: its own address, or the recordings served on loopback."""
 
 import json
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
+from typing import Any
 
 from workshop import settings
-from workshop.errors import ModelError
+from workshop.errors import WorkshopError
 from workshop.models import Model, Ollama, Request, open_model
+from workshop.models.ollama_client import connect, package
+
+ONLY_CHAT = "This is a stand-in for Ollama. It answers only POST /api/chat."
+MALFORMED = 'The request must be JSON such as {"messages": [{"role": "user", "content": "Hello"}]}.'
 
 
 def ollama_address() -> str:
@@ -19,22 +24,33 @@ def ollama_address() -> str:
     return f"http://127.0.0.1:{server.server_port}"
 
 
+def connect_ollama() -> None:
+    """Make `ollama.chat` talk to that address, past any proxy. Call this before `import ollama`."""
+    vars(package())["chat"] = connect(ollama_address()).chat
+
+
 def stand_in(model: Model) -> ThreadingHTTPServer:
-    """A server that answers as Ollama does when it is told not to stream."""
+    """A server that answers as Ollama does, with the whole reply at once."""
 
     class Chat(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
+            sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            if (self.command, self.path) != ("POST", "/api/chat"):
+                return self._refuse(404, ONLY_CHAT)
             try:
-                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                reply = model.chat(Request(body["messages"], body.get("tools", ()), body.get("format")))
-            except (ModelError, ValueError, KeyError, TypeError) as error:
-                return self._send(400, {"error": str(error)})
-            proposed = {"tool_calls": reply.tool_calls} if reply.tool_calls else {}
-            message = {"role": "assistant", "content": reply.content, **proposed}
-            return self._send(200, {"model": model.name, "message": message, "done": True})
+                return self._send(200, "OK", _answer(model, _request(sent)))
+            except (WorkshopError, OSError) as error:
+                return self._refuse(400, str(error))
 
-        def _send(self, status: int, body: object) -> None:
-            self.send_response(status)
+        do_GET = do_POST
+
+        def _refuse(self, status: int, cause: str) -> None:
+            """The cause is also in the status line, which is all that `urllib` shows of an error."""
+            line = " ".join(cause.split()).encode("ascii", "replace").decode()
+            self._send(status, line, {"error": cause})
+
+        def _send(self, status: int, line: str, body: object) -> None:
+            self.send_response(status, line)
             self.send_header("Content-Type", "application/json")
             self.end_headers()
             self.wfile.write(json.dumps(body).encode())
@@ -43,3 +59,32 @@ def stand_in(model: Model) -> ThreadingHTTPServer:
             """Stay out of the notebook's output."""
 
     return ThreadingHTTPServer(("127.0.0.1", 0), Chat)
+
+
+def _request(sent: bytes) -> Request:
+    try:
+        body = json.loads(sent)
+        # The `ollama` package leaves out an empty content.
+        messages = [{"role": message["role"], "content": "", **message} for message in body["messages"]]
+        tools = [tool for tool in body.get("tools") or [] if tool["function"]["name"]]
+        most = (body.get("options") or {}).get("num_predict", 0)
+        limit = most if most > 0 else Request.max_tokens
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise WorkshopError(f"{MALFORMED} Each tool needs a function with a name.") from None
+    try:
+        return Request(messages, tools, body.get("format"), limit)
+    except ValueError as error:
+        raise WorkshopError(str(error)) from None
+
+
+def _answer(model: Model, request: Request) -> dict[str, Any]:
+    reply = model.chat(request)
+    proposed = {"tool_calls": reply.tool_calls} if reply.tool_calls else {}
+    return {
+        "model": model.name,
+        "message": {"role": "assistant", "content": reply.content, **proposed},
+        "done": True,
+        "done_reason": "length" if reply.cut_off else "stop",
+        "prompt_eval_count": reply.tokens_read,
+        "eval_count": reply.tokens_written,
+    }

@@ -4,8 +4,16 @@ from workshop import settings
 from workshop.display import show_notice
 from workshop.errors import ModelError
 from workshop.models.hosted import PROVIDERS, Hosted
+from workshop.models.installed import (
+    has_model,
+    installed_as,
+    installed_models,
+    installed_or_none,
+    is_among,
+    other_models,
+)
 from workshop.models.interface import Model, Reply, Request
-from workshop.models.ollama import Ollama, has_model, installed_models
+from workshop.models.ollama import Ollama
 from workshop.models.replay import Recorder, Replay
 from workshop.models.scripted import ScriptedModel, call
 
@@ -17,7 +25,9 @@ __all__ = [
     "ScriptedModel",
     "call",
     "choose_model",
+    "has_model",
     "live_model",
+    "model_name",
     "open_model",
     "required_model",
 ]
@@ -28,32 +38,48 @@ def choose_model(model: str | Model | None = None) -> Model:
     if model is not None and not isinstance(model, str):
         return model
     name = model or settings.model()
-    live = live_model(name)
     if folder := settings.recording_folder():
-        return Recorder(live, folder)
-    missing = settings.replay() == "auto" and isinstance(live, Ollama) and not has_model(name)
-    return Replay(name) if missing or settings.replay() == "always" else live
+        return Recorder(live_model(model_name(name)), folder)
+    if settings.replay() == "always":
+        return Replay(name)
+    if settings.replay() == "never" or _is_hosted(name):
+        return live_model(model_name(name))
+    installed = installed_or_none()
+    name = installed_as(name, installed)
+    return Ollama(name) if is_among(name, installed) else Replay(name, other_models(installed))
+
+
+def model_name(wanted: str | None = None) -> str:
+    """The name under which to ask for a model, by default the one in the settings."""
+    name = wanted or settings.model()
+    may_differ = name in settings.EARLIER_NAMES and settings.replay() != "always"
+    return installed_as(name, installed_or_none()) if may_differ else name
 
 
 def live_model(name: str) -> Model:
     """Ollama, unless the name starts with a provider's: `openai:…`, `anthropic:…` or `gemini:…`."""
-    return Hosted(name) if name.partition(":")[0] in PROVIDERS else Ollama(name)
+    return Hosted(name) if _is_hosted(name) else Ollama(name)
+
+
+def _is_hosted(name: str) -> bool:
+    return name.partition(":")[0] in PROVIDERS
 
 
 def required_model() -> Model:
     """The live model of the settings, for work that must never replay."""
-    model = live_model(settings.model())
-    if isinstance(model, Ollama) and not has_model(model.name):
-        installed_models()  # raises if it is Ollama itself that is missing
-        raise ModelError(
-            f"This needs a real model, and Ollama lacks {model.name}. Run: ollama pull {model.name}"
-        )
-    return model
+    if _is_hosted(name := settings.model()):
+        return Hosted(name)
+    installed = installed_models()
+    if not is_among(name := installed_as(name, installed), installed):
+        lack = f"This needs a real model, and Ollama lacks {name}. Get it with `ollama pull {name}`."
+        raise ModelError(f"{lack} {other_models(installed)}".strip())
+    return Ollama(name)
 
 
 def open_model(model: str | Model | None = None) -> Model:
     """Like `choose_model`, and tells the person when the replies will not come from a live model."""
     chosen = choose_model(model)
     if isinstance(chosen, Replay) and chosen is not model:
-        show_notice(f"Replay: these replies were recorded from {chosen.name}. No model is being asked.")
+        notice = f"Replay: these replies were recorded from {chosen.name}. No model is being asked."
+        show_notice(f"{notice} {chosen.advice}".strip())
     return chosen

@@ -1,28 +1,34 @@
-"""Ollama's HTTP interface. Every failure becomes a ModelError that names the cure."""
+"""A model in Ollama: replies that stream, are bounded, and never rest on a silently shortened prompt."""
 
-import ipaddress
-import json
 import time
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager, suppress
-from typing import TYPE_CHECKING, Any, Literal
-from urllib.parse import urlsplit
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing, suppress
+from typing import Any, Literal, TypeVar
 
 from workshop import settings
 from workshop.errors import ModelError, NoToolSupport
+from workshop.models.installed import details, has_model
 from workshop.models.interface import OnText, Reply, Request
+from workshop.models.ollama_client import REPLY_SECONDS, connect, send
+from workshop.models.ollama_errors import ServerTrouble, StuckRepeating, explained
 from workshop.models.prompted import prompted_chat
 from workshop.models.repetition import without_repetition
-from workshop.transcript import error_in, proposal
+from workshop.transcript import proposal
 
-if TYPE_CHECKING:
-    import requests
+__all__ = ["Ollama", "embed", "has_model"]
 
-CONNECT_SECONDS = 3
-# A laptop may need minutes to load a model and read a long prompt before it sends anything.
-REPLY_SECONDS = 600
 KEEP_ALIVE = "30m"
 BUSY_PAUSE_SECONDS = 1.0
+THINKING_TOKENS = 2048
+Think = bool | Literal["low"]
+Value = TypeVar("Value")
+
+# The models that turned out to think whatever they are told, by Ollama's address and their name.
+_thinkers: dict[tuple[str, str], Think] = {}
+
+
+class _ThinksAnyway(Exception):
+    """The model was told not to think, and does."""
 
 
 class Ollama:
@@ -44,31 +50,81 @@ class Ollama:
             return self.chat(request, on_text)
 
     def _chat(self, request: Request, on_text: OnText | None) -> Reply:
-        body = {
+        """Without thinking, which is much faster, until the model shows that it cannot do without."""
+        key = (settings.ollama_url(), self.name)
+        if key not in _thinkers:
+            with suppress(_ThinksAnyway):
+                reply = self._ask(request, on_text, think=False)
+                if not (_is_spoiled(reply) and "thinking" in details(self.name).get("capabilities", [])):
+                    return reply
+            _thinkers[key] = "low"
+        try:
+            return self._ask(request, on_text, _thinkers[key])
+        except ModelError as error:
+            if "think value" not in str(error):  # older Ollamas take a level from few models
+                raise
+        _thinkers[key] = True
+        return self._ask(request, on_text, think=True)
+
+    def _ask(self, request: Request, on_text: OnText | None, think: Think) -> Reply:
+        body, reply = self._body(request, think), Reply(cut_off=True)  # until a last line says otherwise
+
+        def read() -> None:
+            with closing(_lines(body)) as lines:
+                _read_into(reply, lines, on_text, request.max_tokens if think else None)
+
+        with suppress(StuckRepeating):
+            _tried_twice(read)
+        return reply
+
+    def _body(self, request: Request, think: Think) -> dict[str, Any]:
+        room = THINKING_TOKENS if think else 0  # thoughts count toward both limits
+        return {
             "model": self.name,
             "messages": list(request.messages),
             **({"tools": list(request.tools)} if request.tools else {}),
             **({"format": request.format} if request.format else {}),
-            "think": False,
+            "think": think,
             "truncate": False,  # otherwise Ollama drops the oldest messages without saying so
             "keep_alive": KEEP_ALIVE,
             "options": {
                 "temperature": 0,
-                "num_ctx": settings.context_tokens(),
-                "num_predict": request.max_tokens,
+                "num_ctx": settings.context_tokens() + room,
+                "num_predict": request.max_tokens + room,
             },
         }
-        reply = Reply(cut_off=True)  # until a last line says otherwise
-        with suppress(_StuckRepeating), closing(stream("/api/chat", body)) as lines:
-            for line in lines:
-                _add_line(reply, line, on_text)
-                if not line.get("done") and without_repetition(reply.content) != reply.content:
-                    break  # closing the connection stops the model
-        return reply
 
 
-class _StuckRepeating(ModelError):
-    """Ollama gave up on a model that kept writing the same token."""
+def _lines(body: dict[str, Any]) -> Generator[dict[str, Any], None, None]:
+    with explained(body["model"]), connect(settings.ollama_url()) as client:
+        yield from send(client, "/api/chat", body, stream=True)
+
+
+def _is_spoiled(reply: Reply) -> bool:
+    """Whether it looks like the reply of a model that was kept from thinking, or that thought aloud."""
+    is_empty = not reply.content.strip() and not reply.tool_calls
+    return is_empty or reply.cut_off or "</think>" in reply.content
+
+
+def _read_into(
+    reply: Reply, lines: Iterable[dict[str, Any]], on_text: OnText | None, after_thinking: int | None
+) -> None:
+    """`after_thinking` is the most tokens of text, for a model that may think: Ollama counts both as one."""
+    deadline, pieces, line = time.monotonic() + REPLY_SECONDS, 0, None
+    for line in lines:
+        message = line.get("message") or {}
+        if message.get("thinking") and after_thinking is None:
+            raise _ThinksAnyway
+        if time.monotonic() > deadline:
+            raise ModelError(f"The reply took over {REPLY_SECONDS} seconds. Try a smaller model.")
+        pieces += bool(message.get("content"))
+        if after_thinking and pieces > after_thinking:
+            break
+        _add_line(reply, line, on_text)
+        if not line.get("done") and without_repetition(reply.content) != reply.content:
+            break  # closing the connection stops the model
+    if line is None:
+        raise ModelError(f"Ollama at {settings.ollama_url()} broke off before it replied. Restart it.")
 
 
 def _add_line(reply: Reply, line: dict[str, Any], on_text: OnText | None) -> None:
@@ -86,108 +142,23 @@ def _add_line(reply: Reply, line: dict[str, Any], on_text: OnText | None) -> Non
         reply.tokens_written = line.get("eval_count", 0)
 
 
-def installed_models() -> list[str]:
-    """The names of the models that Ollama has pulled, such as `all-minilm:latest`."""
-    with _explained(), _send("/api/tags", None, CONNECT_SECONDS) as response:
-        return [model["name"] for model in response.json()["models"] or []]
-
-
-def has_model(name: str) -> bool:
-    """Whether Ollama is running and has this model."""
-    try:
-        return bool({name.lower(), f"{name.lower()}:latest"} & {n.lower() for n in installed_models()})
-    except ModelError:
-        return False
-
-
 def embed(model: str, texts: list[str]) -> list[list[float]]:
     """One vector for each text. A text that is too long for the model is an error, never cut."""
     body = {"model": model, "input": texts, "truncate": False, "keep_alive": KEEP_ALIVE}
-    with _explained(), _send("/api/embed", body, REPLY_SECONDS) as response:
-        vectors: list[list[float]] = response.json()["embeddings"]
-    return vectors
+
+    def ask() -> list[list[float]]:
+        with explained(model), connect(settings.ollama_url()) as client:
+            return list(send(client, "/api/embed", body)["embeddings"])
+
+    return _tried_twice(ask)
 
 
-def stream(path: str, body: dict[str, Any]) -> Generator[dict[str, Any], None, None]:
-    """The JSON lines of a streamed reply."""
-    deadline = time.monotonic() + REPLY_SECONDS if path == "/api/chat" else float("inf")
-    with _explained(), _send(path, body, REPLY_SECONDS) as response:
-        line = None
-        for text in filter(None, response.iter_lines()):
-            line = dict(json.loads(text))
-            if line.get("error"):  # once a stream has begun, errors come with status 200
-                raise _refusal(str(line["error"]), body)
-            if time.monotonic() > deadline:
-                raise ModelError(f"The reply took over {REPLY_SECONDS} seconds. Try a smaller model.")
-            yield line
-        if line is None:
-            raise ModelError(f"Ollama at {settings.ollama_url()} broke off before it replied. Restart it.")
+def _tried_twice(ask: Callable[[], Value]) -> Value:
+    from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_fixed
 
-
-def _send(path: str, body: dict[str, Any] | None, seconds: float, retry: bool = True) -> "requests.Response":
-    import requests
-
-    url = settings.ollama_url()
-    with requests.Session() as session:
-        session.trust_env = not _is_local(url)  # a proxy cannot reach this computer's own Ollama
-        method = "GET" if body is None else "POST"
-        response = session.request(
-            method, url + path, json=body, stream=True, timeout=(CONNECT_SECONDS, seconds)
-        )
-    if response.ok:
-        return response
-    with response:
-        reason = error_in(response.text) or f"status {response.status_code}, perhaps from a proxy"
-    error = _refusal(reason, body or {})
-    if retry and response.status_code in (500, 502, 503, 504) and not isinstance(error, _StuckRepeating):
-        time.sleep(BUSY_PAUSE_SECONDS)
-        return _send(path, body, seconds, retry=False)
-    raise error
-
-
-def _is_local(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_private
-    except ValueError:
-        return host == "localhost"
-
-
-def _refusal(reason: str, body: dict[str, Any]) -> ModelError:
-    model = body.get("model")
-    if "does not support tools" in reason:
-        return NoToolSupport(f"{model} does not support tools.")
-    if "repeat limit" in reason:
-        return _StuckRepeating(f"{model} got stuck repeating itself.")
-    if "not found" in reason and "model" in reason:
-        return ModelError(f"Ollama does not have the model {model}. Get it with: ollama pull {model}")
-    if "context" in reason and ("exceed" in reason or "longer" in reason):
-        return ModelError(f"The text is too long for the context of {model}. Shorten it, or start afresh.")
-    return ModelError(
-        f"Ollama at {settings.ollama_url()} failed: {reason[:300].rstrip('.')}. "
-        "Try again. If it fails again, restart Ollama, or close other programs to free memory."
-    )
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    import requests
-
-    url = settings.ollama_url()
-    try:
-        yield
-    except requests.exceptions.ProxyError:
-        raise ModelError(f"A proxy is in the way of Ollama at {url}. Add its host to NO_PROXY.") from None
-    except requests.ReadTimeout:
-        raise ModelError(
-            f"Ollama at {url} did not reply in time. Restart it, or try a smaller model."
-        ) from None
-    except requests.exceptions.ChunkedEncodingError:
-        raise ModelError(f"Ollama at {url} broke off in mid-reply. Restart it and try again.") from None
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise ModelError(f"What answers at {url} is not Ollama. Check OLLAMA_HOST and your proxy.") from None
-    except requests.RequestException:
-        raise ModelError(
-            f"Ollama does not answer at {url}. Start the Ollama app or run `ollama serve`. "
-            "If it runs elsewhere, set OLLAMA_HOST."
-        ) from None
+    return Retrying(
+        retry=retry_if_exception_type(ServerTrouble),
+        wait=wait_fixed(BUSY_PAUSE_SECONDS),
+        stop=stop_after_attempt(2),
+        reraise=True,
+    )(ask)

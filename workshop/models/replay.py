@@ -56,8 +56,10 @@ class Replay:
 
     origin: Literal["live", "replayed", "scripted"] = "replayed"
 
-    def __init__(self, wanted: str) -> None:
+    def __init__(self, wanted: str, others: str = "") -> None:
         self.wanted = wanted
+        self.advice = f"Ollama lacks {wanted}. {others}" if others else ""
+        """How to go live with a model that is already installed."""
         sample = next(_recordings("*.json"), {})
         self.name: str = sample.get("model", "no model")
         self.recorded: str = sample.get("recorded", "")
@@ -66,9 +68,10 @@ class Replay:
         recording = next(_recordings(file_name(request)), None)
         if recording is None:
             tally("model_error", "A prompt has no recording. Run `workshop record`.")
+            cure = f"install and start Ollama, run `ollama pull {self.wanted}` and leave replay on auto."
             raise ModelError(
-                "Nobody recorded a reply to this prompt: replay has only the lessons' own. To ask anything, "
-                f"install and start Ollama, run `ollama pull {self.wanted}` and leave replay on auto."
+                "Nobody recorded a reply to this prompt: replay has only the lessons' own. "
+                + (self.advice or f"To ask anything, {cure}")
             )
         self.name, self.recorded = recording["model"], recording["recorded"]
         return _played(recording, on_text)

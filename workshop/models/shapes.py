@@ -7,6 +7,13 @@ from typing import Any, NamedTuple
 
 from workshop.transcript import Message, calls
 
+# Gemini 3 refuses a call that it has not signed, such as one that the loop made, unless it carries this.
+UNSIGNED = "skip_thought_signature_validator"
+
+Moment = tuple[str, int]
+Thoughts = dict[Moment, list[Message]]
+"""The sealed reasoning that came with a model's calls. Its provider wants it back with their results."""
+
 
 class Part(NamedTuple):
     """A text, a call or a result. A call and its result share an id."""
@@ -16,19 +23,44 @@ class Part(NamedTuple):
     id: str = ""
     name: str = ""
     arguments: Any = None
+    moment: Moment = ("", 0)
+    """For a call: when it was made."""
+
+
+def moment(before: Sequence[Message]) -> Moment:
+    """The latest user message, and how many follow it.
+
+    That stays the same when the loop mends a call, shortens a result or leaves out an earlier exchange.
+    """
+    for count, message in enumerate(reversed(before)):
+        if message["role"] == "user":
+            return message.get("content") or "", count
+    return "", len(before)
 
 
 def _parts(messages: Sequence[Message]) -> Iterator[Part]:
     waiting: list[Part] = []
     for place, message in enumerate(messages):
+        text = message.get("content") or ""
         if message["role"] == "tool" and waiting:
-            yield waiting.pop(0)._replace(role="tool", text=message["content"])
+            yield waiting.pop(0)._replace(role="tool", text=text)
         elif message["role"] != "system":
             role = "assistant" if message["role"] == "assistant" else "user"
             waiting = [
-                Part(role, "", f"call_{place}_{count}", *call) for count, call in enumerate(calls(message))
+                Part(role, "", f"call_{place}_{count}", name, arguments, moment(messages[:place]))
+                for count, (name, arguments) in enumerate(calls(message))
             ]
-            yield from [Part(role, message["content"])] * bool(message.get("content")) + waiting
+            yield from [Part(role, text)] * bool(text.strip()) + waiting
+
+
+def _turns(messages: Sequence[Message]) -> Iterator[tuple[bool, list[Part]]]:
+    """Whether it is the model's turn, and all that was said in it. The two sides take turns."""
+    for is_models, parts in groupby(_parts(messages), lambda part: part.role == "assistant"):
+        yield is_models, list(parts)
+
+
+def _first_call(parts: list[Part]) -> Part | None:
+    return next((part for part in parts if part.role == "assistant" and part.id), None)
 
 
 def system_prompt(messages: Sequence[Message]) -> str:
@@ -36,27 +68,22 @@ def system_prompt(messages: Sequence[Message]) -> str:
 
 
 def for_openai(messages: Sequence[Message]) -> list[Message]:
-    """Arguments are a JSON string, and a result names its call by `tool_call_id`."""
-    shaped: list[Message] = [
-        {"role": "system", "content": text} for text in [system_prompt(messages)] if text
-    ]
-    for part in _parts(messages):
+    """A call and its result are items of their own, tied by `call_id`. Arguments are a JSON string."""
+
+    def item(part: Part) -> Message:
         if part.role == "tool":
-            shaped.append({"role": "tool", "tool_call_id": part.id, "content": part.text})
-        elif not part.id:
-            shaped.append({"role": part.role, "content": part.text})
-        else:
-            if not shaped or shaped[-1]["role"] != "assistant":
-                shaped.append({"role": "assistant", "content": ""})
-            function = {"name": part.name, "arguments": json.dumps(part.arguments, ensure_ascii=False)}
-            shaped[-1].setdefault("tool_calls", []).append(
-                {"id": part.id, "type": "function", "function": function}
-            )
-    return shaped
+            return {"type": "function_call_output", "call_id": part.id, "output": part.text}
+        if part.id:
+            arguments = json.dumps(part.arguments, ensure_ascii=False)
+            return {"type": "function_call", "call_id": part.id, "name": part.name, "arguments": arguments}
+        return {"role": part.role, "content": part.text}
+
+    opening = [{"role": "system", "content": text} for text in [system_prompt(messages)] if text]
+    return [*opening, *map(item, _parts(messages))]
 
 
-def for_anthropic(messages: Sequence[Message]) -> list[Message]:
-    """A call is a `tool_use` block, and its result comes back inside a user message."""
+def for_anthropic(messages: Sequence[Message], thoughts: Thoughts | None = None) -> list[Message]:
+    """A call is a `tool_use` block after the model's thinking. Its result comes inside a user message."""
 
     def block(part: Part) -> Message:
         if part.role == "tool":
@@ -65,19 +92,32 @@ def for_anthropic(messages: Sequence[Message]) -> list[Message]:
             return {"type": "tool_use", "id": part.id, "name": part.name, "input": part.arguments}
         return {"type": "text", "text": part.text}
 
-    turns = groupby(_parts(messages), lambda part: "assistant" if part.role == "assistant" else "user")
-    return [{"role": role, "content": list(map(block, parts))} for role, parts in turns]
+    def thinking(parts: list[Part]) -> list[Message]:
+        return thoughts.get(call.moment, []) if thoughts and (call := _first_call(parts)) else []
+
+    return [
+        {"role": "assistant" if is_models else "user", "content": [*thinking(parts), *map(block, parts)]}
+        for is_models, parts in _turns(messages)
+    ]
 
 
-def for_gemini(messages: Sequence[Message]) -> list[Message]:
-    """The assistant is called `model`, and a result names its function."""
+def for_gemini(messages: Sequence[Message], thoughts: Thoughts | None = None) -> list[Message]:
+    """The assistant is called `model` and signs the first call of each turn. A result names its function."""
 
-    def piece(part: Part) -> Message:
+    def piece(part: Part, is_first_call: bool) -> Message:
         if part.role == "tool":
             return {"function_response": {"name": part.name, "response": {"output": part.text}}}
-        return (
-            {"function_call": {"name": part.name, "args": part.arguments}} if part.id else {"text": part.text}
-        )
+        if not part.id:
+            return {"text": part.text}
+        call = {"name": part.name, "args": part.arguments}
+        unsigned = {"function_call": call, **({"thought_signature": UNSIGNED} if is_first_call else {})}
+        signed = (thoughts or {}).get(part.moment, [])
+        return next((known for known in signed if known["function_call"] == call), unsigned)
 
-    turns = groupby(_parts(messages), lambda part: "model" if part.role == "assistant" else "user")
-    return [{"role": role, "parts": list(map(piece, parts))} for role, parts in turns]
+    return [
+        {
+            "role": "model" if is_models else "user",
+            "parts": [piece(part, part is _first_call(parts)) for part in parts],
+        }
+        for is_models, parts in _turns(messages)
+    ]

@@ -1,0 +1,166 @@
+"""One request to each hosted provider, through its maker's SDK."""
+
+import json
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from workshop.models.interface import Reply, Request, Schema
+from workshop.models.shapes import Thoughts, for_anthropic, for_gemini, for_openai, moment, system_prompt
+from workshop.transcript import parsed, proposal
+
+TIMEOUT_SECONDS = 300
+# Hosted models count their hidden reasoning as output, so a local model's limit would leave no answer.
+REASONING_TOKENS = 4000
+
+
+class Account(NamedTuple):
+    """Whom to ask, and what that model has thought so far."""
+
+    sdk: Any
+    key: str
+    model: str
+    thoughts: Thoughts
+
+
+def _functions(request: Request, schema_name: str) -> list[dict[str, Any]]:
+    """The tools, with their parameters under the name that a provider gives them."""
+    return [
+        {
+            "name": function["name"],
+            "description": function.get("description", ""),
+            schema_name: function.get("parameters", {"type": "object", "properties": {}}),
+        }
+        for function in (tool["function"] for tool in request.tools)
+    ]
+
+
+def _ask_openai(account: Account, request: Request) -> Reply:
+    """Through the Responses API: Chat Completions refuses tools to a model that reasons."""
+    options: dict[str, Any] = {}
+    if functions := _functions(request, "parameters"):  # strict would make every parameter a required one
+        options["tools"] = [{"type": "function", **function, "strict": False} for function in functions]
+    if request.format:
+        schema = request.format if _wants_object(request) else _in_object(request.format)
+        options["text"] = {
+            "format": {"type": "json_schema", "name": "reply", "schema": schema, "strict": False}
+        }
+    with account.sdk.OpenAI(api_key=account.key, timeout=TIMEOUT_SECONDS, max_retries=1) as client:
+        response = client.responses.create(
+            model=account.model,
+            input=for_openai(request.messages),
+            max_output_tokens=request.max_tokens + REASONING_TOKENS,
+            store=False,  # or OpenAI keeps the conversation for later requests
+            **options,
+        )
+    reply = _read_openai(response)
+    if request.format and not _wants_object(request) and isinstance(filled := parsed(reply.content), dict):
+        reply.content = json.dumps(filled.get("value"), ensure_ascii=False)
+    return reply
+
+
+def _wants_object(request: Request) -> bool:
+    return isinstance(request.format, dict) and request.format.get("type") == "object"
+
+
+def _in_object(schema: Schema) -> Schema:
+    """OpenAI takes no other schema than an object's."""
+    return {"type": "object", "properties": {"value": schema}, "required": ["value"]}
+
+
+def _read_openai(response: Any) -> Reply:
+    if response.error:
+        raise RuntimeError(response.error.message)
+    reply = Reply(cut_off=response.status == "incomplete")
+    for item in response.output or []:
+        if item.type == "function_call":
+            reply.tool_calls.append(proposal(item.name, parsed(item.arguments)))
+        elif item.type == "message":
+            reply.content += "".join(
+                part.refusal if part.type == "refusal" else part.text for part in item.content
+            )
+    if usage := response.usage:
+        reply.tokens_read, reply.tokens_written = usage.input_tokens, usage.output_tokens
+    return reply
+
+
+def _ask_anthropic(account: Account, request: Request) -> Reply:
+    system = system_prompt(request.messages)
+    if request.format:
+        system += f"\nReply with nothing but JSON that fits this schema: {json.dumps(request.format)}"
+    options = {"tools": _functions(request, "input_schema"), "system": system.strip()}
+    with account.sdk.Anthropic(api_key=account.key, timeout=TIMEOUT_SECONDS, max_retries=1) as client:
+        response = client.messages.create(
+            model=account.model,
+            messages=for_anthropic(request.messages, account.thoughts),
+            max_tokens=request.max_tokens + REASONING_TOKENS,
+            **{name: value for name, value in options.items() if value},
+        )
+    reply = _read_anthropic(response)
+    if reply.tool_calls:
+        thinking = [block for block in response.content if block.type in ("thinking", "redacted_thinking")]
+        account.thoughts[moment(request.messages)] = [block.to_dict() for block in thinking]
+    if _wants_object(request) and "{" in reply.content:  # it was only asked, and may add a code fence
+        reply.content = reply.content[reply.content.index("{") : reply.content.rfind("}") + 1 or None]
+    return reply
+
+
+def _read_anthropic(response: Any) -> Reply:
+    blocks = response.content or []  # Ollama sends null for an empty reply
+    return Reply(
+        "".join(block.text for block in blocks if block.type == "text"),
+        [proposal(block.name, block.input) for block in blocks if block.type == "tool_use"],
+        response.stop_reason in ("max_tokens", "model_context_window_exceeded"),
+        response.usage.input_tokens,
+        response.usage.output_tokens,
+    )
+
+
+def _ask_gemini(account: Account, request: Request) -> Reply:
+    config: dict[str, Any] = {
+        "automatic_function_calling": {"disable": True},  # or the SDK would run calls past the gate
+        "system_instruction": system_prompt(request.messages) or None,
+        "max_output_tokens": request.max_tokens + REASONING_TOKENS,
+    }
+    if functions := _functions(request, "parameters_json_schema"):
+        config["tools"] = [{"function_declarations": functions}]
+    if request.format:
+        config |= {"response_mime_type": "application/json", "response_json_schema": request.format}
+    contents, limit = for_gemini(request.messages, account.thoughts), {"timeout": TIMEOUT_SECONDS * 1000}
+    with account.sdk.Client(api_key=account.key, vertexai=False, http_options=limit) as client:
+        response = client.models.generate_content(model=account.model, contents=contents, config=config)
+    if signed := [part for part in response.parts or [] if part.function_call and part.thought_signature]:
+        account.thoughts[moment(request.messages)] = [
+            {"function_call": _gemini_call(part), "thought_signature": part.thought_signature}
+            for part in signed
+        ]
+    return _read_gemini(response)
+
+
+def _gemini_call(part: Any) -> dict[str, Any]:
+    return {"name": part.function_call.name, "args": part.function_call.args or {}}
+
+
+def _read_gemini(response: Any) -> Reply:
+    reply = Reply(cut_off=bool(response.candidates) and response.candidates[0].finish_reason == "MAX_TOKENS")
+    for part in response.parts or []:
+        if part.function_call:
+            reply.tool_calls.append(proposal(*_gemini_call(part).values()))
+        elif not part.thought:
+            reply.content += part.text or ""
+    if usage := response.usage_metadata:
+        reply.tokens_read = usage.prompt_token_count or 0
+        reply.tokens_written = usage.candidates_token_count or 0
+    return reply
+
+
+class Provider(NamedTuple):
+    module: str
+    key_variable: str
+    ask: Callable[[Account, Request], Reply]
+
+
+PROVIDERS = {
+    "openai": Provider("openai", "OPENAI_API_KEY", _ask_openai),
+    "anthropic": Provider("anthropic", "ANTHROPIC_API_KEY", _ask_anthropic),
+    "gemini": Provider("google.genai", "GEMINI_API_KEY", _ask_gemini),
+}
