@@ -5,6 +5,7 @@ python3 start.py test       run the tests
 python3 start.py doctor     or any other `workshop` command
 """
 
+import errno
 import hashlib
 import os
 import subprocess
@@ -15,6 +16,34 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+DEEPEST_FILE = 155  # the length of the longest path inside .venv, which is one of JupyterLab's
+
+
+def has_room_for_paths():
+    """Windows ends a path at 259 characters unless told otherwise, and pip then reports a missing file."""
+    probe = ENVIRONMENT / ("x" * DEEPEST_FILE)
+    try:
+        ENVIRONMENT.mkdir(exist_ok=True)
+        probe.touch()
+    except OSError as error:
+        if error.errno in (errno.ENOENT, errno.ENAMETOOLONG, errno.EINVAL):
+            return False
+        raise
+    probe.unlink()
+    return True
+
+
+def check_folder():
+    try:
+        if not has_room_for_paths():
+            sys.exit(
+                f"The path of this folder is too long for pip ({len(str(ROOT))} characters): {ROOT}\n"
+                f"Move the folder to a shorter one, such as {Path.home() / 'workshop'}, and run this again."
+            )
+    except OSError as error:
+        sys.exit(
+            f"Nothing can be installed in {ROOT} ({error.strerror}). Move the folder to one of your own."
+        )
 
 
 def install(extras):
@@ -23,6 +52,7 @@ def install(extras):
     stamp = ENVIRONMENT / hashlib.sha256(wanted + extras.encode() + bytes(ROOT)).hexdigest()[:16]
     if stamp.exists() and PYTHON.exists():
         return
+    check_folder()
     print("Installing the workshop into .venv. This happens once and takes a few minutes.", flush=True)
     if subprocess.call([sys.executable, "-m", "venv", str(ENVIRONMENT)]):
         sys.exit("Python could not make .venv. On Debian or Ubuntu, run: sudo apt install python3-venv")

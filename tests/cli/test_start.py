@@ -1,0 +1,41 @@
+import errno
+from importlib.metadata import files
+from pathlib import Path
+
+import pytest
+
+import start
+
+
+@pytest.fixture
+def install_in(tmp_path, monkeypatch):
+    """Installs in a folder whose path is so long, as on Windows without long paths or a network."""
+    touch = Path.touch
+
+    def limited(path):
+        if len(str(path)) - len(str(tmp_path)) + len("C:") > 259:
+            raise FileNotFoundError(errno.ENOENT, "No such file or directory")
+        touch(path)
+
+    def install(length):
+        (root := tmp_path / ("k" * (length - len("C:/")))).mkdir()
+        for name in ("pyproject.toml", "constraints.txt"):
+            (root / name).touch()
+        monkeypatch.setattr(start, "ROOT", root)
+        monkeypatch.setattr(start, "ENVIRONMENT", root / ".venv")
+        start.install("")
+
+    monkeypatch.setattr(Path, "touch", limited)
+    monkeypatch.setattr(start.subprocess, "call", lambda command, **_: "install" in command)
+    return install
+
+
+@pytest.mark.parametrize(("length", "cause"), [(97, "Check the network"), (98, "too long for pip")])
+def test_a_path_that_is_too_long_is_named_and_the_network_is_not_blamed(install_in, length, cause):
+    with pytest.raises(SystemExit, match=cause):
+        install_in(length)
+
+
+def test_the_room_that_is_asked_for_holds_jupyterlabs_deepest_file():
+    deepest = max(len(str(file)) for file in files("jupyterlab") if file.suffix != ".pyc")
+    assert len("Lib/site-packages/") + deepest <= start.DEEPEST_FILE
