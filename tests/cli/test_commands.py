@@ -98,7 +98,25 @@ def test_run_writes_outputs_when_asked_and_exports_a_page_that_needs_no_internet
     assert workshop("run", "lesson.ipynb", "--write")[0] == 0
     assert nbformat.read(path, 4).cells[0].outputs[0].text.strip() == sys.executable
     assert "<td>0</td><td>1</td>" in (folder / "workshop-report/index.html").read_text("utf-8")
-    assert "<script" not in (folder / "workshop-report/lesson.html").read_text("utf-8")
+    assert "<script" not in (folder / "workshop-report/8b/lesson.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("command", ["run", "record"])
+def test_a_notebook_that_was_saved_during_the_run_keeps_the_edit(workshop, folder, ollama, command):
+    path = lesson(folder, "import pathlib; pathlib.Path('lesson.ipynb').write_text('my edit')")
+    code, said = workshop(command, "lesson.ipynb", "--write")
+    assert (code, path.read_text("utf-8")) == (1, "my edit")
+    assert "Changed during the run" in said
+
+
+def test_each_tier_keeps_its_part_of_the_report(workshop, folder):
+    for tier in ("8b", "4b"):
+        lesson(folder, f"from workshop.course import start\nstart(tier='{tier}')\nprint('on', '{tier}')")
+        assert workshop("run", "lesson.ipynb")[0] == 0
+    index = (folder / "workshop-report/index.html").read_text("utf-8")
+    for tier in ("8b", "4b"):
+        assert f"Tier {tier}" in index and f'href="{tier}/lesson.html"' in index
+        assert f"on {tier}" in (folder / f"workshop-report/{tier}/lesson.html").read_text("utf-8")
 
 
 def test_run_fails_on_a_prompt_that_nobody_recorded(workshop, folder):
@@ -147,4 +165,14 @@ def test_eval_measures_plots_and_resumes(workshop, folder, ollama):
 def test_importing_the_tools_or_the_commands_loads_nothing_heavy():
     program = "import sys, workshop.tools, workshop.cli; workshop.cli.make_app(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"requests", "rdflib", "pydantic", "numpy", "IPython", "nbformat", "matplotlib"} & set(loaded)
+    assert not {
+        "ollama",
+        "httpx",
+        "requests",
+        "rdflib",
+        "pydantic",
+        "numpy",
+        "IPython",
+        "nbformat",
+        "matplotlib",
+    } & set(loaded)

@@ -1,7 +1,10 @@
+import os
+
 import pytest
 
 from workshop import settings
 from workshop.course.recording import recording
+from workshop.errors import WorkshopError
 from workshop.models import Request, ScriptedModel
 from workshop.models.replay import Recorder, file_name
 
@@ -29,6 +32,34 @@ def test_only_a_full_recording_drops_what_is_unused(target, drop_unused, kept):
         ask(NEW, "New.")
     assert names(target) == set(map(file_name, kept))
     assert settings.recording_folder() is None
+
+
+def test_a_second_run_on_the_same_fixtures_is_refused_and_the_first_loses_nothing(target, tmp_path):
+    with recording(target, drop_unused=True):
+        ask(NEW, "New.")
+        os.environ["WORKSHOP_CACHE"] = str(tmp_path)
+        with pytest.raises(WorkshopError, match="Another `workshop record`"), recording(target, True):
+            ask(OTHER, "Other.")
+    assert names(target) == {file_name(NEW)}
+    assert [path.name for path in target.iterdir()] == ["model"]
+
+
+def test_two_people_with_one_cache_record_side_by_side(target, tmp_path):
+    with recording(target, drop_unused=True):
+        ask(NEW, "New.")
+        with recording(tmp_path, drop_unused=True):
+            ask(OTHER, "Other.")
+    assert (names(target), names(tmp_path)) == ({file_name(NEW)}, {file_name(OTHER)})
+
+
+def test_recording_one_lesson_keeps_what_a_failed_attempt_had_for_the_others(target):
+    with pytest.raises(KeyboardInterrupt), recording(target, drop_unused=True):
+        ask(OTHER, "Other.")
+        raise KeyboardInterrupt
+    with recording(target, drop_unused=False):
+        ask(NEW, "New.")
+    with recording(target, drop_unused=True):
+        assert ask(OTHER) == "Other."
 
 
 def test_a_failure_leaves_the_old_fixtures_whole_and_the_next_attempt_carries_on(target):

@@ -1,6 +1,6 @@
 from workshop import settings
 from workshop.cli import options
-from workshop.cli.run import Notebooks, Write, insist_on_passing, run_all, save_outputs
+from workshop.cli.run import Notebooks, Write, insist_on_passing, run_all
 
 
 def command(
@@ -11,13 +11,16 @@ def command(
     offline: options.Offline = None,
 ) -> None:
     """Refresh the fixtures from your model and the live services. If it fails, the old ones stay."""
+    from workshop.course.lessons import find_notebooks
     from workshop.course.recording import recording, target_folder
+    from workshop.course.saving import as_found, save_outputs
     from workshop.models import required_model
 
     settings.override(tier=tier, model=model, replay="never", offline=offline)
     required_model()
+    found = as_found(find_notebooks(settings.tier(), notebooks or []))
     with recording(target_folder(), drop_unused=not notebooks):
-        insist_on_passing(outcomes := run_all(notebooks or []))
-    if write:
-        save_outputs(outcomes)
+        insist_on_passing(outcomes := run_all(list(found)))
     print(f"Recorded into {target_folder()}")
+    if write:
+        save_outputs(outcomes, found)

@@ -29,24 +29,24 @@ def command(
     offline: options.Offline = None,
 ) -> None:
     """Run the lessons headless, and write a report with a static page for each."""
-    from workshop.course.opening import status_line
-    from workshop.course.report import write_report
+    from workshop.course.lessons import find_notebooks
+    from workshop.course.saving import as_found, save_outputs
 
     settings.override(tier=tier, model=model, replay=replay, offline=offline)
-    outcomes = run_all(notebooks or [])
-    print(f"Report: {write_report(outcomes, status_line(), report)}")
+    found = as_found(find_notebooks(settings.tier(), notebooks or []))
+    outcomes = run_all(list(found))
+    _report(outcomes, report)
     insist_on_passing(outcomes)
     if write:
-        save_outputs(outcomes)
+        save_outputs(outcomes, found)
 
 
-def run_all(names: Sequence[str]) -> list["Outcome"]:
+def run_all(paths: Sequence[Path]) -> list["Outcome"]:
     from workshop.course.execution import execute
-    from workshop.course.lessons import find_notebooks
     from workshop.course.opening import status_line
     from workshop.display import show_notice
 
-    paths, outcomes = find_notebooks(settings.tier(), names), []
+    outcomes = []
     show_notice(status_line())
     for number, path in enumerate(paths, 1):
         outcomes.append(outcome := execute(path))
@@ -57,17 +57,21 @@ def run_all(names: Sequence[str]) -> list["Outcome"]:
     return outcomes
 
 
+def _report(outcomes: Sequence["Outcome"], folder: Path) -> None:
+    """A notebook that was named by its path may be of another tier than the one that is set."""
+    from workshop.course.lessons import tier_of
+    from workshop.course.opening import status_line
+    from workshop.course.report import write_report
+
+    by_tier: dict[str, list[Outcome]] = {}
+    for outcome in outcomes:
+        code = "\n".join(cell.source for cell in outcome.notebook.cells if cell.cell_type == "code")
+        by_tier.setdefault(tier_of(code), []).append(outcome)
+    for tier, of_tier in by_tier.items():
+        settings.override(tier=tier)
+        print(f"Report on tier {tier}: {write_report(of_tier, tier, status_line(), folder)}")
+
+
 def insist_on_passing(outcomes: Sequence["Outcome"]) -> None:
     if failed := [outcome.path.name for outcome in outcomes if outcome.failure]:
         raise WorkshopError(f"Failed: {', '.join(failed)}. No notebook or fixture was changed.")
-
-
-def save_outputs(outcomes: Sequence["Outcome"]) -> None:
-    from workshop.course import lessons
-    from workshop.course.execution import write_notebook
-
-    for outcome in outcomes:
-        write_notebook(outcome.notebook, outcome.path)
-    source = settings.bundled(lessons.SOURCE)
-    if lessons.is_checkout() and any(outcome.path.resolve().parent == source for outcome in outcomes):
-        lessons.write_small_tier(source.parent)

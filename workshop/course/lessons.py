@@ -1,5 +1,6 @@
 """Where the lessons are, and how the 8 GB copies follow from them."""
 
+import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from workshop.errors import WorkshopError
 from workshop.files import replacing
 
 SOURCE, COPIES = settings.TIER_FOLDERS["8b"], settings.TIER_FOLDERS["4b"]
+SETS_TIER = re.compile(r"""\bstart\(\s*(?:tier\s*=\s*)?["'](8b|4b)["']""")
 
 
 def has_lessons(folder: Path) -> bool:
@@ -37,7 +39,13 @@ def find_notebooks(tier: str, names: Sequence[str] = ()) -> list[Path]:
                 f"There is no notebook {name}. {folder} has: {', '.join(p.stem for p in lessons)}."
             )
         found += fitting
-    return found or lessons
+    return list({path.resolve(): path for path in found or lessons}.values())
+
+
+def tier_of(code: str) -> str:
+    """The tier that a notebook's code runs on: the one that it sets, or else the one in the settings."""
+    named = SETS_TIER.search(code)
+    return named[1] if named else settings.tier()
 
 
 def lay_out(folder: Path) -> tuple[list[Path], list[Path]]:
@@ -60,10 +68,21 @@ def for_small_tier(source: Path) -> str:
     return source.read_text("utf-8").replace('start(tier=\\"8b\\"', 'start(tier=\\"4b\\"')
 
 
+def small_copy(source: Path) -> Path | None:
+    """A lesson's generated 8 GB copy. Only the lessons of a checkout have one."""
+    copy = settings.bundled(COPIES) / source.name
+    is_lesson = is_checkout() and source.resolve().parent == settings.bundled(SOURCE)
+    return copy if is_lesson and copy.is_file() else None
+
+
+def write_small_copy(source: Path, copy: Path) -> None:
+    with replacing(copy) as draft:
+        draft.write_text(for_small_tier(source), "utf-8", newline="\n")
+
+
 def write_small_tier(course: Path) -> None:
     for source in _files(course / SOURCE):
-        with replacing(course / COPIES / source.name) as draft:
-            draft.write_text(for_small_tier(source), "utf-8", newline="\n")
+        write_small_copy(source, course / COPIES / source.name)
 
 
 def _files(folder: Path) -> list[Path]:
