@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 
 from workshop import settings
 from workshop.course.opening import unattended
-from workshop.display import show_notice
 from workshop.display.progress import progress
 from workshop.display.text import escaped, show
 from workshop.errors import ModelError, WorkshopError
@@ -131,9 +130,7 @@ def _numbers(version: str) -> list[int]:
 
 def _chat_model(name: str, names: list[str]) -> Finding:
     others = "" if installed.is_among(name, names) else installed.other_models(names)
-    if others:
-        show_notice(f"{name} is missing. {others}")  # before the question, as it may save the download
-    if lack := _lack(name):
+    if lack := _lack(name, others):
         return Finding("FIX", "Model", f"{lack} Without it, the lessons replay recordings. {others}".strip())
     return Finding("OK", "Model", name)
 
@@ -144,22 +141,20 @@ def _embedding_model() -> Finding:
     return Finding("OK", "Embeddings", name)
 
 
-def _lack(name: str) -> str:
+def _lack(name: str, others: str = "") -> str:
     """Why Ollama does not have this model after an offer to download it, or "" if it has."""
+    question = f"{others} Download {name} now?".strip()
     try:
-        if installed.has_model(name) or (_wants_download(name) and _pull(name)):
+        if installed.has_model(name) or (_wants_download(question) and _pull(name)):
             return ""
     except ModelError as error:
         return f"{name} was not downloaded. {error}"
     return f"{name} is missing. Get it with `ollama pull {name}`."
 
 
-def _wants_download(name: str) -> bool:
+def _wants_download(question: str) -> bool:
     with suppress(EOFError, OSError, RuntimeError):  # nobody there means no
-        return not unattended() and input(f"Download {name} now? [y]es / [n]o: ").strip().lower() in (
-            "y",
-            "yes",
-        )
+        return not unattended() and input(f"{question} [y]es / [n]o: ").strip().lower() in ("y", "yes")
     return False
 
 

@@ -6,7 +6,7 @@ import os
 import socket
 import sys
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -16,6 +16,8 @@ from workshop import settings
 from workshop.waiting import waited
 
 if TYPE_CHECKING:
+    import ssl
+
     import httpx
     import ollama
 
@@ -53,6 +55,7 @@ def connect(url: str, seconds: float = REPLY_SECONDS) -> "ollama.Client":
         url,
         timeout=httpx.Timeout(seconds, connect=CONNECT_SECONDS),
         trust_env=not _is_local(url),  # a proxy cannot reach this computer's own Ollama
+        verify=_certificates(),
         event_hooks={"request": [_watch_connections]},
     )
     return client
@@ -65,6 +68,14 @@ def send(client: "ollama.Client", path: str, body: dict[str, Any] | None = None,
     """
     method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
     return client._request(dict, method, path, content=content, stream=stream)
+
+
+@cache
+def _certificates() -> "ssl.SSLContext":
+    """Loading them for each client would take longer than all the rest of a request."""
+    import httpx
+
+    return httpx.create_ssl_context()
 
 
 def _is_local(url: str) -> bool:
