@@ -1,145 +1,145 @@
-"""Precision, coverage and speed of `workshop link`.
+"""How often `workshop link` is right about names as other catalogues wrote them.
 
-python -m benchmarks.linking FACTS [--seeds 101 102 103]
+python -m benchmarks.linking NAMES [--misses]
 
-FACTS is the folder that holds persons.csv. Each seed draws other absent people and other name strings.
+NAMES is the folder with rows.csv, records.jsonl and the two namesake files. The rules were developed on the
+half called `tuning`. `--misses` lists that half's failing rows and saves nothing.
 """
 
 import argparse
 import csv
+import hashlib
 import io
 import json
 import os
+import re
 import tempfile
-import time
-from collections import Counter
-from contextlib import contextmanager, redirect_stdout
+from collections import Counter, defaultdict
+from contextlib import redirect_stdout
 from pathlib import Path
-from random import Random
-from unittest import mock
 
-from openpyxl import Workbook
+from rapidfuzz import fuzz, process, utils
 
 from benchmarks.linking_lobid import Lobid, online
-from benchmarks.linking_names import cases, distinct_names, invented_namesakes
 from workshop.evaluation.intervals import wilson
 from workshop.files import write_json
-from workshop.linking import link_names, search
-from workshop.records.record import Record
-from workshop.sources import gnd, offline
+from workshop.linking import link_names
+from workshop.sources.lobid_rows import read_member
 
 RESULTS = Path(__file__).parent / "results" / "linking.json"
-HEADER = ["name", "birth", "death", "occupation"]
+SETS = {
+    "catalogues": ("rows.csv", "records.jsonl"),
+    "namesakes": ("namesake-rows.csv", "namesake-records.jsonl"),
+}
+GROUPS = {
+    "persons": "Persons",
+    "bodies": "Bodies and conferences",
+    "present": "Namesakes, present",
+    "absent-undated": "Namesakes, absent, no dates",
+    "absent-dated": "Namesakes, absent, with dates",
+}
+THRESHOLDS = range(70, 101, 5)
 
 
-def read_persons(facts):
-    def several(cell):
-        return tuple(filter(None, cell.split("|")))
-
-    with (facts / "persons.csv").open(encoding="utf-8", newline="") as file:
-        return [
-            Record(
-                *(row["gnd"], "Person", row["preferred_name"], several(row["variant_names"])),
-                *(row["birth"], row["death"], several(row["occupations_de"])),
-            )
-            for row in csv.DictReader(file)
-        ]
+def half_of(row, name):
+    """All rows about one person or body fall into the same half."""
+    key = row["known"] if name == "catalogues" else row["source_id"]
+    return ("tuning", "sealed")[hashlib.sha256(key.encode()).digest()[0] % 2]
 
 
-def link(rows, autonomy="suggest", suffix=".csv"):
-    """The outcomes, and the processor seconds that the whole job took, reading and writing included."""
+def read_set(folder, name, half):
+    rows_file, records_file = SETS[name]
+    with (folder / rows_file).open(encoding="utf-8", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if half_of(row, name) == half]
+    return rows, list(map(json.loads, (folder / records_file).read_bytes().splitlines()))
+
+
+def group_of(row):
+    if row["set"].startswith("absent"):
+        return "absent-undated" if row["set"].endswith("undated") else "absent-dated"
+    return (
+        "present" if row["set"].startswith("present") else "persons" if row["type"] == "Person" else "bodies"
+    )
+
+
+def link(rows, autonomy="act"):
+    """The outcomes for rows that have a name and a type."""
     with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
-        source = Path(folder, f"names{suffix}")
-        save(source, [HEADER, *rows])
-        began = time.process_time()
-        result = link_names(source, "name", source.with_stem("linked"), autonomy=autonomy, use_model=False)
-        return result.rows, time.process_time() - began
+        with (source := Path(folder, "names.csv")).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("name", "type"), *((row["name"], row["type"]) for row in rows)])
+        return link_names(source, autonomy=autonomy, use_model=False).rows
 
 
-def save(path, rows):
-    if path.suffix == ".csv":
-        with path.open("w", encoding="utf-8", newline="") as file:
-            return csv.writer(file).writerows(rows)
-    workbook = Workbook()
-    for row in rows:
-        workbook.active.append(row)
-    return workbook.save(path)
+class Baseline:
+    """The most similar heading or variant, by RapidFuzz. It compares the years, and may abstain."""
+
+    def __init__(self, members):
+        self.names = defaultdict(list)
+        for record in map(read_member, members):
+            self.names[record.type == "Person"] += [
+                (name, record) for name in (record.name, *record.variants)
+            ]
+
+    def best(self, row):
+        """The score and the number. A tie between two records gives no number."""
+        person = row["type"] == "Person"
+        years = re.findall(r"\d{4}", row["name"]) if person else []
+        text = re.sub(r"[(,] ?\D{0,4}\d.*", "", row["name"]) if person else row["name"]
+        names, scores = self.names[person], {}
+        options = {"scorer": fuzz.token_sort_ratio, "processor": utils.default_process, "limit": 100}
+        for _, score, place in process.extract(text, [name for name, _ in names], **options):
+            record = names[place][1]
+            own = (record.birth[:4], record.death[:4])
+            agreeing = [ours == theirs for ours, theirs in zip(years, own, strict=False) if theirs]
+            if all(agreeing):
+                scores.setdefault(record.gnd, (score, len(agreeing)))
+        top = max(scores.values(), default=(0, 0))
+        winners = [number for number, score in scores.items() if score == top]
+        return top[0], winners[0] if len(winners) == 1 else ""
 
 
-@contextmanager
-def offline_data(present):
-    """The offline data holds only these people."""
-    try:
-        with mock.patch.object(offline, "records", lambda type: present):
-            forget_indexes()
-            yield
-    finally:
-        forget_indexes()
+def baseline_threshold(folder):
+    """The one that serves the baseline best on the tuning half: most right answers less wrong ones."""
+    answers = []
+    for name in SETS:
+        rows, members = read_set(folder, name, "tuning")
+        answers += zip(rows, map(Baseline(members).best, rows), strict=True)
+
+    def gain(threshold):
+        given = [(row, number) for row, (score, number) in answers if number and score >= threshold]
+        return sum(1 if number == row["known"] else -1 for row, number in given)
+
+    return max(THRESHOLDS, key=gain)
 
 
-def forget_indexes():
-    for cached in (search._offline_index, search._similar_words, offline._record_index):
-        cached.cache_clear()
+def counted(row, outcome, other):
+    known = row["known"]
+    return {
+        "rows": 1,
+        "right": outcome.suggested_gnd == known,
+        "wrong": outcome.suggested_gnd not in ("", known),
+        "false_no_match": outcome.status == "no_match" and known != "none",
+        "linked": bool(outcome.gnd),
+        "wrong_links": outcome.gnd not in ("", known),
+        "baseline_right": other == known,
+        "baseline_wrong": other not in ("", known),
+    }
 
 
-def first_hit(case):
-    """The baseline gets the name without its dates, which would only cost it hits."""
-    hits = gnd.search(case.name.partition(" (")[0])["results"]
-    return hits[0]["gnd"] if hits else ""
-
-
-def tally(rows, answers):
-    counts = Counter()
-    for case, answer in zip(rows, answers, strict=True):
-        wrong = bool(answer) and answer != case.gnd
-        counts.update(
-            rows=1,
-            answered=int(bool(answer)),
-            wrong=int(wrong),
-            wrong_lookalikes=int(wrong and case.lookalike),
-            decidable=int(case.decidable),
-            decidable_right=int(case.decidable and answer == case.gnd),
-        )
-    return dict(counts)
-
-
-def one_draw(persons, seed):
-    random = Random(seed)
-    absent = random.sample(persons, len(persons) // 3)
-    present = [person for person in persons if person not in absent]
-    rows = list(cases(persons, present, random))
-    cells = [case[:4] for case in rows]
-    with offline_data(present):
-        answers = {"suggest, offline": [row.suggested_gnd for row in link(cells)[0]]}
-        with online(Lobid(present)):
-            acted = link(cells, "act")[0]
-            answers["suggest, stand-in lobid"] = [row.suggested_gnd for row in acted]
-            answers["act, stand-in lobid"] = [row.gnd for row in acted]
-            answers["first search hit"] = [first_hit(case) for case in rows]
-    return {method: tally(rows, given) for method, given in answers.items()}
-
-
-def namesakes():
-    records = invented_namesakes(200)
-    last = records[-1]
-    with online(Lobid(records)) as server:
-        (dated, bare), _ = link([[last.name, last.birth, last.death], [last.name]], "act")
-    searches = sum("/search" in exchange.path for exchange in server.seen)
-    return {"linked_right": dated.gnd == last.gnd, "without_dates": bare.status, "searches": searches}
-
-
-def speed(persons):
-    sizes = [(100, ".csv"), (10_000, ".csv"), (100_000, ".csv"), (10_000, ".xlsx")]
-    return [
-        {
-            "names": size,
-            "format": suffix,
-            "seconds": link([[name] for name in distinct_names(persons, size, Random(seed))], suffix=suffix)[
-                1
-            ],
-        }
-        for seed, (size, suffix) in enumerate(sizes)
-    ]
+def measure(folder, half, show_misses=False):
+    groups, threshold = defaultdict(Counter), baseline_threshold(folder)
+    for name in SETS:
+        rows, members = read_set(folder, name, half)
+        with online(Lobid(members)):
+            outcomes = link(rows)
+        for row, outcome, (score, other) in zip(
+            rows, outcomes, map(Baseline(members).best, rows), strict=True
+        ):
+            groups[group_of(row)].update(counted(row, outcome, other if score >= threshold else ""))
+            if show_misses and (outcome.suggested_gnd or "none") != row["known"]:
+                print(row["set"], row["name"], outcome.status, outcome.heading, outcome.reason, sep=" | ")
+    counts = {group: {key: int(count) for key, count in groups[group].items()} for group in GROUPS}
+    return {"version": 2, "half": half, "baseline_threshold": threshold, "groups": counts}
 
 
 def share(count, total):
@@ -147,57 +147,43 @@ def share(count, total):
     return f"{count / total:.1%} ({low:.1%} to {high:.1%})"
 
 
-def accuracy_line(method, one):
-    right = share(one["answered"] - one["wrong"], one["answered"])
-    covered = share(one["decidable_right"], one["decidable"])
-    return (
-        f"| {method} | {one['answered']} | {right} | {one['wrong']} | {one['wrong_lookalikes']} | {covered} |"
-    )
+def line(group, one):
+    present = not group.startswith("absent")
+    right, theirs = (share(one[key], one["rows"]) if present else "" for key in ("right", "baseline_right"))
+    cells = [GROUPS[group], one["rows"], right, one["wrong"], one["false_no_match"] if present else ""]
+    cells += [f"{one['linked']} ({one['wrong_links']})", theirs, one["baseline_wrong"]]
+    return f"| {' | '.join(map(str, cells))} |"
 
 
-def speed_line(run):
-    each = 1000 * run["seconds"] / run["names"]
-    return f"| {run['names']:,} | {run['format']} | {run['seconds']:.2f} | {each:.2f} |"
-
-
-def table() -> str:
-    results = json.loads(RESULTS.read_text("utf-8"))
-    totals = {}
-    for draw in results["draws"].values():
-        for method, counts in draw.items():
-            totals.setdefault(method, Counter()).update(counts)
-    rows, crowd = totals["first search hit"], results["namesakes"]
+def table(results=None):
+    results = results or json.loads(RESULTS.read_text("utf-8"))
+    groups = results["groups"]
+    real = Counter(groups["persons"]) + Counter(groups["bodies"])
+    precision = share(real["right"], real["right"] + real["wrong"])
     return "\n".join(
         [
-            f"{rows['rows']} rows in {len(results['draws'])} draws, {rows['decidable']} of them decidable.",
+            "| Rows | Number | Suggested rightly | Wrongly | False `no_match` | Linked at `act` (wrongly) "
+            "| Baseline: rightly | Baseline: wrongly |",
+            "|---|---|---|---|---|---|---|---|",
+            *(line(group, one) for group, one in groups.items()),
             "",
-            "| Method | Answers | Right | Wrong | Wrong by a lookalike | Decidable rows answered rightly |",
-            "|---|---|---|---|---|---|",
-            *(accuracy_line(method, counts) for method, counts in totals.items()),
-            "",
-            "Among 200 namesakes with the right one last, "
-            f"`act` {'linked' if crowd['linked_right'] else 'missed'} it after {crowd['searches']} requests. "
-            f"The same name without dates was `{crowd['without_dates']}`.",
-            "",
-            "| Distinct names, offline, no model | Format | Seconds | Milliseconds a name |",
-            "|---|---|---|---|",
-            *map(speed_line, results["speed"]),
+            f"Of the suggestions for the first two lines, {precision} "
+            f"are right. The baseline abstains below a score of {results['baseline_threshold']}.",
         ]
     )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("facts", type=Path)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
+    parser.add_argument("names", type=Path)
+    parser.add_argument("--misses", action="store_true")
     arguments = parser.parse_args()
-    persons = read_persons(arguments.facts)
     with tempfile.TemporaryDirectory() as empty:
-        os.environ.update(WORKSHOP_OFFLINE="1", WORKSHOP_CACHE=empty, WORKSHOP_DATA=empty)
-        results = {"version": 1, "speed": speed(persons), "namesakes": namesakes()}
-        results["draws"] = {seed: one_draw(persons, seed) for seed in arguments.seeds}
-    write_json(RESULTS, results)
-    print(table())
+        os.environ.update(WORKSHOP_OFFLINE="1", WORKSHOP_DATA=empty, WORKSHOP_GND_COPY=empty)
+        results = measure(arguments.names, "tuning" if arguments.misses else "sealed", arguments.misses)
+    if not arguments.misses:
+        write_json(RESULTS, results)
+    print(table(results))
 
 
 if __name__ == "__main__":

@@ -1,21 +1,36 @@
-"""A stand-in for lobid-gnd and Wikidata on loopback, for the linking benchmark and tests."""
+"""A stand-in for lobid-gnd and Wikidata on loopback, for the benchmarks and tests.
 
+Its search shares no code with the product's own, so that the two can be compared.
+"""
+
+import json
 import os
+import re
 import tempfile
+import time
+import unicodedata
+from array import array
+from bisect import bisect_left
+from collections import defaultdict
 from contextlib import contextmanager
+from functools import lru_cache
 from unittest import mock
 from urllib.parse import parse_qs, urlsplit
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from tests.servers import serving
 from workshop.records.record import GND_URI
 from workshop.sources import etiquette
-from workshop.sources.offline import Index, words
+from workshop.sources.lobid_rows import read_member
+
+PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 
 
 def member(record):
     """The record as lobid's JSON-LD. Missing facts have no key."""
+    addresses = {"wikidata": "http://www.wikidata.org/entity/", "hls": "https://hls-dhs-dss.ch/de/articles/"}
     fields = {
         "id": GND_URI + record.gnd,
         "gndIdentifier": record.gnd,
@@ -25,43 +40,83 @@ def member(record):
         "dateOfBirth": record.birth and [record.birth],
         "dateOfDeath": record.death and [record.death],
         "professionOrOccupation": [{"label": label} for label in record.occupations],
-        "sameAs": record.wikidata and [{"id": f"http://www.wikidata.org/entity/{record.wikidata}"}],
+        "placeOfBirth": record.birthplace and [{"label": record.birthplace}],
+        "placeOfActivity": [{"label": label} for label in record.places],
+        "biographicalOrHistoricalInformation": record.description and [record.description],
+        "gender": record.gender and [{"id": f"https://d-nb.info/standards/vocab/gnd/gender#{record.gender}"}],
+        "sameAs": [{"id": start + one} for kind, start in addresses.items() for one in record.values(kind)],
     }
     return {key: value for key, value in fields.items() if value}
 
 
-class Lobid:
-    """Words are combined with AND and matched in every field; `word~` forgives two edits."""
+def tokens(text):
+    """Case and accents go, ae is a, and an apostrophe stays inside its word."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold())).translate(PLAIN)
+    return re.findall(r"\w+(?:'\w+)*", re.sub("(?<=[aou])e", "", plain))
 
-    def __init__(self, records):
-        self.records = list(records)
-        self.index = Index((one, (one.name, *one.variants), one.label) for one in self.records)
-        self.words = [set(words(" ".join([one.label, *one.variants]))) for one in self.records]
+
+class Lobid:
+    """Words are combined with AND and matched in every field, in names also as beginnings.
+
+    `word~` forgives one edit, or two from six letters on. `records` are Records or lobid's own objects.
+    """
+
+    def __init__(self, records, seconds=0.0):
+        self.seconds, self.members, self.types, self.numbers = seconds, [], [], {}
+        self.in_names, self.elsewhere = defaultdict(lambda: array("I")), defaultdict(lambda: array("I"))
+        for one in records:
+            self.add(one if isinstance(one, dict) else member(one))
+        self.name_words = sorted(self.in_names)
+        self.holding = lru_cache(maxsize=2000)(self.holding)
+
+    def add(self, fields):
+        place, record = len(self.members), read_member(fields)
+        self.members.append(json.dumps(fields))
+        self.types.append(record.type)
+        former = [uri.removeprefix(GND_URI) for uri in fields.get("deprecatedUri", [])]
+        self.numbers |= dict.fromkeys([record.gnd, *former], place)
+        for word in set(tokens(" ".join([record.name, *record.variants]))):
+            self.in_names[word].append(place)
+        for word in set(
+            tokens(" ".join([record.label, record.birthplace, record.deathplace, *record.places]))
+        ):
+            self.elsewhere[word].append(place)
 
     def __call__(self, exchange):
-        address = urlsplit(exchange.path)
+        """Each reply takes `seconds`, the time for the search included."""
+        due = time.monotonic() + self.seconds
+        reply = self.answer(urlsplit(exchange.path))
+        time.sleep(max(0, due - time.monotonic()))
+        exchange.reply(*reply)
+
+    def answer(self, address):
         if address.path.startswith("/sparql"):
-            return exchange.reply({"head": {"vars": []}, "results": {"bindings": []}})
+            return {"head": {"vars": []}, "results": {"bindings": []}}, 200
         if address.path.endswith("/search"):
-            return exchange.reply(self.search({key: one for key, [one] in parse_qs(address.query).items()}))
-        found = [one for one in self.records if address.path.endswith(f"/{one.gnd}.json")]
-        return exchange.reply(member(found[0])) if found else exchange.reply("Not found: x", 404)
+            return self.search({key: one for key, [one] in parse_qs(address.query).items()}), 200
+        place = self.numbers.get(address.path.rpartition("/")[2].removesuffix(".json"))
+        return ("Not found: x", 404) if place is None else (self.members[place], 200)
 
     def search(self, asked):
-        hits = self.fuzzy(asked["q"]) if "~" in asked["q"] else self.index.search(asked["q"])
-        hits = [hit for hit in hits if f"type:{hit.type}" == asked["filter"]]
-        page = hits[int(asked.get("from", 0)) :][: int(asked["size"])]
-        if asked["format"] == "json:suggest":
-            return [{"label": hit.label, "id": GND_URI + hit.gnd} for hit in page]
-        return {"totalItems": len(hits), "member": [member(hit) for hit in page]}
-
-    def fuzzy(self, query):
-        wanted = [(word, 2 * ("~" in term)) for term in query.split() for word in words(term)]
-        return [
-            record
-            for record, known in zip(self.records, self.words, strict=True)
-            if all(any(OSA.distance(word, other) <= edits for other in known) for word, edits in wanted)
+        wanted = [self.holding(word, "~" in term) for term in asked["q"].split() for word in tokens(term)]
+        hits = sorted(frozenset.intersection(*sorted(wanted, key=len))) if wanted else []
+        hits = [place for place in hits if asked.get("filter") in (None, f"type:{self.types[place]}")]
+        page = [
+            json.loads(self.members[place])
+            for place in hits[int(asked.get("from", 0)) :][: int(asked["size"])]
         ]
+        if asked["format"] == "json:suggest":
+            return [{"label": one.label, "id": GND_URI + one.gnd} for one in map(read_member, page)]
+        return {"totalItems": len(hits), "member": page}
+
+    def holding(self, word, fuzzy):
+        start, end = (bisect_left(self.name_words, bound) for bound in (word, word + "\uffff"))
+        words = self.name_words[start:end]
+        if fuzzy:
+            edits = 2 if len(word) > 5 else 1
+            near = process.extract(word, self.name_words, scorer=OSA.distance, score_cutoff=edits, limit=None)
+            words += [hit[0] for hit in near]
+        return frozenset(self.elsewhere.get(word, ())).union(*(self.in_names[one] for one in words))
 
 
 @contextmanager

@@ -79,6 +79,7 @@ def person_record(row: Row) -> Record:
         row["hls"],
         row["viaf"],
         row["bnf"],
+        gender=row["gender"],
     )
 
 

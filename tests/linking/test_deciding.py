@@ -1,14 +1,18 @@
 import csv
+import shutil
+from pathlib import Path
 
 import pytest
 import typer
 from openpyxl import load_workbook
 from typer.testing import CliRunner
 
+from benchmarks.linking_lobid import Lobid, online
 from workshop.cli.link import command
 from workshop.errors import ModelError, NobodyThere, WorkshopError
 from workshop.linking import link_names
 from workshop.models import ScriptedModel
+from workshop.records.record import Record
 
 WRITER, POLITICIAN, FRISCH, WALSER = "11856109X", "131837702", "118536109", "118628860"
 THREE = "name\nMax Frisch\nGottfried Keller\nRobert Walser\n"
@@ -177,3 +181,101 @@ def test_the_command_reviews_and_reports(tmp_path):
     )
     assert run.exit_code == 0 and "1 linked" in run.output and "Precision: 1 of 1" in run.output
     assert f"\t{POLITICIAN}\t{POLITICIAN}\t" in (tmp_path / "out.tsv").read_text("utf-8")
+
+
+def test_the_review_can_pass_over_the_suggestions(link, typing):
+    typing(WRITER)
+    assert numbers(link(THREE, autonomy="draft", doubtful=True)) == ["", WRITER, ""]
+    with pytest.raises(WorkshopError, match="doubtful=True"):
+        link(THREE, doubtful=True)
+
+
+def test_the_review_shows_what_tells_namesakes_apart(link, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "300")
+    record = Record(
+        FRISCH, "Person", "Muster, Ada", ("Beispiel, A.",), birthplace="Olten", description="Malte."
+    )
+    with online(Lobid([record])):
+        link("name\nAda Muster\n", autonomy="draft", script=["s"])
+    shown = capsys.readouterr().out
+    assert all(
+        part in shown for part in ("Olten", "Beispiel, A.", "Malte.", f"https://d-nb.info/gnd/{FRISCH}")
+    )
+
+
+def test_rejecting_an_empty_offline_list_is_no_no_match(link, tmp_path):
+    result = link("name\nAda Muster\n", autonomy="draft", script=["n"])
+    assert (result.rows[0].status, result.rows[0].decided_by) == ("not_in_offline_data", "script")
+    again = link_names(result.out, "name", tmp_path / "final.csv", reviewed=True)
+    assert again.rows == result.rows
+
+
+@pytest.fixture
+def read_back(saved, tmp_path):
+    """Gives the columns of linked.csv these values, as in a spreadsheet program, and reads it back."""
+
+    def run(**columns):
+        header, *rows = saved()
+        for column, values in columns.items():
+            for row, value in zip(rows, values, strict=True):
+                row[header.index(column)] = value
+        with (tmp_path / "reviewed.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([header, *rows])
+        return link_names(tmp_path / "reviewed.csv", "name", reviewed=True, use_model=False)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "other", ["Hermann Hesse", "Max Frisch (1850-1920)", "Frau Max Frisch", "Maxa Frisch"]
+)
+def test_a_link_does_not_stay_on_a_row_whose_name_has_changed(link, read_back, other):
+    link("name\nMax Frisch\n", autonomy="draft", script=["y"])
+    [row] = read_back(name=[other]).rows
+    assert row.gnd == "" and "not taken over" in row.reason
+
+
+def test_no_decision_is_taken_from_columns_that_were_sorted_apart(link, read_back, capsys):
+    link(THREE + "Ada Muster\n")
+    names = ["Gottfried Keller", "Robert Walser", "Ada Muster", "Max Frisch"]
+    result = read_back(name=names, gnd=["yes", WRITER, "no", WALSER])
+    assert [(row.gnd, row.decided_by) for row in result.rows] == [("", "")] * 4
+    assert result.rows[1].suggested_gnd == WALSER and "columns sorted" in capsys.readouterr().out
+
+
+def test_a_link_that_was_meant_stays_with_its_own_name(link, read_back):
+    link("name\nthe Biel poet\nthe other one\n", autonomy="draft", script=[WALSER, "1", FRISCH, "1"])
+    assert numbers(read_back(name=["the Biel poet", "Hermann Hesse"])) == [WALSER, ""]
+
+
+def test_a_link_made_online_is_compared_with_its_heading_offline(link, read_back):
+    pen_name = Record("116473207", "Person", "Muster, Ada", ("Beispiel, Berta",), "1900", "1980")
+    with online(Lobid([pen_name])):
+        link("name\nBerta Beispiel (1900-1980)\nAda Muster (1900-1980)\n", autonomy="act")
+    assert numbers(read_back(name=["Berta Beispiel", "Ada Muster (1700-1750)"])) == [pen_name.gnd, ""]
+
+
+@pytest.mark.parametrize(
+    ("typed", "linked"),
+    [("yes", f"{FRISCH} || {WALSER}"), ("no; yes", f" || {WALSER}"), (WALSER, f" || {WALSER}")],
+)
+def test_several_names_of_a_cell_are_read_back(link, read_back, typed, linked):
+    link("name,id\nMax Frisch; Robert Walser,1\n")
+    result = read_back(gnd=[typed])
+    assert numbers(result) == [linked]
+    assert link_names(result.out, "name", reviewed=True).rows == result.rows
+
+
+def test_progress_of_the_first_release_resumes_with_every_decision(tmp_path):
+    """That release wrote these files: at `draft` offline, then at `act` against a stand-in for lobid."""
+    shutil.copytree(Path(__file__).parent / "first_release", tmp_path, dirs_exist_ok=True)
+    result = link_names(tmp_path / "names.csv", "name", tmp_path / "linked.csv", autonomy="act")
+    assert [(row.gnd, row.decided_by) for row in result.rows] == [
+        (WRITER, "person"),
+        ("", "person"),
+        (f" || {WALSER}", " || person"),
+        (FRISCH, "program"),
+        (WALSER, "program"),
+        ("", ""),  # Frau Max Frisch, whom it had linked to her husband
+    ]
+    assert ["Check this link" in row.reason for row in result.rows[3:5]] == [False, True]

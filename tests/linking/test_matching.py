@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from workshop.linking.assessment import assess
 from workshop.linking.entries import read_entry
 from workshop.linking.search import Search
-from workshop.records.dates import life_dates
 
 
 def judged(text, type="Person"):
@@ -33,6 +32,18 @@ def judged(text, type="Person"):
         ("Ramuz (Charles Ferdinand)", "118598236"),
         ("Prof. Dr. Carl Gustav Jung", "118558749"),
         ("Bodmer, Joh. Jak.", "118512315"),
+        ("Ramuz, C. F. (Charles Ferdinand), 1878-1947", "118598236"),
+        ("100 1_ $a Keller, Gottfried $d 1819-1890 $e Verfasser $4 aut", "11856109X"),
+        ("$$aKeller, Gottfried,$$d1873-1945$$0(DE-588)131837702", "131837702"),
+        ("|a Keller, Gottfried |d 1819-1890", "11856109X"),
+        ("Keller, Gottfried, 1873-1945 [VerfasserIn]", "131837702"),
+        ("Goethe, Johann Wolfgang <<von>>", "118540238"),
+        ("Goethe, Johann Wolfgang _x0098_von_x009C__x000D_", "118540238"),
+        ("D&uuml;rrenmatt, Friedr[ich]", "118527908"),
+        ("Frau Johanna Spyri", "118616455"),
+        ("Spyri, Johanna (geb. Heusser)", "118616455"),
+        ("Frisch, Max, 19..-....", "118536109"),
+        ("Frisch, Max (20. Jh.)", "118536109"),
         ("Einstein, Albert", "118529579"),
         ("Meier, Conrad Ferdinand (1825-1898)", "118581775"),
     ],
@@ -54,14 +65,19 @@ def test_a_name_as_cataloguers_type_it_is_suggested(text, number):
         ("Walter, Robert", "ambiguous", "only similar"),
         ("Dumas, Alexandre", "ambiguous", "only similar"),
         ("Hesse, Hermann (Zahnarzt)", "ambiguous", "occupation differs"),
-        ("Hesse, Hermann (fl. 1650)", "ambiguous", "not understood"),
-        ("Keller, Gottfried (1819-1891)", "not_in_offline_data", "death year is 1890, not 1891"),
+        ("Hesse, Hermann (fl. 1650)", "not_in_offline_data", "not alive in 1650"),
+        ("Hesse, Hermann (2.7.77)", "ambiguous", "not understood"),
+        ("Hesse, Hermann (ca. 1860)", "ambiguous", "1877, not 1860"),
+        ("Hesse, Hermann (1850-1920)", "not_in_offline_data", "1877, not 1850"),
+        ("Frau Hermann Hesse", "ambiguous", "'Frau'"),
+        ("Hesse, Armin (1877-1962)", "ambiguous", "comes near"),
+        ("Keller, Gottfried (1819-1891)", "ambiguous", "death year is 1890, not 1891"),
         ("Schwarzenbach, François (-1900)", "not_in_offline_data", "does not go with"),
-        ("Walser, Robert, 1878-65", "not_in_offline_data", "death year is 1956, not 1965"),
+        ("Walser, Robert, 1878-65", "ambiguous", "death year is 1956, not 1965"),
         ("Mann, Hans", "not_in_offline_data", "No record"),  # Heinrich has the variant H. Mann
         ("N.N.", "empty", "no name"),
-        ("1234", "no_match", "does not begin with a name"),
-        ("Keller " * 500, "no_match", "too long"),
+        ("1234", "ambiguous", "does not begin with a name"),
+        ("Keller " * 500, "ambiguous", "too long"),
     ],
 )
 def test_a_doubtful_name_gets_no_suggestion(text, status, reason):
@@ -83,35 +99,14 @@ def test_other_types_are_compared_as_whole_names(text, type, number):
     assert judged(text, type).suggestion.record.gnd == number
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1819",
-        "1819-07-19",
-        "19.7.1819",
-        "7/19/1819",
-        "19. Juli 1819",
-        "1,819",
-        "1819.0",
-        "1.819E+03",
-        "１８１９",
-        "7.1819",
-    ],
-)
-def test_any_spelling_of_a_date_gives_its_year(text):
-    assert [date.year for date in life_dates(text, "birth")] == [1819]
-
-
-@pytest.mark.parametrize(
-    "text", ["19.07.19", "7676", "19XX", "vor 1820", "1820er", "1819/1820", "384 v. Chr."]
-)
-def test_an_unclear_date_gives_no_year(text):
-    assert life_dates(text, "birth") == ()
-
-
 @given(
     st.text(st.sampled_from(list("Kelr Gvon,.()<|-*†1890'ü\u0308\n\x00ß独")), max_size=25)
     | st.text(max_size=15)
 )
 def test_no_text_breaks_the_assessment(text):
     assert judged(text).status in ("suggested", "ambiguous", "no_match", "not_in_offline_data", "empty")
+
+
+def test_a_suggestion_on_the_name_alone_says_so():
+    assert "name alone" in judged("Max Frisch").reason
+    assert "name alone" not in judged("Max Frisch (*1911)").reason

@@ -1,7 +1,12 @@
+import os
+import tracemalloc
+import zipfile
 from datetime import datetime
 
 import pytest
 from openpyxl import Workbook, load_workbook
+from openpyxl.styles import PatternFill
+from openpyxl.worksheet.table import Table
 
 from benchmarks.linking_lobid import Lobid, online
 from workshop.errors import WorkshopError
@@ -9,7 +14,7 @@ from workshop.linking import link_names
 from workshop.linking.outcomes import COLUMNS
 from workshop.records.record import Record
 
-WRITER = "11856109X"
+WRITER, FRISCH, WALSER = "11856109X", "118536109", "118628860"
 
 
 @pytest.mark.parametrize(
@@ -22,6 +27,11 @@ WRITER = "11856109X"
         'id, name, born\n1, "Keller, Gottfried", 1819\n',
         'Senders, 1850\nName,\n\nname,born\n"Keller, Gottfried",1819\n\n\n',
         "name\nKeller, Gottfried, 1819-1890\n",
+        "name;métier;Geb.-Datum\r\nKeller, Gottfried;écrivain;-29384\r\n".encode("cp1252"),
+        "name\tdata di nascita\r\nKeller, Gottfried\t19 luglio 1819\r\n".encode("utf-16"),
+        "Name,Vorname(n),born in,†\nKeller,Gottfried,Zürich 1,1890\n",
+        "name,surname,année de décès\nGottfried,Keller,1890\n",
+        "name,first name,DOB\nGottfried Keller,Gottfried,1819\n",
     ],
 )
 def test_a_file_as_people_save_it_gives_the_same_result(link, text):
@@ -56,8 +66,11 @@ def test_an_existing_column_is_never_overwritten(link, saved):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("name\nDürrenmatt".encode("cp1252"), "CSV UTF-8"),
-        ("name\nFrisch".encode("utf-16"), "CSV UTF-8"),
+        (b'<?xml version="1.0"?>\n<collection xmlns="http://www.loc.gov/MARC21/slim">', "is MARCXML"),
+        ('<?xml version="1.0"?><ead><name>Frisch</name></ead>'.encode("utf-16"), "is XML"),
+        (b"01234nz  a2200241n  4500", "is MARC"),
+        (b'place,name\nBern,Klee\n",Spyri\n",Walser\n', "Row 3 .* ditto mark"),
+        (b"name" + b"," * 2000 + b"x", "beyond column 1,000"),
         (b"", "It is empty"),
         (b"id;sender\n1;Frisch", "'id', 'sender'"),
         (b"name,name\na,b", "2 columns called"),
@@ -121,3 +134,145 @@ def test_no_text_becomes_a_formula(link, saved, tmp_path):
     assert dict(zip(*saved(), strict=True))["heading"] == "'=SUM(A1)"
     cells = load_workbook(tmp_path / "linked.xlsx").active[2]
     assert [cell.data_type for cell in cells if str(cell.value).startswith("=")] == ["s", "s"]
+
+
+def test_text_from_a_workbook_stays_text_in_a_csv_file(tmp_path, saved):
+    workbook = Workbook()
+    for row in [["name", "note", "sum"], ["Max Frisch", "=1+1", -5], ["@Walser", "+41 44", 1]]:
+        workbook.active.append(row)
+    workbook.active["B2"].data_type = "s"
+    workbook.save(tmp_path / "in.xlsx")
+    link_names(tmp_path / "in.xlsx", "name", tmp_path / "linked.csv", use_model=False)
+    assert [row[:3] for row in saved()[1:]] == [["Max Frisch", "'=1+1", "-5"], ["'@Walser", "'+41 44", "1"]]
+
+
+def test_a_file_from_excel_on_windows_comes_back_so_that_excel_reads_it(link):
+    result = link("name;Ort\r\nDürrenmatt, Friedrich;Neuchâtel\r\n".encode("cp1252"))
+    assert result.out.read_bytes().startswith("\ufeffname;".encode())
+    assert "Dürrenmatt, Friedrich;Neuchâtel;118527908" in result.out.read_text("utf-8")
+
+
+def test_ditto_marks_in_a_tsv_file_are_data(link):
+    result = link(
+        'place\tname\nZürich\tFrisch, Max\n"\tSpyri, Johanna\n"\tWalser, Robert\nBern\tKlee, Paul\n'
+    )
+    assert result.counts == {"suggested": 4}
+
+
+def test_the_column_and_the_output_need_not_be_named(tmp_path):
+    (tmp_path / "autori.csv").write_text("Nome;Cognome\nMax;Frisch\n")
+    result = link_names(tmp_path / "autori.csv", use_model=False)
+    assert (result.out.name, result.names, result.rows[0].suggested_gnd) == (
+        "autori-linked.csv",
+        ["Frisch, Max"],
+        FRISCH,
+    )
+
+
+def test_forenames_are_taken_only_for_the_column_they_belong_to(tmp_path):
+    (tmp_path / "in.csv").write_text("Absender,Name,Vorname,VN\nWalser,Frisch,Max,Robert\n")
+    assert link_names(tmp_path / "in.csv", "Absender", use_model=False).names == ["Walser"]
+    assert link_names(tmp_path / "in.csv", "Absender", forename="VN").rows[0].suggested_gnd == WALSER
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "Frisch, Max (1911-1991); Walser, Robert",
+        "Frisch, Max|Walser, Robert",
+        "Max Frisch und Robert Walser",
+        "Frisch, Max / Walser, Robert;",
+        "Frisch, Max_x000D_\nWalser, Robert",
+    ],
+)
+def test_each_of_several_names_in_a_cell_is_looked_up(link, cell):
+    result = link(f'name,id\n"{cell}",1\n')
+    assert [row.suggested_gnd for row in result.rows] == [f"{FRISCH} || {WALSER}"]
+    assert result.counts == {"suggested": 2}
+
+
+def test_a_date_column_serves_several_names_only_with_a_value_for_each(link):
+    cell = "Gottfried Keller; Max Frisch"
+    paired, unclear = link(f"name,born\n{cell},1819; 1911\n{cell},1819\n").rows
+    assert (paired.suggested_gnd, unclear.suggested_gnd) == (f"{WRITER} || {FRISCH}", f" || {FRISCH}")
+    assert "whom it means" in unclear.reason
+
+
+def test_each_row_may_have_its_own_type(link):
+    rows = link("name,Typ\nBern,Ort\nUniversität Bern,Körperschaft\nMax Frisch,\nMax Frisch,Brief\n").rows
+    assert [row.heading for row in rows[:3]] == ["Bern", "Universität Bern", "Frisch, Max (1911-1991)"]
+    assert rows[3].status == "ambiguous" and "'Brief' was not understood" in rows[3].reason
+    assert link("name,Typ\nMax Frisch,Brief\n", out="letters.csv").counts == {"suggested": 1}
+
+
+def test_an_ods_file_is_read(tmp_path):
+    def row(*cells):
+        return f"<table:table-row>{''.join(cells)}</table:table-row>"
+
+    def text(value):
+        return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+
+    day = '<table:table-cell office:value-type="date" office:date-value="1819-07-19"/>'
+    blank = '<table:table-cell table:number-columns-repeated="16000"/>'
+    rows = row(text("Senders")) + row(text("name"), text("born"), blank) + row(text("Gottfried Keller"), day)
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    sheet = f'<office:spreadsheet><table:table table:name="Letters">{rows}</table:table></office:spreadsheet>'
+    with zipfile.ZipFile(tmp_path / "in.ods", "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", "<manifest/>")
+        file.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body>{sheet}</office:body></office:document-content>",
+        )
+    written = load_workbook(link_names(tmp_path / "in.ods", use_model=False).out).active
+    assert [cell.value for cell in written[3][:3]] == ["Gottfried Keller", "1819-07-19", WRITER]
+    (tmp_path / "in.ods").write_bytes((tmp_path / "in.ods").read_bytes()[:300])
+    with pytest.raises(WorkshopError, match="damaged"):
+        link_names(tmp_path / "in.ods")
+
+
+def linked_sheet(tmp_path, prepare, rows=2):
+    workbook = Workbook()
+    for row in [["name", "note"], *[["Max Frisch", "x"]] * rows]:
+        workbook.active.append(row)
+    prepare(workbook.active)
+    workbook.save(tmp_path / "in.xlsx")
+    return load_workbook(link_names(tmp_path / "in.xlsx", use_model=False).out).active
+
+
+def test_a_filter_grows_over_the_added_columns(tmp_path):
+    assert (
+        linked_sheet(tmp_path, lambda sheet: setattr(sheet.auto_filter, "ref", "A1:B3")).auto_filter.ref
+        == "A1:M3"
+    )
+
+
+def test_an_excel_table_grows_over_the_added_columns(tmp_path):
+    table = linked_sheet(tmp_path, lambda sheet: sheet.add_table(Table(displayName="T", ref="A1:B3"))).tables[
+        "T"
+    ]
+    assert (table.ref, table.autoFilter.ref, table.column_names) == (
+        "A1:M3",
+        "A1:M3",
+        ["name", "note", *COLUMNS],
+    )
+
+
+def test_a_coloured_cell_far_away_costs_no_memory(tmp_path):
+    tracemalloc.start()
+    sheet = linked_sheet(
+        tmp_path, lambda one: setattr(one["XFD1"], "fill", PatternFill("solid", "FFFF00")), 50
+    )
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert sheet["C2"].value == FRISCH and peak < 30 * 2**20
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_rerun_keeps_the_outputs_permissions(link, mode):
+    link("name\nMax Frisch\n").out.chmod(mode)
+    assert link("name\nMax Frisch\n").out.stat().st_mode & 0o777 == mode

@@ -8,7 +8,7 @@ import typer
 
 from workshop.errors import WorkshopError
 
-COMMANDS = ["lab", "ask", "doctor", "init", "run", "record", "eval", "link"]
+COMMANDS = ["lab", "ask", "doctor", "init", "run", "record", "eval", "link", "audit"]
 
 
 def make_app() -> typer.Typer:

@@ -8,29 +8,49 @@ from typer import Argument, Option
 from workshop import settings
 from workshop.cli import options
 
-Column = str | None
+Source = Annotated[Path, Argument(metavar="FILE", help="A CSV, TSV, XLSX or ODS file. It is never changed.")]
+Names = Annotated[str | None, Option(help="The header above the names or surnames, if it is unusual.")]
+Type = Annotated[
+    str | None,
+    Option(
+        help="Person (the default), CorporateBody, ConferenceOrEvent, Family, PlaceOrGeographicName, "
+        "SubjectHeading or Work."
+    ),
+]
+TypeColumn = Annotated[str | None, Option(help="The column that gives each row its type.")]
+Forename = Annotated[str | None, Option(help="The column of forenames, if they are apart from the surnames.")]
+Birth = Annotated[str | None, Option(help="The column of birth dates, if its header is unusual.")]
+Death = Annotated[str | None, Option(help="The column of death dates.")]
+Dates = Annotated[str | None, Option(help="The column of life dates, such as 1819-1890.")]
+Occupation = Annotated[str | None, Option(help="The column of occupations.")]
+Sheet = Annotated[str | None, Option(help="The sheet, if several have the column.")]
 
 
 def command(
-    source: Annotated[Path, Argument(metavar="FILE", help="A CSV, TSV or XLSX file. It is never changed.")],
-    column: Annotated[str, Option(help="The header above the names.")],
-    out: Annotated[Path, Option(help="The file to write. Give the same one again to resume.")],
-    type: Annotated[
-        str, Option(help="Person, CorporateBody, SubjectHeading, PlaceOrGeographicName or Work.")
-    ] = "Person",
+    source: Source,
+    column: Names = None,
+    out: Annotated[
+        Path | None, Option(help="The file to write (FILE-linked). Give the same one again to resume.")
+    ] = None,
+    type: Type = None,
+    type_column: TypeColumn = None,
+    forename: Forename = None,
     autonomy: Annotated[
         Literal["suggest", "draft", "act"],
         Option(help="Who fills the gnd column: nobody, you, or the program where it is certain."),
     ] = "suggest",
-    birth: Annotated[Column, Option(help="The column of birth dates, if its header is unusual.")] = None,
-    death: Annotated[Column, Option(help="The column of death dates.")] = None,
-    dates: Annotated[Column, Option(help="The column of life dates, such as 1819-1890.")] = None,
-    occupation: Annotated[Column, Option(help="The column of occupations.")] = None,
-    sheet: Annotated[str | None, Option(help="The sheet, if several have the column.")] = None,
+    doubtful: Annotated[
+        bool, Option("--doubtful", help="At draft, ask only about the names without a suggestion.")
+    ] = False,
+    birth: Birth = None,
+    death: Death = None,
+    dates: Dates = None,
+    occupation: Occupation = None,
+    sheet: Sheet = None,
     reviewed: Annotated[
         bool, Option("--reviewed", help="FILE is an earlier output: take its gnd column as your decisions.")
     ] = False,
-    known: Annotated[Column, Option(help="A column of known GND numbers to measure against.")] = None,
+    known: Annotated[str | None, Option(help="A column of known GND numbers to measure against.")] = None,
     tolerance: Annotated[float, Option(help="The share of wrong links that you could accept.")] = 0.05,
     no_model: Annotated[bool, Option("--no-model", help="Ask no model for hints on namesakes.")] = False,
     tier: options.Tier = None,
@@ -50,7 +70,10 @@ def command(
             column,
             out,
             type=type,
+            type_column=type_column,
+            forename=forename,
             autonomy=autonomy,
+            doubtful=doubtful,
             birth=birth,
             death=death,
             dates=dates,

@@ -2,17 +2,23 @@
 
 import hashlib
 import json
+import os
+import shutil
 from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from workshop.errors import WorkshopError
 from workshop.files import replacing
+from workshop.linking.options import option
 from workshop.linking.outcomes import Outcome
 from workshop.linking.tables import Row
 
 VERSION = 1
+RULES = 2
+"""Under the first rules, one year was enough for a link, and words beside the name went unread."""
 
 
 def fingerprint(value: object) -> str:
@@ -35,6 +41,7 @@ class Progress:
         self.out = out
         self.path = out.with_name(f"{out.name}.progress.jsonl")
         self.decisions: dict[str, Outcome] = {}
+        self.under_first_rules: set[str] = set()
         self.hints: dict[str, str] = {}
         self.written: dict[str, list[str]] = {}
         """For each output that this job wrote, the rows that a person had decided in it."""
@@ -58,6 +65,7 @@ class Progress:
     def _apply(self, event: dict[str, Any]) -> None:
         if "row" in event:
             self.decisions.pop(event["row"], None)
+            (self.under_first_rules.discard if "rules" in event else self.under_first_rules.add)(event["row"])
             if event["decision"]:
                 self.decisions[event["row"]] = Outcome(**event["decision"])
         elif "question" in event:
@@ -74,7 +82,7 @@ class Progress:
 
     def decide(self, key: str, outcome: Outcome | None) -> None:
         """None takes a decision back."""
-        self.add(row=key, decision=asdict(outcome) if outcome else None)
+        self.add(row=key, decision=asdict(outcome) if outcome else None, rules=RULES)
 
     def by_people(self) -> list[str]:
         """The rows that the program did not decide by itself, the oldest decision first."""
@@ -88,7 +96,7 @@ class Progress:
         if decided is None:
             raise WorkshopError(
                 f"{self.out} exists and may hold your work, so it was left alone. Rename it or choose "
-                "another --out. If you have reviewed it, give it as the input, with --reviewed."
+                f"another output. If you have reviewed it, give it as the input, with {option('reviewed')}."
             )
         if lost := set(decided) - set(keys):
             raise WorkshopError(
@@ -100,9 +108,20 @@ class Progress:
         self.check_output(keys)
         self.add(written=fingerprint(content), decided=sorted(set(self.by_people()) & set(keys)))
         try:
-            with replacing(self.out) as draft:
-                draft.write_bytes(content)
+            with replacing(self.out.resolve()) as draft:
+                _write_like(self.out, draft, content)
         except PermissionError:
             raise WorkshopError(
                 f"{self.out} cannot be written. If it is open, close it and run again. Decisions are kept."
             ) from None
+
+
+def _write_like(earlier: Path, draft: Path, content: bytes) -> None:
+    """Whoever could not read the earlier output cannot read this one, at any moment."""
+    draft.touch(0o600 if earlier.exists() else 0o666)
+    draft.write_bytes(content)
+    if earlier.exists():
+        with suppress(OSError, AttributeError):  # Windows has no groups, and a USB stick no permissions
+            os.chown(draft, -1, earlier.stat().st_gid)
+        with suppress(OSError):
+            shutil.copymode(earlier, draft)

@@ -7,8 +7,9 @@ from workshop.errors import WorkshopError
 from workshop.evaluation.intervals import supported_setting, verdict, wilson
 from workshop.linking.entries import PLACEHOLDERS, letters
 from workshop.linking.job import Job
-from workshop.linking.readback import NO, gnd_in
-from workshop.linking.tables import Table, cell_at, plain
+from workshop.linking.layout import Layout, Mention
+from workshop.linking.sheet import NO, gnd_in, share_of
+from workshop.linking.tables import cell_at, plain
 
 
 @dataclass(frozen=True)
@@ -39,16 +40,16 @@ def _rate(count: int, total: int) -> str:
     )
 
 
-def known_ids(table: Table, place: int) -> dict[int, str]:
-    """By row: the right number, or "" where the cell says `none`. An empty cell is not measured."""
-    known = {}
-    for row, cells in enumerate(table.rows):
-        text = cell_at(cells, place)
+def known_ids(layout: Layout, mentions: list[Mention], place: int) -> dict[int, str]:
+    """By mention: the right number, or "" where the cell says `none`. An empty cell is not measured."""
+    known, table = {}, layout.table
+    for n, mention in enumerate(mentions):
+        text = share_of(cell_at(table.rows[mention.row], place), mention) or ""
         if (number := gnd_in(text)) or plain(text) in NO - {"-"}:
-            known[row] = number or ""
+            known[n] = number or ""
         elif letters(text) not in PLACEHOLDERS:
             raise WorkshopError(
-                f"Row {table.line(row)} has {text[:40]!r} as its known id, which is no GND number. "
+                f"Row {table.line(mention.row)} has {text[:40]!r} as its known id, which is no GND number. "
                 "Correct it, empty the cell, or write none if the GND has no record."
             )
     if not known:
@@ -59,10 +60,10 @@ def known_ids(table: Table, place: int) -> dict[int, str]:
 def measure(job: Job, known: Mapping[int, str], tolerance: float) -> Quality:
     """Rows with the same name, details and known id are one case."""
     cases = {}
-    for row, number in known.items():
-        entry = job.entry(row)
+    for n, number in known.items():
+        entry = job.entry(n)
         if not entry.empty:
-            case = frozenset(entry.name.words), entry.dates, entry.occupation, number
-            cases[case] = number, job.outcomes[row].suggested_gnd
+            case = frozenset(entry.words), entry.dates, entry.occupation, number
+            cases[case] = number, job.outcomes[n].suggested_gnd
     right = [number == suggestion for number, suggestion in cases.values() if suggestion]
     return Quality(len(cases), len(right), sum(right), tolerance)

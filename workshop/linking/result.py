@@ -1,25 +1,29 @@
-"""What `link_names` returns."""
+"""What `link_names` and `audit_links` return."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Generic
 
-from workshop.linking.outcomes import Outcome
+from workshop.linking.outcomes import BETWEEN, Cells
 from workshop.linking.quality import Quality
 from workshop.linking.views import show_table
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Generic[Cells]):
     out: Path
     names: list[str] = field(repr=False)
-    rows: list[Outcome] = field(repr=False)
+    rows: list[Cells] = field(repr=False)
     """The added cells, in the order of the table's rows."""
     quality: Quality | None = None
 
     @property
     def counts(self) -> dict[str, int]:
-        return dict(Counter(row.status for row in self.rows).most_common())
+        """Of names: a row may hold several."""
+        return dict(
+            Counter(status for row in self.rows for status in row.status.split(BETWEEN)).most_common()
+        )
 
     def __str__(self) -> str:
         counts = ", ".join(f"{count} {status}" for status, count in self.counts.items())

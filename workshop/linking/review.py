@@ -6,14 +6,15 @@ from dataclasses import replace
 from typing import Literal
 
 from workshop.display import show_notice
-from workshop.errors import NobodyThere, ToolError
+from workshop.errors import NobodyThere
 from workshop.linking import outcomes
 from workshop.linking.assessment import Assessment, assess
 from workshop.linking.entries import read_entry
 from workshop.linking.job import Job
+from workshop.linking.options import option
 from workshop.linking.ranking import Candidate, compare
-from workshop.linking.readback import gnd_in
 from workshop.linking.search import by_number
+from workshop.linking.sheet import gnd_in
 from workshop.linking.views import PAGE, show_candidates
 
 Move = Literal["next", "undo", "quit"]
@@ -22,7 +23,8 @@ QUESTION = (
 )
 NOBODY_THERE = (
     "Nobody is there to decide, so the review has stopped. What was decided is kept: run the same command "
-    "where you can type, or review the output in a spreadsheet program and read it back with --reviewed. "
+    "where you can type, or review the output in a spreadsheet program and read it back with "
+    "{}. "
     "WORKSHOP_AUTO_APPROVE never decides a link."
 )
 
@@ -31,7 +33,7 @@ def ask_person() -> str:
     try:
         return input(QUESTION)
     except (EOFError, OSError, RuntimeError):  # no terminal, or a kernel that takes no input
-        raise NobodyThere(NOBODY_THERE) from None
+        raise NobodyThere(NOBODY_THERE.format(option("reviewed"))) from None
 
 
 def scripted(answers: Iterable[str]) -> Callable[[], str]:
@@ -46,6 +48,8 @@ def scripted(answers: Iterable[str]) -> Callable[[], str]:
 
 
 class Review:
+    """A `row` is a place in `job.mentions`: a cell with two names is asked about twice."""
+
     def __init__(self, job: Job, script: Iterable[str] | None = None) -> None:
         self.job = job
         self.ask, self.by = (ask_person, "person") if script is None else (scripted(script), "script")
@@ -53,9 +57,13 @@ class Review:
         self.done = [rows[key] for key in job.progress.by_people() if key in rows]
         """The rows that undo goes back to, those of an earlier sitting included."""
 
-    def run(self) -> None:
+    def run(self, doubtful: bool = False) -> None:
+        """`doubtful` passes over the names that have a suggestion."""
+        passed = ("empty", "suggested") if doubtful else ("empty",)
         waiting = [
-            row for row, one in enumerate(self.job.outcomes) if not one.decided_by and one.status != "empty"
+            row
+            for row, one in enumerate(self.job.outcomes)
+            if not one.decided_by and one.status not in passed
         ]
         waiting.reverse()
         while waiting:
@@ -70,7 +78,7 @@ class Review:
 
     def _review(self, row: int, left: int) -> Move:
         """Ask until the person has dealt with this row."""
-        title = f"Row {self.job.table.line(row)} ({left} to go): {self.job.entry(row).text}"
+        title = f"Row {self.job.line(row)} ({left} to go): {self.job.entry(row).text}"
         shown, start = self.job.assess(row), 0
         while True:
             show_candidates(title, self.job.other_cells(row), shown, start)
@@ -107,7 +115,7 @@ class Review:
     def _carry_out(self, answer: str, row: int, shown: Assessment) -> Assessment | None:
         """Decide or skip the row, or else return other candidates to show."""
         if answer.startswith("/"):
-            return self._search_again(answer[1:])
+            return self._search_again(answer[1:], row)
         if answer == "n":
             self.job.decide(row, outcomes.rejected(self.job.outcomes[row], self.by))
         elif chosen := _picked(answer, shown):
@@ -122,20 +130,19 @@ class Review:
         self.job.decide(row, outcomes.linked(self.job.outcomes[row], chosen, shown, self.by))
         show_notice(f"Linked to {self.job.outcomes[row].heading}, {chosen.record.gnd}.")
 
-    def _search_again(self, text: str) -> Assessment:
+    def _search_again(self, text: str, row: int) -> Assessment:
         self.job.search.forget_failures()
-        found = assess(read_entry(text, self.job.type), self.job.search)
+        found = assess(read_entry(text, self.job.entry(row).type), self.job.search)
         return replace(found, reason=f"Search for {text.strip()!r}: {found.reason}")
 
     def _look_up(self, number: str, row: int, shown: Assessment) -> Assessment | None:
         """A record that fits the row is linked. Any other is shown first, in case the number was a slip."""
-        try:
-            record, retrieved = by_number(number)
-        except ToolError as failure:
-            show_notice(str(failure))
+        record, retrieved, _, why_not = by_number(number)
+        if record is None:
+            show_notice(why_not)
             return shown
         chosen = compare(self.job.entry(row), record)
-        if chosen.possible and record.type == self.job.type:
+        if chosen.fits:
             self._link(row, chosen, replace(shown, retrieved=retrieved))
             return None
         reason = f"This record ({record.type}) does not fit the row. Pick 1 to link it all the same."

@@ -1,61 +1,129 @@
-"""Finding the records that might bear a name: at lobid or, failing that, in the offline data."""
+"""Finding the records that might bear a name. The searches get wider until one finds a bearer."""
 
-from collections import defaultdict
-from dataclasses import replace
-from datetime import date
-from functools import cache, lru_cache
-
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from workshop import settings
-from workshop.errors import LookupFailed, ToolError
+from workshop.errors import LookupFailed
 from workshop.linking.entries import Entry
-from workshop.linking.ranking import rank
-from workshop.records.names import Fit, other_name, personal_name
-from workshop.records.record import TYPES, Record
-from workshop.sources import gnd, offline
+from workshop.linking.ranking import Candidate, candidates_among
+from workshop.records.bodies import other_name
+from workshop.records.names import Fit
+from workshop.records.record import Record
+from workshop.sources import gnd
 from workshop.sources.gnd import Candidates
+from workshop.sources.queries import Queries, queries
+
+REMEMBERED = 5000
+FORGIVEN = re.compile(r"[^\W\d]{4}")
+EVENT = re.compile(
+    r"(?i)[ck]on[fg]|[ck]ollo|sympos|tagung|ausstellung|exhibition|exposition|festival|convegno|workshop|seminar"
+)
 
 
 def online() -> bool:
     return not (settings.offline() or settings.pinned())
 
 
+class Query(NamedTuple):
+    words: str
+    type: str
+    fuzzy: bool = False
+    few: bool = False
+    """A wide search is of use only if it finds few enough to read them all."""
+
+
+@dataclass
+class Hits:
+    """What the searches for one entry have found."""
+
+    entry: Entry
+    candidates: list[Candidate] = field(default_factory=list)
+    replies: list[Candidates] = field(default_factory=list)
+    cut_short: Candidates | None = None
+    """A search for the name itself that had more hits than were read."""
+    seen: set[str] = field(default_factory=set)
+
+    def add(self, reply: Candidates) -> None:
+        new = [record for record in reply.records if record.gnd not in self.seen]
+        self.seen.update(record.gnd for record in new)
+        self.candidates += candidates_among(self.entry, new)
+        self.replies.append(reply)
+
+    @property
+    def best_fit(self) -> Fit:
+        return max((one.fit for one in self.candidates if one.possible), default=Fit.NONE)
+
+    @property
+    def settled(self) -> bool:
+        """Whether wider searches can be spared."""
+        return self.best_fit > Fit.LOOSE or any(
+            one.possible and one.fit == Fit.SURNAME for one in self.candidates
+        )
+
+    @property
+    def partial(self) -> bool:
+        return any(reply.partial for reply in self.replies)
+
+    @property
+    def live(self) -> bool:
+        return all(reply.live for reply in self.replies)
+
+    @property
+    def retrieved(self) -> str:
+        """The day of the oldest reply that had records. Empty for the offline data."""
+        return min(reply.retrieved for reply in [one for one in self.replies if one.records] or self.replies)
+
+
 class Search:
     """Asks once for each name, however often and in whichever order of words the table has it."""
 
     def __init__(self) -> None:
-        self.replies: dict[tuple[frozenset[str], str, bool], Candidates | LookupFailed] = {}
+        self.replies: dict[Query, Candidates | LookupFailed] = {}
 
-    def candidates(self, entry: Entry) -> Candidates:
-        """Raises LookupFailed. After a search that finds no bearer of the name, a fuzzy one follows."""
-        found = self._ask(entry, fuzzy=False)
-        if not found.retrieved:
-            return replace(found, records=_offline_records(entry))
-        if any(
-            candidate.fit > Fit.LOOSE or candidate.fit == Fit.SURNAME
-            for candidate in rank(entry, found.records)
-        ):
-            return found
-        wider = self._ask(entry, fuzzy=True)
-        if not wider.retrieved and online():
-            raise LookupFailed("lobid did not answer the search for other spellings.")
-        if not wider.retrieved:
-            return found
-        records = tuple(dict.fromkeys(found.records + wider.records))
-        return replace(wider, records=records, live=found.live and wider.live)
+    def hits(self, entry: Entry) -> Hits:
+        """Raises LookupFailed."""
+        found, wording = Hits(entry), queries(entry.name, entry.type)
+        type, *others = _types(entry)
+        details = [*dict.fromkeys(str(abs(date.year)) for date in entry.years), *wording.details]
+        self._search(found, Query(wording.first, type), details)
+        for other in others if found.best_fit < Fit.SAME else ():
+            self._search(found, Query(wording.first, other), details)
+        for query in _widening(wording, type, found):
+            if found.settled:
+                break
+            self._search(found, query, details)
+        return found
 
-    def _ask(self, entry: Entry, fuzzy: bool) -> Candidates:
-        key = frozenset(entry.name.search.casefold().split()), entry.type, fuzzy
+    def _search(self, found: Hits, query: Query, details: list[str]) -> None:
+        """A search that finds too much is repeated with each detail."""
+        reply = self._add(found, query)
+        if reply and len(reply.records) < reply.total:
+            found.cut_short = found.cut_short or (None if query.few else reply)
+            for detail in details:
+                self._add(found, query._replace(words=f"{query.words} {detail}", few=True))
+
+    def _add(self, found: Hits, query: Query) -> Candidates | None:
+        reply = self._ask(query)
+        if isinstance(reply, LookupFailed):
+            if found.partial:  # what the offline data gave still stands
+                return None
+            raise LookupFailed(str(reply))
+        found.add(reply)
+        return reply
+
+    def _ask(self, query: Query) -> Candidates | LookupFailed:
+        key = query._replace(words=" ".join(sorted(query.words.casefold().split())))
+        if len(self.replies) > REMEMBERED:
+            self.replies.clear()
         if key not in self.replies:
             try:
-                self.replies[key] = gnd.candidates(entry.name.search, entry.type, fuzzy=fuzzy)
+                self.replies[key] = gnd.candidates(query.words, query.type, fuzzy=query.fuzzy, few=query.few)
             except LookupFailed as failure:
                 self.replies[key] = failure
-        if isinstance(reply := self.replies[key], LookupFailed):
-            raise LookupFailed(str(reply))
-        return reply
+        return self.replies[key]
 
     def forget_failures(self) -> None:
         self.replies = {
@@ -63,37 +131,46 @@ class Search:
         }
 
 
-def by_number(number: str) -> tuple[Record, str]:
-    """The record and the day it was retrieved. Raises LookupFailed, or ToolError if there is none."""
-    record = gnd.record(number)
-    if record is None:
-        where = "is in the GND" if online() else "is in the offline data"
-        raise ToolError(f"No record with the number {number} {where}.")
-    compiled = record.type in TYPES and record in offline.records(record.type)
-    return record, date.today().isoformat() if online() and not compiled else ""
+class Numbered(NamedTuple):
+    """What a look-up by number gave. Without a record, `status` and `reason` say why."""
+
+    record: Record | None
+    retrieved: str = ""
+    status: Literal["no_match", "not_in_offline_data", "lookup_failed"] = "no_match"
+    reason: str = ""
 
 
-def _offline_records(entry: Entry) -> tuple[Record, ...]:
-    """Those whose surname is a word of the name, give or take a typo."""
-    index = _offline_index(entry.type)
-    words = {*entry.name.words, *("".join(reading.surname) for reading in entry.name.readings)}
-    similar = (known for word in sorted(words) for known in _similar_words(word, entry.type))
-    return tuple({record.gnd: record for known in similar for record in index[known]}.values())
+def by_number(number: str) -> Numbered:
+    """A merged number gives its successor."""
+    try:
+        reply = gnd.read(number)
+    except LookupFailed as failure:
+        return Numbered(None, status="lookup_failed", reason=str(failure))
+    if reply.rows:
+        return Numbered(Record.from_row(reply.rows[0]), reply.retrieved)
+    if reply.found is not None:
+        return Numbered(None, reply.retrieved, reason=f"No record with the number {number} is in the GND.")
+    if reply.failure:
+        return Numbered(None, status="lookup_failed", reason=reply.failure)
+    return Numbered(
+        None, "", "not_in_offline_data", f"No record with the number {number} is in the offline data."
+    )
 
 
-@lru_cache(maxsize=50_000)
-def _similar_words(word: str, type: str) -> list[str]:
-    known = list(_offline_index(type))
-    return [hit[0] for hit in process.extract(word, known, scorer=OSA.distance, score_cutoff=1, limit=None)]
+def _types(entry: Entry) -> list[str]:
+    """Catalogues file conferences among the bodies, and the GND files some bodies among the conferences."""
+    if entry.type not in ("CorporateBody", "ConferenceOrEvent"):
+        return [entry.type]
+    title = other_name(entry.name)
+    event = entry.type == "ConferenceOrEvent" or title.number or EVENT.search(entry.name)
+    return ["ConferenceOrEvent", "CorporateBody"] if event else ["CorporateBody", "ConferenceOrEvent"]
 
 
-@cache
-def _offline_index(type: str) -> dict[str, list[Record]]:
-    index = defaultdict(list)
-    for record in offline.records(type):
-        for text in (record.name, *record.variants):
-            name = personal_name(text) if type == "Person" else other_name(text)
-            surname = name.readings[0].surname
-            for word in {*surname, "".join(surname)}:
-                index[word].append(record)
-    return index
+def _widening(wording: Queries, type: str, found: Hits) -> Iterator[Query]:
+    """A fuzzy search is costly, so the second is made only to rule out a false `no_match`."""
+    if FORGIVEN.search(wording.first):
+        yield Query(wording.first, type, fuzzy=True)
+    yield from (Query(words, type, few=True) for words in wording.wider)
+    unfound = not any(one.plausible for one in found.candidates)
+    if unfound and wording.telling != wording.first and FORGIVEN.search(wording.telling):
+        yield Query(wording.telling, type, fuzzy=True, few=True)

@@ -1,26 +1,26 @@
-"""A CSV, TSV or XLSX file as rows of text, and the same file with columns added."""
+"""A table as rows of text, whichever kind of file it came from."""
 
-import csv
-import io
-import re
 import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from datetime import datetime, time
+from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
+from workshop.display import show_notice
 from workshop.errors import WorkshopError
+from workshop.linking.headers import NAME, SURNAME, is_called
+from workshop.linking.options import option
 
+Item = TypeVar("Item")
 Row = list[str]
 Column = tuple[int, Sequence[str]]
 """A place in the row, counted from 0, and the texts for it from the header down."""
 
-SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50
 MOST_ROWS = 1_000_000
-MOST_MEGABYTES = 200
-FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
+MOST_COLUMNS = 1000
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,30 @@ class Table:
     """A title or the like, above the header."""
     header: Row
     rows: list[Row]
+    named: str | None
+    """The header of the names, unless it is a usual one."""
     separator: str = ""
     sheet: str = ""
 
-    @property
+    def __post_init__(self) -> None:
+        if len(self.rows) >= MOST_ROWS:
+            raise WorkshopError(f"{self.path.name} has more than {MOST_ROWS:,} rows. Split it.")
+        if self.width > MOST_COLUMNS:
+            raise too_wide(
+                self.path, len(self.above) + 1 + [*map(len, [self.header, *self.rows])].index(self.width)
+            )
+
+    @cached_property
+    def column(self) -> int:
+        """Where the names are."""
+        if self.named:
+            return self.place(self.named)
+        for usual in (SURNAME, NAME):
+            if places := [place for place, cell in enumerate(self.header) if is_called(cell, usual)]:
+                return self.place(self.header[places[0]])
+        raise no_such_column(self.path, None, [self.header])
+
+    @cached_property
     def width(self) -> int:
         return max(map(len, [self.header, *self.rows]))
 
@@ -65,111 +85,77 @@ def _filled(row: Row) -> int:
     return sum(1 for cell in row if cell.strip())
 
 
-def no_such_column(path: Path, column: str, rows: Sequence[Row]) -> WorkshopError:
+def no_such_column(path: Path, column: str | None, rows: Sequence[Row]) -> WorkshopError:
     header = max(rows, key=_filled, default=[])
     found = ", ".join(repr(cell[:40]) for cell in header[:30] if cell.strip())
-    hint = (
-        f"Its columns seem to be: {found}. The names need a header above them." if found else "It is empty."
+    if not found:
+        return WorkshopError(f"{path.name} has no column {column or 'name'!r}. It is empty.")
+    lacking = f"{column!r}." if column else f"called name or surname. Choose one with {option('column')}."
+    return WorkshopError(
+        f"{path.name} has no column {lacking} Its columns seem to be: {found}. The names need a "
+        "header above them."
     )
-    return WorkshopError(f"{path.name} has no column {column!r}. {hint}")
 
 
-def header_among(rows: Sequence[Row], column: str) -> int | None:
+def too_wide(path: Path, line: int) -> WorkshopError:
+    return WorkshopError(
+        f"Row {line} of {path.name} has something beyond column {MOST_COLUMNS:,}. Delete it, and save again."
+    )
+
+
+def header_among(rows: Sequence[Row], column: str | None) -> int | None:
     """The fullest row that names the column: a line above the table may also say `Name`."""
-    naming = [n for n, row in enumerate(rows[:HEADER_WITHIN]) if plain(column) in map(plain, row)]
+
+    def names_it(cell: str) -> bool:
+        return plain(cell) == plain(column) if column else is_called(cell, NAME) or is_called(cell, SURNAME)
+
+    naming = [n for n, row in enumerate(rows[:HEADER_WITHIN]) if any(map(names_it, filter(None, row)))]
     return max(naming, key=lambda n: _filled(rows[n]), default=None)
 
 
-def read_table(path: Path, column: str, sheet: str | None = None) -> Table:
-    """The table whose header names `column`."""
-    if not path.is_file():
-        raise WorkshopError(f"There is no file {path}.")
-    if path.stat().st_size > MOST_MEGABYTES * 2**20:
-        raise WorkshopError(f"{path.name} is larger than {MOST_MEGABYTES} MB. Split it.")
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
-        raise WorkshopError(f"{path.suffix} files cannot be read. Save {path.name} as XLSX or CSV UTF-8.")
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
-        from workshop.linking.workbooks import read_workbook
-
-        return read_workbook(path, column, sheet)
-    return _read_text(path, column)
-
-
-def _read_text(path: Path, column: str) -> Table:
-    content = path.read_bytes()
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise WorkshopError(
-            f'{path.name} is not UTF-8 text. In your spreadsheet program, save it as "CSV UTF-8" or as XLSX.'
-        ) from None
-    tops = {separator: _top_rows(text, separator) for separator in SEPARATORS}
-    headers = {sign: n for sign, top in tops.items() if (n := header_among(top, column)) is not None}
+def on_sheet(
+    path: Path, content: bytes, sheets: dict[str, list[Row]], column: str | None, sheet: str | None
+) -> Table:
+    """The table on the one sheet that has the column."""
+    if sheet is not None:
+        if not (named := {title: rows for title, rows in sheets.items() if plain(title) == plain(sheet)}):
+            raise WorkshopError(f"{path.name} has no sheet {sheet!r}. It has: {', '.join(sheets)}.")
+        sheets = named
+    headers = {title: n for title, rows in sheets.items() if (n := header_among(rows, column)) is not None}
     if not headers:
-        raise no_such_column(path, column, [row for top in tops.values() for row in top[:5]])
-    separator = max(headers, key=lambda sign: len(tops[sign][headers[sign]]))
-    start = headers[separator]
-    # In a file of one column, the comma in `Keller, Gottfried` separates nothing.
-    one_column = len(tops[separator][start]) == 1
-    spaced = not one_column and all(cell[:1] == " " for cell in _top_rows(text, separator, False)[start][1:])
-    rows = _all_rows(path, text, "\x1f" if one_column else separator, spaced)
-    return Table(path, content, rows[:start], rows[start], rows[start + 1 :], separator)
-
-
-def _top_rows(text: str, separator: str, spaced: bool = True) -> list[Row]:
-    rows: list[Row] = []
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=spaced)
-    with suppress(csv.Error):  # `_all_rows` reports it
-        rows.extend(islice(reader, HEADER_WITHIN))
-    return rows
-
-
-def _all_rows(path: Path, text: str, separator: str, spaced: bool) -> list[Row]:
-    rows: list[Row] = []
-    lines = io.StringIO(text.rstrip("\r\n"), newline="")
-    try:
-        rows.extend(
-            islice(
-                csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True), MOST_ROWS + 1
-            )
-        )
-    except csv.Error as error:
+        raise no_such_column(path, column, [row for rows in sheets.values() for row in rows[:HEADER_WITHIN]])
+    if len(headers) > 1:
         raise WorkshopError(
-            f"Row {len(rows) + 1} of {path.name} cannot be read ({error}). Look for a stray quotation mark."
-        ) from None
-    check_length(path, len(rows))
-    return rows
+            f"Several sheets have a column {column or 'of names'!r}: {', '.join(headers)}. "
+            f"Choose one with {option('sheet')}."
+        )
+    [(title, start)] = headers.items()
+    rows = sheets[title]
+    return Table(path, content, rows[:start], rows[start], rows[start + 1 :], column, sheet=title)
 
 
-def check_length(path: Path, rows: int) -> None:
-    if rows > MOST_ROWS:
-        raise WorkshopError(f"{path.name} has more than {MOST_ROWS:,} rows. Split it.")
+def trimmed(items: list[Item]) -> list[Item]:
+    """Cells and rows that are only formatted are no part of the table."""
+    while items and not items[-1]:
+        items.pop()
+    return items
 
 
-def with_columns(table: Table, columns: Sequence[Column], suffix: str) -> bytes:
-    """The content of a file that ends in `suffix`: all of the table, and these columns."""
-    if suffix == ".xlsx":
-        from workshop.linking.workbooks import workbook_with
-
-        return workbook_with(table, columns)
-    width = max(table.width, *(place + 1 for place, _ in columns))
-    rows = [row + [""] * (width - len(row)) for row in [table.header, *table.rows]]
-    for place, texts in columns:
-        for row, text in zip(rows, texts, strict=True):
-            row[place] = f"'{text}" if text.lstrip(" ").startswith(FORMULA_SIGNS) else text
-    return _as_text(table, [*table.above, *rows], suffix)
+def as_text(value: object) -> str:
+    """A spreadsheet's value as it would be typed."""
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    if isinstance(value, float) and value % 1 == 0:
+        return str(int(value))
+    return "" if value is None else str(value)
 
 
-def _as_text(table: Table, rows: list[Row], suffix: str) -> bytes:
-    """With the input's separator and byte-order mark, so that the same program opens both."""
-    separator = table.separator or ","
-    if suffix == ".tsv":
-        separator = "\t"
-    elif suffix != table.path.suffix.lower():
-        separator = separator.replace("\t", ",")
-    if rows[0] and re.fullmatch("sep=.?", rows[0][0]):  # Excel's own line, which must match what follows
-        rows = [["sep=", ""], *rows[1:]]
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(rows)
-    marked = table.sheet or table.content.startswith("\ufeff".encode())
-    return text.getvalue().encode("utf-8-sig" if marked else "utf-8")
+def free_header(name: str, table: Table) -> str:
+    """The name for an added column, with a number if the table has such a column already."""
+    taken = set(map(plain, table.header))
+    if name not in taken:
+        return name
+    numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
+    free = next(header for header in numbered if header not in taken)
+    show_notice(f"The table has a column {name} already. It stays as it is, and ours is called {free}.")
+    return free

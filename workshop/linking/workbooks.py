@@ -1,50 +1,24 @@
-"""The XLSX side of `tables`. Columns are added to the workbook itself, so other sheets and formats stay."""
+"""XLSX files. Columns are added to the workbook itself, so other sheets and formats stay."""
 
 import io
 import re
 import warnings
+import zipfile
 from collections.abc import Sequence
-from datetime import datetime, time
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.worksheet.table import TableColumn
 
 from workshop.errors import WorkshopError
-from workshop.linking.tables import (
-    HEADER_WITHIN,
-    MOST_ROWS,
-    Column,
-    Row,
-    Table,
-    check_length,
-    header_among,
-    no_such_column,
-    plain,
-)
+from workshop.linking.tables import MOST_ROWS, Column, Row, Table, as_text, trimmed
 
 LONGEST_CELL = 32_767
-
-
-def read_workbook(path: Path, column: str, sheet: str | None) -> Table:
-    content = path.read_bytes()
-    sheets = _sheets(path, content)
-    if sheet is not None:
-        if not (named := {title: rows for title, rows in sheets.items() if plain(title) == plain(sheet)}):
-            raise WorkshopError(f"{path.name} has no sheet {sheet!r}. It has: {', '.join(sheets)}.")
-        sheets = named
-    headers = {title: n for title, rows in sheets.items() if (n := header_among(rows, column)) is not None}
-    if not headers:
-        raise no_such_column(path, column, [row for rows in sheets.values() for row in rows[:HEADER_WITHIN]])
-    if len(headers) > 1:
-        raise WorkshopError(
-            f"Several sheets have a column {column!r}: {', '.join(headers)}. Choose one with --sheet."
-        )
-    [(title, start)] = headers.items()
-    rows = sheets[title]
-    return Table(path, content, rows[:start], rows[start], rows[start + 1 :], sheet=title)
+MOST_UNPACKED = 2**30
 
 
 def _load(content: bytes, **options: bool) -> Any:
@@ -52,56 +26,87 @@ def _load(content: bytes, **options: bool) -> Any:
         return load_workbook(io.BytesIO(content), **options)
 
 
-def _sheets(path: Path, content: bytes) -> dict[str, list[Row]]:
+def read_sheets(path: Path, content: bytes) -> dict[str, list[Row]]:
     try:
-        workbook = _load(content, read_only=True, data_only=True)
-        sheets = {sheet.title: _rows(sheet) for sheet in workbook.worksheets}
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) < MOST_UNPACKED:
+            workbook = _load(content, read_only=True, data_only=True)
+            return {sheet.title: _rows(sheet) for sheet in workbook.worksheets}
     except Exception:  # openpyxl lets through whatever its zip and XML readers raise
         raise WorkshopError(
             f"{path.name} is empty, damaged, locked with a password or not XLSX. Save it again as XLSX."
         ) from None
-    check_length(path, max(map(len, sheets.values()), default=0))
-    return sheets
+    raise WorkshopError(f"{path.name} unpacks to more than 1 GB. Split it.")
 
 
 def _rows(sheet: Any) -> list[Row]:
     sheet.reset_dimensions()  # some programs state a wrong size
-    rows = [[_text(cell) for cell in row] for row in islice(sheet.iter_rows(), MOST_ROWS + 1)]
-    return _trimmed([_trimmed(row) for row in rows])
+    return trimmed([_texts(row) for row in islice(sheet.iter_rows(), MOST_ROWS + 1)])
 
 
-def _trimmed(items: list[Any]) -> list[Any]:
-    """Cells and rows that are only formatted are no part of the table."""
-    while items and not items[-1]:
-        items.pop()
-    return items
+def _texts(cells: Sequence[Any]) -> Row:
+    filled = [cell for cell in cells if cell.value is not None]
+    return trimmed([_text(cell) for cell in cells[: filled[-1].column]]) if filled else []
 
 
 def _text(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    if isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0:
-        zeros = cell.number_format if re.fullmatch("0+", cell.number_format or "") else ""
-        return str(int(value)).zfill(len(zeros))
-    return "" if value is None else str(value)
+    text = as_text(cell.value)
+    padded = isinstance(cell.value, int | float) and re.fullmatch("0+", cell.number_format or "")
+    return text.zfill(len(cell.number_format)) if padded and re.fullmatch(r"-?\d+", text) else text
 
 
 def workbook_with(table: Table, columns: Sequence[Column]) -> bytes:
-    workbook = _load(table.content, rich_text=True) if table.sheet else _new_workbook(table)
-    sheet: Any = workbook[table.sheet] if table.sheet else workbook.worksheets[0]
-    first, width = len(table.above) + 1, table.width
-    # A formula without a result is not in `table`, and must not be written over.
-    cells = sheet.iter_rows(first, first + len(table.rows), width + 1) if sheet.max_column > width else ()
-    free = max((cell.column for row in cells for cell in row if cell.value is not None), default=width)
-    for place, texts in columns:
-        place += free - width if place >= width else 0
-        _unmerge(sheet, first, place + 1)
-        for line, text in enumerate(texts, first):
-            _put(sheet.cell(line, place + 1), text)
+    own = table.path.suffix.lower() in (".xlsx", ".xlsm")
+    workbook = _load(table.content, rich_text=True) if own else _new_workbook(table)
+    sheet: Any = workbook[table.sheet] if own else workbook.worksheets[0]
+    first = len(table.above) + 1
+    lines = range(first, first + len(table.rows) + 1)
+    shift = _last_column(sheet, lines, table.width) - table.width
+    places = [place + 1 + (shift if place >= table.width else 0) for place, _ in columns]
+    for place, (_, texts) in zip(places, columns, strict=True):
+        _unmerge(sheet, first, place)
+        for line, text in zip(lines, texts, strict=True):
+            _put(sheet.cell(line, place), text)
+    _widen_filters(sheet, CellRange(None, table.column + 1, first, max(places), lines[-1]))
     content = io.BytesIO()
     workbook.save(content)
     return content.getvalue()
+
+
+def _last_column(sheet: Any, lines: range, width: int) -> int:
+    """A formula without a result is not in the table, and must not be written over."""
+    cells = sheet._cells.values()  # `iter_rows` would make every cell up to the last coloured one
+    return max([width, *(cell.column for cell in cells if cell.value is not None and cell.row in lines)])
+
+
+def _widen_filters(sheet: Any, ours: CellRange) -> None:
+    """Sorting by a filter moves only the cells that it covers. `ours` runs from the names to our end."""
+    if sheet.auto_filter.ref and not ours.isdisjoint(covered := _range(sheet.auto_filter.ref)):
+        sheet.auto_filter.ref = covered.union(ours).coord if covered.min_col <= ours.min_col else None
+    touched = [one for one in sheet.tables.values() if not ours.isdisjoint(_range(one.ref))]
+    for one in touched:
+        covered = _range(one.ref)
+        if len(touched) > 1 or covered.min_row != ours.min_row or covered.min_col > ours.min_col:
+            one.autoFilter = None  # it cannot grow over our columns, so it must not sort
+        elif covered.max_col < ours.max_col:
+            _widen_table(sheet, one, covered, ours.max_col)
+
+
+def _range(reference: str) -> CellRange:
+    """A filter on whole columns has no row numbers."""
+    return CellRange(re.sub(r"^([A-Z]+):([A-Z]+)$", r"\g<1>1:\g<2>1048576", reference.replace("$", "")))
+
+
+def _widen_table(sheet: Any, table: Any, covered: CellRange, last: int) -> None:
+    """What Excel calls a table: each of its columns needs a header, and an entry with the same name."""
+    for place in range(covered.max_col + 1, last + 1):
+        cell = sheet.cell(covered.min_row, place)
+        _put(cell, as_text(cell.value) or f"column_{place}")
+        id = 1 + max(column.id for column in table.tableColumns)
+        table.tableColumns.append(TableColumn(id=id, name=cell.value))
+    for part in [table] if table.autoFilter is None else [table, table.autoFilter]:
+        widened = _range(part.ref)
+        widened.max_col = last
+        part.ref = widened.coord
 
 
 def _unmerge(sheet: Any, first_row: int, column: int) -> None:

@@ -5,7 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
-from workshop.records.names import Fit, Name, other_fit, other_name, personal_fit, personal_name
+from workshop.records.bodies import other_fit, other_name
+from workshop.records.names import Fit, Name, personal_name
+from workshop.records.persons import personal_fit
+from workshop.records.qualifiers import FAMILY
 from workshop.records.record import Record, year
 from workshop.records.words import folded_words, occupations_in, with_broader
 
@@ -14,21 +17,42 @@ def fit_of(text: str, record: Record) -> Fit:
     """How well a name, as someone typed it, fits the record's heading or one of its variants."""
     if not record.type:  # a Wikidata hit does not say what it is
         return max(fit_of(text, replace(record, type=type)) for type in ("Person", "Work"))
-    return name_fit(personal_name(text) if record.type == "Person" else other_name(text), record)[0]
+    return name_fit(text, record)[0]
 
 
-def name_fit(name: Name, record: Record) -> tuple[Fit, str]:
+def name_fit(text: str, record: Record) -> tuple[Fit, str]:
     """The best fit, and the variant that gave it if the heading fits less well."""
-
-    def fit(recorded: str, variant: bool) -> Fit:
-        if record.type == "Person":
-            return personal_fit(name, personal_name(recorded), variant)
-        return other_fit(name, other_name(recorded))
-
-    best = fit(record.name, False), ""
-    for variant in record.variants if best[0] < Fit.SAME else ():
-        best = max(best, (fit(variant, True), variant), key=lambda pair: pair[0])
+    best = _fit(text, record.name, record, variant=False), ""
+    for variant in record.variants:
+        if best[0] == Fit.SAME:
+            break
+        if (fit := _fit(text, variant, record, variant=True)) > best[0]:
+            best = fit, variant
     return best
+
+
+def _fit(text: str, recorded: str, record: Record, variant: bool) -> Fit:
+    if record.type == "Family":
+        text, recorded = FAMILY.sub(" ", text), FAMILY.sub(" ", recorded)
+    if record.type != "Person":
+        return other_fit(other_name(text), other_name(recorded), record)
+    typed, theirs = personal_name(text), personal_name(recorded)
+    fit = personal_fit(typed, theirs, variant)
+    return _as_variant(fit, typed, theirs, record) if fit and variant else fit
+
+
+def _as_variant(fit: Fit, typed: Name, variant: Name, record: Record) -> Fit:
+    """A variant may lack what the heading has: the numeral of Otto II., or Goethe's forenames."""
+    heading = personal_name(record.name).readings[0]
+    if typed.numeral and heading.numeral not in (0, typed.numeral) and variant.numeral != typed.numeral:
+        return Fit.NONE
+    bare_surname = variant.words == heading.surname and heading.forenames and not before_surnames(record)
+    return Fit.SURNAME if bare_surname and fit > Fit.LOOSE else fit
+
+
+def before_surnames(record: Record) -> bool:
+    """Whether the person lived before 1500, when one word was often the whole name."""
+    return bool(re.match(r"\[?(?:[-v0]|1[0-4])", record.birth or record.death))
 
 
 @lru_cache(maxsize=10_000)

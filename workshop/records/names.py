@@ -1,4 +1,4 @@
-"""Names as cataloguers type them, and how well two of them fit."""
+"""Reading a personal name as cataloguers type it. `persons` compares two of them."""
 
 import re
 import unicodedata
@@ -6,26 +6,31 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
-
+from workshop.records import titles
+from workshop.records.titles import NEVER_NAMES, PARTICLES, RANKS
 from workshop.records.words import fold
 
 Words = tuple[str, ...]
 
-PARTICLES = frozenset(
-    re.findall(r"\w+", "von vom van de der den des du da di del della dos la le ter ten zu zur und")
-)
-TITLES = frozenset(
-    re.findall(r"\w+", "dr prof med phil iur jur theol pfr herr frau mme mlle mr mrs sir hrsg")
-)
-GENERATIONS = frozenset(re.findall(r"\w+", "jr jun junior sen senior sr fils pere ii iii iv"))
-ARTICLES = frozenset(re.findall(r"\w+", "der die das ein eine the a an le la les un une il lo"))
-NO_NAMES = PARTICLES | TITLES | GENERATIONS
-SHORT_PARTICLE = re.compile(r"\b(?:v\.|[dD]['’]\s*)")
-JOINED_INITIALS = re.compile(r"(?<=, )[B-DF-HJ-NP-TV-XZ]{2,3}$")
+NO_NAMES = PARTICLES | NEVER_NAMES
+APOSTROPHES = str.maketrans("’‘ʼ`´′", "''''''", "ʹʺʻʾʿ")
+MARKS = re.compile("[\u0300-\u036f\ufe20-\ufe2f]")
+SHORT_PARTICLE = re.compile(r"\b(?:v\.|[dD]'\s*)|(?<= )v$")
+JOINED_INITIALS = re.compile(r"(?<=, )(?![IVX]+$|JR$)[B-DF-HJ-NP-TV-XZ]{2,3}$")
 ABBREVIATED = re.compile(r"([^\W\d_]{3,})\.")
-WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 QUALIFIER = re.compile(r"[(<\[].*?[)>\]]")
+OTHER_SURNAME = re.compile(
+    r",? \(?(?:geb(?:orene?r?|\.)?|née?|born|nata|verh(?:eiratete|\.)|verw(?:itwete|\.)|épouse) "
+    r"((?:(?:von|de) )?[^\W\d_a-zà-ÿ][^\W\d]+(?:-[^\W\d]+)?)\b(?!\.? ?\d)\)?"
+)
+NUMERAL = re.compile(r"(?<=[\w,] )(?=[IVX])(X{0,3}(?:IX|IV|V?I{0,3}))(?![\w'-])\.?")
+ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
+ROMANISED = re.compile(
+    r"[čšžāēīōūėĭûḥṭṣṿḳʹʺʻʿ\ufe20]|\w{2}(?:[eo](?:va?|ff)|sk(?:ij|ii|y|aja|aya)|[eo](?:vich|witsch|vitch)"
+    r"|vili|ou?los)\b",
+    re.IGNORECASE,
+)
 
 
 class Fit(IntEnum):
@@ -34,6 +39,7 @@ class Fit(IntEnum):
     LOOSE = 2
     """Could as well be someone else: Meier and Meyer, or a forename more."""
     TYPO = 3
+    """One slip, or another transliteration."""
     SHORTER = 4
     """Initials, or later forenames left out."""
     SAME = 5
@@ -41,159 +47,160 @@ class Fit(IntEnum):
 
 class Reading(NamedTuple):
     surname: Words
+    """Or the name of someone who has no surname: Aristoteles, Karl."""
     forenames: Words
+    """Or what follows such a name: (von) Kues."""
+    numeral: int = 0
+    ranks: frozenset[str] = frozenset()
+    """What the titles that this reading leaves out stand for."""
+    unusual: bool = False
+    """The surname comes first without a comma. People type that, and records do not."""
 
 
 class Name(NamedTuple):
     words: Words
-    """Folded, without titles and particles."""
+    """Folded, without degrees and particles."""
     readings: tuple[Reading, ...]
-    """Without a comma, nobody knows where the surname begins, or whether it comes first."""
+    """Nobody knows where a surname begins, or whether König is one. The likeliest reading is the first."""
     particle: bool = False
     generation: Words = ()
-    search: str = ""
-    """The words to search for: few enough to find every rival."""
+    romanised: bool = False
+    """It looks as if it came from another script, and so has many spellings."""
+
+    @property
+    def numeral(self) -> int:
+        return max(reading.numeral for reading in self.readings)
 
 
-def _words(text: str) -> list[str]:
-    return WORD.findall(re.sub(r"['’ʼ`´]", "", unicodedata.normalize("NFC", text)))
+def words_of(text: str) -> list[str]:
+    """The words as typed. An apostrophe stays in its word."""
+    return WORD.findall(text if text.isascii() else _tidy(text))
+
+
+def _tidy(text: str) -> str:
+    return MARKS.sub("", unicodedata.normalize("NFC", text)).translate(APOSTROPHES)
+
+
+@lru_cache(maxsize=200_000)
+def key(word: str) -> str:
+    """The spelling in which a word is compared."""
+    return fold(word).replace("'", "")
 
 
 def name_words(text: str) -> list[str]:
-    """The words as typed, without titles and particles."""
-    words = _words(SHORT_PARTICLE.sub(" ", text))
-    return [word for word in words if fold(word) not in NO_NAMES]
+    """The words as typed, without degrees and particles."""
+    return _without_particles(_generation(titles.DEGREE.sub(" ", _tidy(text)))[0])
 
 
-@lru_cache(maxsize=50_000)
+def _without_particles(text: str) -> list[str]:
+    return [word for word in WORD.findall(SHORT_PARTICLE.sub(" ", text)) if key(word) not in NO_NAMES]
+
+
+def _generation(text: str) -> tuple[str, Words]:
+    """The text without Jr. and the like, and what they say."""
+    found = [kind for kind, pattern in titles.GENERATIONS.items() if pattern.search(text)]
+    for kind in found:
+        text = titles.GENERATIONS[kind].sub(" ", text)
+    return text, tuple(found)
+
+
+@lru_cache(maxsize=200_000)
 def personal_name(text: str) -> Name:
-    text = JOINED_INITIALS.sub(lambda found: " ".join(found[0]), QUALIFIER.sub(" ", text).strip())
-    before, _, after = text.partition(",")
-    first, second = name_words(before) or _words(before), name_words(after)  # Le is also a surname
-    words = tuple(map(fold, first + second))
-    readings = (Reading(words[: len(first)], words[len(first) :]),) if second else _readings(words)
-    short = {fold(word) for word in ABBREVIATED.findall(text)}
-    readings = tuple(
-        Reading(one.surname, tuple(f"{word}." if word in short else word for word in one.forenames))
-        for one in readings
-    )
-    marks = set(map(fold, _words(text))) - set(words)
-    particle = bool(marks & PARTICLES or SHORT_PARTICLE.search(text))
-    return Name(words, readings, particle, tuple(sorted(marks & GENERATIONS)), _search_words(first, second))
+    romanised = bool(ROMANISED.search(unicodedata.normalize("NFC", text)))
+    text = _tidy(text)
+    other_surnames = OTHER_SURNAME.findall(text)
+    text = QUALIFIER.sub(" ", OTHER_SURNAME.sub(" ", text) if other_surnames else text).strip()
+    text, generation = _generation(titles.DEGREE.sub(" ", text))
+    text = JOINED_INITIALS.sub(lambda found: " ".join(found[0]), text.strip(" ,"))
+    readings = [reading for form in _forms(text) for reading in _with_numeral(form)]
+    readings += [other for surname in other_surnames for other in _renamed(readings, surname)]
+    words = tuple(word for part in _parts(text) for word in map(key, part))
+    particle = any(key(word) in PARTICLES - set(words) for word in WORD.findall(text))
+    particle = particle or bool(SHORT_PARTICLE.search(text))
+    return Name(words, _marked(readings, text), particle, generation, romanised)
 
 
-def _readings(words: Words) -> tuple[Reading, ...]:
-    cuts = range(1, len(words))
-    both_ways = [Reading(words[cut:], words[:cut]) for cut in cuts] + [
-        Reading(words[:cut], words[cut:]) for cut in cuts
-    ]
-    return tuple(one for one in both_ways if min(map(len, one.surname)) > 1) or (Reading(words, ()),)
+def _forms(text: str) -> list[str]:
+    """Without the letters of an order, and with them."""
+    bare = titles.ORDER.sub(" ", text)
+    return [bare, text] if bare != text and len(_without_particles(bare)) > 1 else [text]
 
 
-def _search_words(first: list[str], second: list[str]) -> str:
-    """The surname and one forename. Initials are left out: a service need not match them as beginnings."""
-    chosen = first[:1] + (second[:1] or first[1:][-1:])
-    return " ".join([word for word in chosen if len(word) > 1] or sorted(first + second, key=len)[-1:])
+def _parts(text: str) -> list[list[str]]:
+    """The words between the commas."""
+    first, *others = text.split(",")
+    return [_without_particles(first) or WORD.findall(first), *map(_without_particles, others)]  # Le, Thanh
 
 
-@lru_cache(maxsize=50_000)
-def other_name(text: str) -> Name:
-    """A place, body, subject or work. `Magazin <Bibliothek>` is read with its qualifier and without."""
-    bare = _words(QUALIFIER.sub(" ", text)) or _words(text)
-    words = tuple(map(fold, _words(text)))
-    return Name(words, (Reading(tuple(map(fold, bare)), ()),), search=" ".join(bare))
+def _with_numeral(text: str) -> list[Reading]:
+    """`Karl V.` may be an emperor or have an initial. `Karl VI.` has no initial."""
+    found = NUMERAL.search(text)
+    if not found or not found[1]:
+        return _readings(_parts(text))
+    before, after = text[: found.start()], text[found.end() :]
+    as_initial = _readings(_parts(text)) if len(found[1]) == 1 else []
+    titled = any(key(word) in RANKS for word in WORD.findall(f"{before.split()[0]} {after}"))
+    if as_initial and "," in before and not (titled and before.rstrip().endswith(",")):
+        return as_initial
+    regnal = _readings(_parts(f"{before.rstrip(', ')},{after}"), regnal=True)
+    others = (
+        _readings(_parts(f"{before} {after}")) if len(found[1]) > 1 and not titled else []
+    )  # Henry Ford II
+    numbered = [one._replace(numeral=roman(found[1])) for one in regnal + others]
+    if titled and not re.match(r" +\w", after):
+        return numbered
+    return numbered + as_initial if titled else as_initial + numbered
 
 
-def other_fit(typed: Name, recorded: Name) -> Fit:
-    ours, theirs = typed.readings[0].surname, recorded.readings[0].surname
-    if typed.words == recorded.words:
-        return Fit.SAME
-    if typed.words == theirs:
-        return Fit.SHORTER
-    if ours == recorded.words or _without_articles(ours) == _without_articles(theirs):
-        return Fit.LOOSE
-    return _word_fit(" ".join(typed.words), " ".join(recorded.words))
+def roman(numeral: str) -> int:
+    values = [ROMAN[letter] for letter in numeral]
+    return sum(-one if one < after else one for one, after in zip(values, [*values[1:], 0], strict=True))
 
 
-def _without_articles(words: Words) -> Words:
-    return tuple(word for word in words if word not in ARTICLES) or words
+def _readings(parts: list[list[str]], regnal: bool = False) -> list[Reading]:
+    """Without the titles, and word for word."""
+    keys = [tuple(map(key, part)) for part in parts]
+    bare = _without_ranks(keys)
+    if bare == keys:
+        return _cuts(keys, regnal)
+    left_out = [word for part, kept in zip(keys, bare, strict=True) for word in part if word not in kept]
+    ranks = frozenset(RANKS[word] for word in left_out)
+    untitled = [one._replace(ranks=ranks) for one in _cuts(bare, regnal)]
+    if regnal:
+        return untitled
+    surname_alone = not (untitled[0].forenames or any(keys[1:]))  # KAISER Georg
+    return _cuts(keys, regnal) + untitled if surname_alone else untitled + _cuts(keys, regnal)
 
 
-def personal_fit(typed: Name, recorded: Name, variant: bool = False) -> Fit:
-    """The best fit of any reading. A record's name has its surname last, or before the comma."""
-    theirs = recorded.readings[: max(1, len(recorded.words) - 1)]
-    fit = max(_reading_fit(ours, other, variant) for ours in typed.readings for other in theirs)
-    if (typed.particle and not recorded.particle) or typed.generation != recorded.generation:
-        return min(fit, Fit.LOOSE)
-    return fit
+def _without_ranks(parts: list[Words]) -> list[Words]:
+    """The last word before a comma is a name, whatever else it could be: `Oskar Maria Graf`."""
+    first, *others = parts
+    kept = tuple(word for word in first[:-1] if word not in RANKS) + first[-1:]
+    return [kept, *(tuple(word for word in part if word not in RANKS) for part in others)]
 
 
-def _reading_fit(typed: Reading, recorded: Reading, variant: bool) -> Fit:
-    surname = _surname_fit(typed.surname, recorded.surname)
-    if not surname:
-        return Fit.NONE
-    if not typed.forenames:
-        long_and_misspelt = (
-            len(typed.surname) == len(recorded.surname) and len("".join(recorded.surname)) >= 8
-        )
-        return Fit.SURNAME if surname >= Fit.TYPO else Fit.LOOSE if long_and_misspelt else Fit.NONE
-    forenames = _forenames_fit(typed.forenames, recorded.forenames, variant)
-    if Fit.SAME in (surname, forenames) or not forenames:
-        return min(surname, forenames)
-    return Fit.LOOSE if forenames > Fit.LOOSE else Fit.NONE  # two liberties at once
+def _cuts(parts: list[Words], regnal: bool) -> list[Reading]:
+    first, *others = parts
+    if others := [part for part in others if part]:
+        whole = Reading(first, sum(others, ()))
+        return [whole, Reading(first, others[0])] if others[1:] else [whole]  # Cato, Marcus, Censorius
+    cuts = () if regnal else range(1, len(first))
+    readings = [Reading(first[cut:], first[:cut]) for cut in reversed(cuts)]
+    readings += [Reading(first[:cut], first[cut:], unusual=True) for cut in cuts]
+    return [one for one in readings if min(map(len, one.surname)) > 1] or [Reading(first, ())]
 
 
-def _surname_fit(typed: Words, recorded: Words) -> Fit:
-    fit = _word_fit("".join(typed), "".join(recorded))
-    half_of_double_name = set(typed) < set(recorded) or set(recorded) < set(typed)
-    return fit or (Fit.LOOSE if half_of_double_name else Fit.NONE)
+def _renamed(readings: list[Reading], surname: str) -> list[Reading]:
+    """Johanna Spyri, née Heusser, is also Johanna Heusser and Johanna Spyri-Heusser."""
+    other, usual = tuple(map(key, _without_particles(surname))), readings[0]
+    return [usual._replace(surname=words) for words in (other, usual.surname + other, other + usual.surname)]
 
 
-def _forenames_fit(typed: Words, recorded: Words, variant: bool) -> Fit:
-    if not recorded:
-        return Fit.NONE
-    if "".join(typed) == "".join(recorded):  # also Hans Peter and Hanspeter
-        return Fit.SAME if len(typed[0]) > 1 else Fit.SHORTER
-    in_step = [_forename_fit(ours, theirs, variant) for ours, theirs in zip(typed, recorded, strict=False)]
-    if all(in_step) and len(typed) <= len(recorded):
-        slips = in_step.count(Fit.TYPO)
-        return Fit.LOOSE if slips > 1 else min(*in_step, Fit.SHORTER)
-    # More forenames than the record has, or not its first. A variant has often lost some.
-    if (all(in_step) and not variant) or _among(typed, recorded):
-        return Fit.LOOSE
-    return Fit.NONE
-
-
-def _among(typed: Words, recorded: Words) -> bool:
-    remaining = iter(recorded)
-    return all(
-        any(_forename_fit(ours, theirs, True) >= Fit.SHORTER for theirs in remaining) for ours in typed
-    )
-
-
-def _forename_fit(typed: str, recorded: str, variant: bool) -> Fit:
-    if typed == recorded:
-        return Fit.SAME
-    if recorded.startswith(typed.rstrip(".")):
-        return Fit.SHORTER if len(typed) <= 2 or typed.endswith(".") else Fit.LOOSE  # Joh., but not Paul(a)
-    if typed.startswith(recorded.rstrip(".")):
-        return Fit.NONE if variant else Fit.LOOSE  # the variant `H. Mann` does not make Heinrich a Hans
-    fit = _word_fit(typed, recorded)
-    return min(fit, Fit.LOOSE) if typed[:-1] == recorded[:-1] else fit  # Francesco and Francesca
-
-
-def _word_fit(typed: str, recorded: str) -> Fit:
-    """One slip of the finger is a typo, unless such a slip often makes another real name."""
-    if typed == recorded:
-        return Fit.SAME
-    length = max(len(typed), len(recorded))
-    slips = OSA.distance(typed, recorded, score_cutoff=2)
-    if length < 4 or slips > (2 if length >= 8 else 1):
-        return Fit.NONE
-    if any(character.isdigit() for character in typed + recorded):  # the 3rd conference is not the 4th
-        return Fit.NONE
-    if slips == 2:
-        return Fit.LOOSE
-    swapped = sorted(typed) == sorted(recorded)
-    inside = len(typed) != len(recorded) and typed[0] == recorded[0] and typed[-1] == recorded[-1]
-    return Fit.TYPO if length >= (5 if swapped else 6 if inside else 8) else Fit.LOOSE
+def _marked(readings: list[Reading], text: str) -> tuple[Reading, ...]:
+    """A forename that was typed with a full stop keeps it."""
+    if short := set(map(key, ABBREVIATED.findall(text))):
+        readings = [
+            one._replace(forenames=tuple(f"{word}." if word in short else word for word in one.forenames))
+            for one in readings
+        ]
+    return tuple(dict.fromkeys(readings))

@@ -8,6 +8,8 @@ Row = dict[str, Any]
 
 GND_URI = "https://d-nb.info/gnd/"
 TYPES = ("Person", "CorporateBody", "SubjectHeading", "PlaceOrGeographicName", "Work")
+ALL_TYPES = (*TYPES, "ConferenceOrEvent", "Family")
+"""Linking knows two more types than the tools offer a model."""
 IDENTIFIERS = ("gnd", "wikidata", "hls", "viaf", "bnf")
 LISTS = ("variants", "occupations", "places", "countries")
 
@@ -34,6 +36,8 @@ class Record:
     """Where a person worked, or a body has its seat."""
     countries: tuple[str, ...] = ()
     description: str = ""
+    gender: str = ""
+    """`female` or `male`."""
     related: tuple[tuple[str, "Record"], ...] = ()
     """Other records, each under the field that leads to it: `author`, `works`, `relatives`."""
     role: str = ""

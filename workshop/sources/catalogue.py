@@ -9,6 +9,7 @@ from workshop.records.matching import fit_of
 from workshop.records.names import Fit
 from workshop.records.record import Record, Row
 from workshop.sources import arguments, gnd, wikidata
+from workshop.sources.queries import queries
 from workshop.sources.recordings import Found, Reply
 
 SIMILAR = "No hit bears this name. Those under similar bear it in another spelling, form or type."
@@ -27,7 +28,8 @@ def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
 
 
 def _bearers(name: str, type: str | None, fuzzy: bool) -> list[Record]:
-    fitting = [record for record in gnd.first_page(name, type, fuzzy) if fit_of(name, record)]
+    words = queries(name, type or "").first
+    fitting = [record for record in gnd.first_page(words, type, fuzzy) if fit_of(name, record)]
     return sorted(fitting, key=lambda record: -fit_of(name, record))[: gnd.HITS]
 
 

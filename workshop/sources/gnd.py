@@ -7,7 +7,7 @@ from typing import Any
 from workshop import settings
 from workshop.errors import LookupFailed
 from workshop.records.matching import has_detail
-from workshop.records.record import GND_URI, TYPES, Record
+from workshop.records.record import ALL_TYPES, GND_URI, Record
 from workshop.records.words import in_german
 from workshop.sources import arguments, etiquette, http, offline
 from workshop.sources.lobid_rows import read_member
@@ -24,6 +24,8 @@ CATEGORIES = {
     "SubjectHeading": "Schlagwort",
     "PlaceOrGeographicName": "Geografikum",
     "Work": "Werk",
+    "ConferenceOrEvent": "Konferenz oder Veranstaltung",
+    "Family": "Familie",
 }
 
 
@@ -36,6 +38,7 @@ class Candidates:
     complete: bool
     live: bool
     retrieved: str  # the day, such as 2026-10-15; empty for the offline data
+    partial: bool = False  # from data that holds only some of the GND
 
 
 def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
@@ -43,7 +46,7 @@ def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
 
     `detail` is a year or an occupation, and narrows the search.
     """
-    words, type = _plain_words(name), arguments.one_of(type, TYPES, "type")
+    words, type = _plain_words(name), arguments.one_of(type, ALL_TYPES, "type")
     query = f"{words} {_narrowing(detail)}" if detail else words
     reply = look_up(
         search_call(query, type), lambda: _suggest(query, type), lambda: _suggest_offline(words, type, detail)
@@ -92,30 +95,32 @@ def hits(suggestions: list[Row]) -> Found:
 
 
 def _suggest_offline(words: str, type: str, detail: str) -> Found | None:
-    found = [one for one in offline.search_records(words, type) if not detail or has_detail(one, detail)]
+    with offline.extract() as store:
+        found = [one for one in store.best(words, type) if not detail or has_detail(one, detail)]
     rows = [{"label": one.label, "id": GND_URI + one.gnd, "category": CATEGORIES[type]} for one in found]
     return hits(rows) if rows else None
 
 
-def candidates(name: str, type: str = "Person", *, fuzzy: bool = False) -> Candidates:
-    """Full records, page after page. `fuzzy` lets the service forgive a typo; the offline data does not."""
-    words, type = _plain_words(name), arguments.one_of(type, TYPES, "type")
-    query = _forgiving(words) if fuzzy else words
-    call = search_call(query, type, "gnd_candidates")
-    reply = look_up(
-        call,
-        lambda: _pages(call, query, MOST_CANDIDATES),
-        lambda: _as_found(offline.search_records(words, type)),
-    )
+def candidates(name: str, type: str = "Person", *, fuzzy: bool = False, few: bool = False) -> Candidates:
+    """Full records, page after page. `fuzzy` forgives a typo. With `few`, over a page of hits gives none."""
+    words, type = _plain_words(name), arguments.one_of(type, ALL_TYPES, "type")
+    query, most = _forgiving(words) if fuzzy else words, PAGE if few else MOST_CANDIDATES
+    call = search_call(query, type, "gnd_few_candidates" if few else "gnd_candidates")
+    reply = look_up(call, lambda: _pages(call, query, most), lambda: _hits_offline(query, type, most))
     found = reply.found or Found([])
-    records = tuple(Record.from_row(row) for row in found.results)
-    total = found.details.get("total", len(records))
+    total = found.details.get("total", len(found.results))
+    records = () if few and total > most else tuple(map(Record.from_row, found.results))
     complete = bool(reply.retrieved) and len(records) >= total
-    return Candidates(records, total, complete, not reply.fixture, reply.retrieved)
+    return Candidates(records, total, complete, not reply.fixture, reply.retrieved, not reply.retrieved)
+
+
+def _hits_offline(query: str, type: str, most: int) -> Found | None:
+    with offline.extract() as store:
+        return _as_found(store.records(store.hits(query, type, most)))
 
 
 def _forgiving(words: str) -> str:
-    return re.sub(r"(?<![^\s,])([^\W\d_]{4,})(,|\s|$)", r"\1~ ", words).strip()
+    return re.sub(r"(?<![^\s,])([^\W\d_](?:'?[^\W\d_]){3,})(,|\s|$)", r"\1~ ", words).strip()
 
 
 def first_page(name: str, type: str | None, fuzzy: bool) -> list[Record]:
@@ -123,8 +128,9 @@ def first_page(name: str, type: str | None, fuzzy: bool) -> list[Record]:
     words = _plain_words(name)
     query = _forgiving(words) if fuzzy else words
     call = search_call(query, type or "", "gnd_first_page")
-    known = [one for each in ([type] if type else TYPES) for one in offline.records(each)]
-    reply = look_up(call, lambda: _pages(call, query, FIRST_PAGE), lambda: _as_found(known))
+    reply = look_up(
+        call, lambda: _pages(call, query, FIRST_PAGE), lambda: _hits_offline(query, type or "", PAGE)
+    )
     return [Record.from_row(row) for row in reply.rows]
 
 

@@ -1,8 +1,9 @@
 """Reading lobid's JSON-LD into a Record."""
 
 from workshop.records.authorities import read_address
-from workshop.records.record import IDENTIFIERS, TYPES, Record, Row, one_date
+from workshop.records.record import ALL_TYPES, IDENTIFIERS, Record, Row, one_date
 
+PLACES = ("placeOfActivity", "placeOfBusiness", "placeOfConferenceOrEvent")
 RELATIVES = {
     "hasSpouse": "spouse",
     "hasChild": "child",
@@ -16,7 +17,7 @@ def read_member(member: Row) -> Record:
     types = member.get("type") or ["AuthorityResource"]
     return Record(
         gnd=member["gndIdentifier"],
-        type=next((type for type in TYPES if type in types), types[0]),
+        type="Family" if "Family" in types else next((one for one in ALL_TYPES if one in types), types[0]),
         name=member["preferredName"],
         variants=tuple(member.get("variantName", ())),
         birth=one_date(member.get("dateOfBirth", [])),
@@ -25,16 +26,28 @@ def read_member(member: Row) -> Record:
         published=one_date(member.get("dateOfPublication", [])),
         birthplace="; ".join(_labels(member, "placeOfBirth")),
         deathplace="; ".join(_labels(member, "placeOfDeath")),
-        places=_labels(member, "placeOfActivity") + _labels(member, "placeOfBusiness"),
+        places=tuple(label for field in PLACES for label in _labels(member, field)),
         countries=_labels(member, "geographicAreaCode"),
         description=" ".join(member.get("biographicalOrHistoricalInformation", [])),
+        gender=_gender(member),
         related=_related(member),
+        other=_of_conference(member),
         **_same_as(member),
     )
 
 
 def _labels(member: Row, field: str) -> tuple[str, ...]:
     return tuple(link["label"] for link in member.get(field, []) if "label" in link)
+
+
+def _gender(member: Row) -> str:
+    stated = {link.get("id", "").rpartition("#")[2] for link in member.get("gender", [])}
+    return stated.pop() if stated in ({"female"}, {"male"}) else ""
+
+
+def _of_conference(member: Row) -> tuple[tuple[str, str], ...]:
+    held = [("held", day) for day in member.get("dateOfConferenceOrEvent", [])]
+    return (*held, ("form", "series")) if "SeriesOfConferenceOrEvent" in member.get("type", ()) else (*held,)
 
 
 def _related(member: Row) -> tuple[tuple[str, Record], ...]:

@@ -1,20 +1,24 @@
 """Searching the fact sheet, as `scripts/compile_fixtures.py` compiled it. SPARQL is in `graph`."""
 
 import json
-import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from workshop import settings
 from workshop.errors import ToolError
 from workshop.records.record import Record
+from workshop.sources import store, text_index
+from workshop.sources.store import Store
+from workshop.sources.text_index import words
 
 VERSION = 2
-Entry = TypeVar("Entry")
+
+_one_at_a_time = threading.RLock()  # the threads share a connection
 
 
 @dataclass(frozen=True)
@@ -27,49 +31,9 @@ class Item:
     aliases: list[str]
     links: dict[str, str]
 
-
-def words(text: str) -> tuple[str, ...]:
-    """The words as lobid's index compares them: Dürrenmatt, Duerrenmatt and DURRENMATT are one."""
-    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    plain = plain.translate(str.maketrans({"ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe"}))
-    return tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[aou])e", "", plain)))
-
-
-class Index(Generic[Entry]):
-    """Finds the entries that hold every word of a search, whole or as a word's beginning."""
-
-    def __init__(self, entries: Iterable[tuple[Entry, Sequence[str], str]]) -> None:
-        """Each entry comes with its names, the preferred one first, and with other searchable text."""
-        self.entries: list[tuple[Entry, list[tuple[str, ...]]]] = []
-        self.places: dict[str, set[int]] = defaultdict(set)
-        for place, (entry, names, other) in enumerate(entries):
-            self.entries.append((entry, split := [words(name) for name in names]))
-            beginnings = {word[: end + 1] for name in split for word in name for end in range(len(word))}
-            for key in beginnings.union(words(other)):
-                self.places[key].add(place)
-
-    def search(self, text: str) -> list[Entry]:
-        if not (wanted := words(text)):
-            return []
-        places = set.intersection(*(self.places.get(word, set()) for word in wanted))
-        hits = [self.entries[place] for place in sorted(places)]
-        return [entry for entry, _ in sorted(hits, key=lambda hit: _distance(wanted, hit[1]))]
-
-    def named_in(self, text: str) -> list[Entry]:
-        """The entries of which a whole name stands in the text, the longest name first."""
-        said = " ".join(("", *words(text), ""))
-        hits = [
-            (len(name), entry)
-            for entry, names in self.entries
-            for name in names
-            if f" {' '.join(name)} " in said
-        ]
-        return [entry for _, entry in sorted(hits, key=lambda hit: -hit[0])]
-
-
-def _distance(wanted: Sequence[str], names: Sequence[Sequence[str]]) -> tuple[int, bool, int]:
-    """Whole words rank before beginnings, the preferred name before a variant, a short name before a long."""
-    return min((len(set(wanted) - set(name)), place > 0, len(name)) for place, name in enumerate(names))
+    @property
+    def names(self) -> list[str]:
+        return [*self.labels.values(), *self.aliases]
 
 
 @cache
@@ -97,17 +61,20 @@ def works() -> list[Record]:
     return [record for record in everything() if record.type == "Work"]
 
 
+@contextmanager
+def extract() -> Iterator[Store]:
+    """The GND records, to search."""
+    with _one_at_a_time:
+        yield _store()
+
+
 @cache
-def _record_index(type: str) -> Index[Record]:
-    return Index((record, (record.name, *record.variants), _other_text(record)) for record in records(type))
-
-
-def _other_text(record: Record) -> str:
-    return f"{record.label} {record.gnd}"
-
-
-def search_records(name: str, type: str) -> list[Record]:
-    return _record_index(type).search(name)
+def _store() -> Store:
+    made = Store(sqlite3.connect(":memory:", check_same_thread=False))
+    made.database.execute(store.SCHEMA)
+    made.add(record for record in everything() if record.gnd)
+    made.index()
+    return made
 
 
 @cache
@@ -116,16 +83,28 @@ def items() -> Sequence[Item]:
 
 
 @cache
-def _item_index() -> Index[Item]:
-    return Index((item, [*item.labels.values(), *item.aliases], item.id) for item in items())
+def _item_index() -> sqlite3.Connection:
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    text_index.build(database, (text_index.Entry(n, item.names, item.id) for n, item in enumerate(items())))
+    return database
 
 
 def search_items(label: str) -> list[Item]:
-    return _item_index().search(label)
+    with _one_at_a_time:
+        found = text_index.ids(_item_index(), text_index.expression(_item_index(), label.replace("~", " ")))
+    return sorted((items()[n] for n in found), key=lambda item: text_index.distance(label, item.names))
 
 
 def items_named_in(text: str) -> list[Item]:
-    return _item_index().named_in(text)
+    """The items of which a whole name stands in the text, the longest name first."""
+    said = " ".join(("", *words(text), ""))
+    hits = [(name.count(" "), item) for name, item in _item_names() if f" {name} " in said]
+    return [item for _, item in sorted(hits, key=lambda hit: -hit[0])]
+
+
+@cache
+def _item_names() -> list[tuple[str, Item]]:
+    return [(" ".join(words(name)), item) for item in items() for name in item.names]
 
 
 @cache

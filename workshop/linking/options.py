@@ -1,0 +1,11 @@
+"""Naming an option in a message, in the form that its reader would type."""
+
+from workshop.display.text import in_notebook
+
+SWITCHES = ("reviewed", "doubtful")
+
+
+def option(name: str) -> str:
+    """`sheet=…` in a notebook, and elsewhere both that and the command's `--sheet`."""
+    argument = f"{name}=True" if name in SWITCHES else f'{name}="…"'
+    return argument if in_notebook() else f"--{name.replace('_', '-')} (in Python, {argument})"
