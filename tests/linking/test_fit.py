@@ -149,6 +149,7 @@ def test_any_spelling_of_a_date_gives_its_year(text):
         ("17. Jh.", "life between 1600 and 1700"),
         ("XVIIe siècle", "life between 1600 and 1700"),
         ("17./18. Jh.", "life between 1600 and 1800"),
+        ("v8. Jh.", "life between 800 BC and 700 BC"),
         ("fl. 1650", "life 1650"),
         ("v516-v451", "birth 516 BC, death 451 BC"),
         ("384-322 v. Chr.", "birth 384 BC, death 322 BC"),

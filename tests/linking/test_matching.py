@@ -110,3 +110,11 @@ def test_no_text_breaks_the_assessment(text):
 def test_a_suggestion_on_the_name_alone_says_so():
     assert "name alone" in judged("Max Frisch").reason
     assert "name alone" not in judged("Max Frisch (*1911)").reason
+
+
+@pytest.mark.parametrize("filler", ["-", "? ", "Dr. ", "(", "c. ", "von ", ", ", "I "])
+def test_a_cell_full_of_one_sign_is_assessed(filler):
+    """A pattern that backtracks would never finish."""
+    assert (
+        judged(f"Frisch, Max ({filler * (250 // len(filler))}x *1911").candidates[0].record.gnd == "118536109"
+    )

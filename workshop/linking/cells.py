@@ -17,7 +17,7 @@ NO_PART_OF_NAME = "eijw124689"
 """The subfields for a role, a source and the like."""
 ROLE = re.compile(
     r"[,(\[]\s*(?:Verfasser|Herausgeber|Mitwirkende|Adressat|Absender|Empfänger|Hrsg|Hg|Verf|author|editor"
-    r"|creator|contributor|addressee|éd|eds?|aut|edt)(?:[*:_]?in|r)?\.?\s*(?:[)\]]|(?=,|$))",
+    r"|creator|contributor|addressee|(?-i:éd|eds?|aut|edt))(?:[*:_]?in|r)?\.?\s*(?:[)\]]|(?=,|$))",
     re.IGNORECASE,
 )
 IN_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")

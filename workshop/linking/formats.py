@@ -4,11 +4,12 @@ import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from workshop.errors import WorkshopError
 from workshop.files import decoded
 from workshop.linking.delimited import read_delimited, text_with
-from workshop.linking.tables import Column, Row, Table, as_text, on_sheet, trimmed
+from workshop.linking.tables import MOST_COLUMNS, Column, Row, Table, as_text, on_sheet, too_wide, trimmed
 
 MOST_MEGABYTES = 200
 OUTPUT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
@@ -46,13 +47,21 @@ def _other_sheets(path: Path, content: bytes) -> dict[str, list[Row]]:
 
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {name: workbook.get_sheet_by_name(name).to_python(False) for name in workbook.sheet_names}
+        sheets = {
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names
+        }
     except CalamineError:
         _refuse_other_formats(path, decoded(content[:5000]).removeprefix("PK") if content else "")
         raise WorkshopError(
             f"{path.name} is empty, damaged or locked with a password. Save it again as XLSX."
         ) from None
-    return {name: trimmed([trimmed([*map(as_text, row)]) for row in rows]) for name, rows in sheets.items()}
+    return {name: _rows(path, sheet) for name, sheet in sheets.items()}
+
+
+def _rows(path: Path, sheet: Any) -> list[Row]:
+    if sheet.width > MOST_COLUMNS:
+        raise too_wide(path, f"The sheet {sheet.name!r}")
+    return trimmed([trimmed([*map(as_text, row)]) for row in sheet.to_python(skip_empty_area=False)])
 
 
 def _refuse_other_formats(path: Path, opening: str) -> None:

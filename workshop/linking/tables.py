@@ -40,9 +40,8 @@ class Table:
         if len(self.rows) >= MOST_ROWS:
             raise WorkshopError(f"{self.path.name} has more than {MOST_ROWS:,} rows. Split it.")
         if self.width > MOST_COLUMNS:
-            raise too_wide(
-                self.path, len(self.above) + 1 + [*map(len, [self.header, *self.rows])].index(self.width)
-            )
+            widest = [*map(len, [self.header, *self.rows])].index(self.width)
+            raise too_wide(self.path, f"Row {self.line(widest - 1)}")
 
     @cached_property
     def column(self) -> int:
@@ -97,9 +96,9 @@ def no_such_column(path: Path, column: str | None, rows: Sequence[Row]) -> Works
     )
 
 
-def too_wide(path: Path, line: int) -> WorkshopError:
+def too_wide(path: Path, where: str) -> WorkshopError:
     return WorkshopError(
-        f"Row {line} of {path.name} has something beyond column {MOST_COLUMNS:,}. Delete it, and save again."
+        f"{where} of {path.name} has something beyond column {MOST_COLUMNS:,}. Delete it, and save again."
     )
 
 

@@ -37,7 +37,8 @@ IN_WORDS = [
 ]
 COUNTED = r"(\d\d?|(?-i:[IVX]+))(?:\.|st|nd|rd|th|e|er|ème|°)?"
 CENTURY = re.compile(
-    rf"\b(?:(?:Anfang|Mitte|Ende|early|mid|late|début|fin)[- ])?{COUNTED}(?: ?[-/] ?{COUNTED})? ?"
+    rf"(?:\b|(?<=\bv))(?:(?:Anfang|Mitte|Ende|early|mid|late|début|fin)[- ])?"
+    rf"{COUNTED}(?: ?[-/] ?{COUNTED})? ?"
     r"(?:Jh|Jhd?t|Jahrh\w*|cent|centur\w+|siècles?|sec|secolo|(?<=e )s)\b\.?"
     rf"|\b(?:sec|secolo|saec)\.? {COUNTED}(?!\w)",
     re.IGNORECASE,

@@ -14,8 +14,8 @@ DATE = re.compile(
     r"""(?<![\d'’])(?:
         (?P<day>\d{4}(?P<sign>[-/.])\d\d?(?P=sign)\d\d?             # 1819-07-19
           | \d\d?(?P<mark>[-/.])\ ?\d\d?(?P=mark)\ ?\d{4})          # 19.7.1819
-      | (?P<century>\d\d?)(?:/(?P<last>\d\d?))?C                    # as `in_figures` writes 17. Jh.
       | (?P<bc>\bv)?(?:(?P<vague>\d{1,3}X+)                         # 19XX
+          | (?P<century>\d\d?)(?:/(?P<last>\d\d?))?C                # as `in_figures` writes 17. Jh.
           | (?P<year>\d{1,4})(?:/(?P<other>\d{1,4}))?)              # 1819/20
     )(?![\dXx])""",
     re.VERBOSE,
@@ -33,7 +33,7 @@ SIGNS = {
 }
 SIGN = {meaning: re.compile(pattern, re.IGNORECASE) for meaning, pattern in SIGNS.items()}
 ERA = re.compile(f"{SIGNS['BC']}|{SIGNS['AD']}", re.IGNORECASE)
-LEAD = re.compile(rf"(?:{'|'.join(SIGNS.values())}|\b(?:am|im|le|en|il|on|in)\b|[^\w#])*#", re.IGNORECASE)
+LEAD = re.compile(rf"(?:{'|'.join(SIGNS.values())}|\b(?:am|im|le|en|il|on|in)\b|[^\w#])*+#", re.IGNORECASE)
 WORDS = (
     r"(?:b|d|ca?|fl|geb|gest|born|died|geboren|gestorben|née?|morte?|nat[oa]|um|circa|vers|vor|nach|avant"
     r"|après|before|after|active|approximately)\b\.?"

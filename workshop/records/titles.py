@@ -28,7 +28,7 @@ FACULTIES = (
 )
 DEGREE = re.compile(
     r"\b(?:(?:Dipl|Univ|Priv)\.[- ]?\w+\.?|(?:Prof|Dres|Drs?|Dott|Pfr|Mgr|Msgr|Mr|Hrn|(?-i:PhD|Ph\.D))\b\.?"
-    r"|(?:Mag|lic|cand|stud|Ing|Rev)\.(?= ?\w)(?<!, ....)|PD(?= Dr| Prof))"
+    r"|(?:Mag|lic|cand|stud|Ing|Rev)\.(?= ?\w)|PD(?= Dr| Prof))"
     rf"(?:[- ]*(?:(?:{FACULTIES})\.|(?-i:{FACULTIES}|et)\b))*",
     re.IGNORECASE,
 )

@@ -21,7 +21,9 @@ class Queries(NamedTuple):
 
 
 def queries(name: str, type: str) -> Queries:
-    found = _for_person(name) if type == "Person" else _for_other(FAMILY.sub(" ", name).strip() or name)
+    if type == "Family" and words_of(surname := FAMILY.sub(" ", name)):
+        name = surname
+    found = _for_person(name) if type == "Person" else _for_other(name)
     return found._replace(wider=[one for one in dict.fromkeys(found.wider) if one and one != found.first])
 
 
@@ -37,7 +39,8 @@ def _for_person(text: str) -> Queries:
     usual = name.readings[0]
     surname, forename = _telling(usual.surname), "".join(usual.forenames[:1])
     first = spelt(surname, forename) or " ".join(words_of(text))
-    if usual.numeral and (numeral := NUMERAL.search(" ".join(text.split()))):
+    numeral = NUMERAL.search(text) if usual.numeral else None
+    if numeral and forename not in map(key, words_of(text[: numeral.start()])):  # Karl V., not Henry Ford II
         first = f"{spelt(surname)} {numeral[1]}"
     surnames = _surnames(name)
     wider = [spelt(other, forename) for other in surnames] + list(map(spelt, surnames))
