@@ -58,6 +58,7 @@ SAME, SHORTER, TYPO, LOOSE, SURNAME, NONE = sorted(Fit, reverse=True)
         ("Dostoevsky, Fyodor", "Dostoevskij, Fedor", LOOSE),
         ("Gorbachev, Mikhail", "Gorbačev, Michail", TYPO),
         ("Meier, Hans", "Meyer, Hans", LOOSE),
+        ("Marco Musteri", "Musterus, Marcus", TYPO),
         ("Joos, Joseph", "Joos, Josef", TYPO),
         ("Muster, Jean", "Muster, Johann", LOOSE),
         ("Flann O’Brien", "O'Brien, Flann", SAME),
@@ -72,7 +73,9 @@ def test_two_personal_names(typed, heading, fit):
 
 def test_a_variant_does_not_hide_the_headings_numeral_or_forenames():
     bishop = Record(type="Person", name="Otto II., von Freising", variants=("Otto, von Freising",))
-    poet = Record(type="Person", name="Goethe, Johann Wolfgang von", variants=("Goethe",), birth="1749")
+    poet = Record(
+        type="Person", name="Goethe, Johann Wolfgang von", variants=("Goethe", "Gothi"), birth="1749"
+    )
     assert (fit_of("Otto I. von Freising", bishop), fit_of("Goethe", poet)) == (NONE, SURNAME)
 
 
@@ -150,6 +153,8 @@ def test_any_spelling_of_a_date_gives_its_year(text):
         ("XVIIe siècle", "life between 1600 and 1700"),
         ("17./18. Jh.", "life between 1600 and 1800"),
         ("v8. Jh.", "life between 800 BC and 700 BC"),
+        ("v. 106-v. 43", "birth 106 BC, death 43 BC"),
+        ("v. 340-v. 397", "birth 340, death 397"),
         ("fl. 1650", "life 1650"),
         ("v516-v451", "birth 516 BC, death 451 BC"),
         ("384-322 v. Chr.", "birth 384 BC, death 322 BC"),

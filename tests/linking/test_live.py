@@ -191,6 +191,7 @@ def person(name, birth="", death="", *variants):
         ("Keller", [person("Keller"), WRITER], "ambiguous"),
         ("Pindar (v516-v451)", [person("Pindarus", "-0516", "-0451", "Pindar")], 0),
         ("Pius XI., Papst", [person("Pius XII., Papst"), person("Pius XI., Papst")], 1),
+        ("Pindar (0001-0451)", [person("Pindarus", "-0516", "-0451", "Pindar")], 0),
         ("Pius XI., Papst", [person("Pius XII., Papst")], "no_match"),
         ("Flann O’Brien", [person("O'Brien, Flann")], 0),
         ("Cecco d’Ascoli", [person("Cecco, d'Ascoli")], 0),

@@ -14,7 +14,7 @@ from workshop.records.words import find_terms
 SECOND_PERSON = re.compile(r"(?<!von )\b(?:und|and|et(?! (?:phil|med|iur)))\b|[&+](?! ?\d)|\bu\. ?a\b")
 
 
-def points_elsewhere(entry: Entry, record: Record, variant: str) -> tuple[str, ...]:
+def points_elsewhere(entry: Entry, record: Record) -> tuple[str, ...]:
     """The words by which the cell seems to mean someone else: a wife, an heir, a workshop."""
     if entry.type != "Person":
         return ()
@@ -22,7 +22,7 @@ def points_elsewhere(entry: Entry, record: Record, variant: str) -> tuple[str, .
     marks = RELATIONS if record.gender == "female" else RELATIONS | WOMEN
     found = [word for word in words_of(text) if key(word) in marks]
     found += SECOND_PERSON.findall(entry.name)
-    own = set(map(key, words_of(f"{record.name} {variant}"))) if found else set()
+    own = set(map(key, words_of(" ".join([record.name, *record.variants])))) if found else set()
     maiden = {"epouse"} if re.search(r"épouse [A-Z]", text) else set()  # Dupont, Marie, épouse Martin
     return tuple(word for word in found if key(word) not in own | maiden)
 

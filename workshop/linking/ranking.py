@@ -75,7 +75,7 @@ class Candidate:
 
     @cached_property
     def elsewhere(self) -> tuple[str, ...]:
-        return accounting.points_elsewhere(self.entry, self.record, self.variant)
+        return accounting.points_elsewhere(self.entry, self.record)
 
     @cached_property
     def unaccounted(self) -> tuple[str, ...]:

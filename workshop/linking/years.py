@@ -25,6 +25,7 @@ class Years(NamedTuple):
 def compare_years(ours: Sequence[LifeDate], record: Record) -> Years:
     if not ours or not (theirs := _recorded(record.birth, record.death)):
         return Years()
+    ours = [_in_era_of(theirs, one) for one in ours if (one.year, one.span) != (1, 0)]  # 0001 means unknown
     pairs = [(one, other) for one in ours for other in theirs if one.event == other.event]
     same = [
         (one, other) for one, other in pairs if not one.years_from(other) and one.span + other.span <= SLIP
@@ -46,6 +47,12 @@ def compare_years(ours: Sequence[LifeDate], record: Record) -> Years:
 def _recorded(birth: str, death: str) -> tuple[LifeDate, ...]:
     birth, death = (f"v{text[1:]}" if text.startswith("-") else text for text in (birth, death))
     return life_dates(birth, "birth") + life_dates(death, "death")
+
+
+def _in_era_of(theirs: Sequence[LifeDate], one: LifeDate) -> LifeDate:
+    """Many tables cannot hold a year before Christ, and leave out its sign."""
+    unsigned = one.year > 0 and any((other.event, other.year) == (one.event, -one.year) for other in theirs)
+    return one._replace(year=-one.year, rough=True) if unsigned else one
 
 
 def _excusable(differing: list[Pair], theirs: Sequence[LifeDate]) -> bool:

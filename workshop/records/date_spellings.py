@@ -44,6 +44,7 @@ CENTURY = re.compile(
     re.IGNORECASE,
 )
 UNKNOWN_FIGURES = re.compile(r"(?<![\d.])(?:[012]\d(?:\.\.|\?\?|xx|uu|__)|(?:1\d|20)\d[.?xu_])(?![\da-z])")
+EARLY_RANGE = re.compile(r"\bv\. ?(\d{1,3}) ?- ?(v\. ?)?(\d{1,3})\b")
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
@@ -55,6 +56,7 @@ def in_figures(text: str, whole_cell: bool = False) -> str:
     for pattern in IN_WORDS:
         text = pattern.sub(_dotted, text)
     text = CENTURY.sub(_century, text)
+    text = re.sub(r"\bv\. ?(?=\d)", "ca. ", EARLY_RANGE.sub(_before_christ, text))  # vers
     text = UNKNOWN_FIGURES.sub(lambda found: re.sub(r"\D", "X", found[0]), text)
     text = re.sub(r"\b(\d{3})0(?:s|er(?: Jahre)?)\b", r"\1X", text)
     return re.sub(r"\b(?:XX\.|\?\?\.)+(?:(\d\d)\.)?(?=\d{4})|(?<=\d{4})(?:-\d\d)?(?:-XX)+", "", text)
@@ -78,6 +80,11 @@ def _from_spreadsheet(text: str) -> str:
 def _dotted(found: re.Match[str]) -> str:
     month = next(n for n, name in enumerate(MONTHS, 1) if re.match(name, found["month"], re.IGNORECASE))
     return f"{found['day']}.{month}.{found['year']}" if found["day"] else found["year"]
+
+
+def _before_christ(found: re.Match[str]) -> str:
+    """`v. 106-v. 43` counts down, so it is German. `v. 340-v. 397` is French for "about"."""
+    return f"v{found[1]}-{'v' if found[2] else ''}{found[3]}" if int(found[1]) > int(found[3]) else found[0]
 
 
 def _century(found: re.Match[str]) -> str:

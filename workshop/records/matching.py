@@ -26,9 +26,15 @@ def name_fit(text: str, record: Record) -> tuple[Fit, str]:
     for variant in record.variants:
         if best[0] == Fit.SAME:
             break
-        if (fit := _fit(text, variant, record, variant=True)) > best[0]:
+        fit = _fit(text, variant, record, variant=True)
+        if _worth(fit) > _worth(best[0]):
             best = fit, variant
     return best
+
+
+def _worth(fit: Fit) -> float:
+    """Someone who types the very surname has not misspelt one of its variants."""
+    return Fit.LOOSE + 0.5 if fit == Fit.SURNAME else fit
 
 
 def _fit(text: str, recorded: str, record: Record, variant: bool) -> Fit:
@@ -46,8 +52,9 @@ def _as_variant(fit: Fit, typed: Name, variant: Name, record: Record) -> Fit:
     heading = personal_name(record.name).readings[0]
     if typed.numeral and heading.numeral not in (0, typed.numeral) and variant.numeral != typed.numeral:
         return Fit.NONE
-    bare_surname = variant.words == heading.surname and heading.forenames and not before_surnames(record)
-    return Fit.SURNAME if bare_surname and fit > Fit.LOOSE else fit
+    bare_surname = variant.words == heading.surname and heading.forenames
+    modern = (record.birth or record.death) and not before_surnames(record)
+    return Fit.SURNAME if bare_surname and modern and fit > Fit.LOOSE else fit
 
 
 def before_surnames(record: Record) -> bool:

@@ -27,12 +27,22 @@ def personal_fit(typed: Name, recorded: Name, variant: bool = False) -> Fit:
 def _parted_otherwise(typed: Name, recorded: Name) -> Fit:
     """Catalogues disagree on where the surname begins: Jacobsen, Louise Brix or Brix Jacobsen, Louise."""
     ours, theirs = typed.readings[0], recorded.readings[0]
-    if ours.numeral or theirs.numeral or not set(typed.words) >= set(recorded.words):
+    if ours.numeral or theirs.numeral:
         return Fit.NONE
+    if not set(typed.words) >= set(recorded.words):
+        return Fit.TYPO if _latinised(typed.words, recorded.words) else Fit.NONE
     spoken_alike = "".join(ours.forenames + ours.surname) == "".join(theirs.forenames + theirs.surname)
     if spoken_alike or typed.words == recorded.words:
         return Fit.SHORTER
     return Fit.LOOSE if min(map(len, recorded.words)) > 1 else Fit.NONE  # Qi, Chen and Chen, Qi
+
+
+def _latinised(ours: Words, theirs: Words) -> bool:
+    """Lauro Quirini is Laurus Quirinus."""
+    if not any(all(word.endswith("us") for word in words) for words in (ours, theirs)):
+        return False
+    one, other = (sorted(re.sub("i?(?:us|o)$|i$", "", word) for word in words) for words in (ours, theirs))
+    return one == other
 
 
 def _reading_fit(typed: Reading, recorded: Reading, variant: bool, romanised: bool) -> Fit:

@@ -21,7 +21,7 @@ class Queries(NamedTuple):
 
 
 def queries(name: str, type: str) -> Queries:
-    if type == "Family" and words_of(surname := FAMILY.sub(" ", name)):
+    if type == "Family" and bare_words(surname := FAMILY.sub(" ", name)):
         name = surname
     found = _for_person(name) if type == "Person" else _for_other(name)
     return found._replace(wider=[one for one in dict.fromkeys(found.wider) if one and one != found.first])
