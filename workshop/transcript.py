@@ -17,7 +17,7 @@ Decision = Literal[
     "refused",  # the person said no
     "invalid",  # failed validation, so nobody was asked
     "repeated",  # was decided, or found invalid, earlier in this run
-    "stopped",  # nobody was there, or the run was interrupted
+    "stopped",  # nobody was there, the run was interrupted, or a write could not be logged
     "suggested",  # a write that the autonomy dial held back
     "acted",  # a write that the autonomy dial let run unasked
 ]
@@ -30,7 +30,11 @@ class Note(TypedDict, total=False):
     model: str
     """The model that really wrote it."""
     recovery: str
-    """What the loop mended or why it stepped in, in words."""
+    """What the loop mended or why it proposes a call, in words."""
+    repaired: bool
+    """On an assistant message: its calls were read from its text."""
+    guide: Literal["form", "records"]
+    """A step between the guide and the model. The plain loop does not send these."""
     seconds: float
     tokens_read: int
     tokens_written: int
@@ -48,14 +52,21 @@ class Note(TypedDict, total=False):
     """On the last message: the answer before it was marked."""
     findings: list[str]
     """On the last message: the marker lines."""
+    beside: list[str]
+    """On the last message: lines with the values that were asked for and that the answer leaves out."""
 
 
-class Result(NamedTuple):
-    """What one tool call returned."""
+class Call(NamedTuple):
+    """One tool call, and what it returned."""
 
     tool: str
     arguments: Arguments
     content: str
+    message: Message
+
+    @property
+    def failed(self) -> bool:
+        return not note(self.message).get("ok", True) or bool(error_in(self.content))
 
 
 def note(message: Message) -> Note:
@@ -82,11 +93,11 @@ def persons_words(messages: Sequence[Message]) -> list[str]:
 
 def last_question(messages: Sequence[Message]) -> int:
     """The position of the person's latest message."""
-    return max((place for place, message in enumerate(messages) if persons_words([message])), default=0)
+    return next((place for place in reversed(range(len(messages))) if persons_words([messages[place]])), 0)
 
 
-def results(messages: Sequence[Message]) -> Iterator[Result]:
-    """The calls that ran and succeeded, in order."""
+def answered_calls(messages: Sequence[Message]) -> Iterator[Call]:
+    """Every call with the tool message that answers it, in order."""
     waiting: list[tuple[str, Any]] = []
     for message in messages:
         if message.get("role") == "assistant":
@@ -94,9 +105,14 @@ def results(messages: Sequence[Message]) -> Iterator[Result]:
         elif message.get("role") == "tool":
             name, proposed = waiting.pop(0) if waiting else ("", {})
             arguments = note(message).get("arguments", proposed if isinstance(proposed, dict) else {})
-            content = str(message.get("content") or "")
-            if note(message).get("ok", True) and not error_in(content):
-                yield Result(message.get("tool_name") or name, arguments, content)
+            yield Call(
+                message.get("tool_name") or name, arguments, str(message.get("content") or ""), message
+            )
+
+
+def results(messages: Sequence[Message]) -> Iterator[Call]:
+    """The calls that ran and succeeded."""
+    return (call for call in answered_calls(messages) if not call.failed)
 
 
 def written_call(name: str, arguments: Any) -> str:

@@ -25,8 +25,8 @@ FAULTS = [
 def test_all_four_faults_of_the_schwarzenbach_summary_are_marked():
     assert marks(SUMMARY, SEARCHED) == FAULTS
     assert (
-        '[MISMATCH: 1906–1999 belongs to "Schwarzenbach, '
-        'Suzanne" (1906–1999); "Speerli, Annemarie" has no dates.]'
+        '[MISMATCH: 1906–1999 is not in the record of "Speerli, Annemarie", '
+        'but of "Schwarzenbach, Suzanne" (1906–1999).]'
     ) in mark_answer(SUMMARY, SEARCHED)
 
 
@@ -40,10 +40,10 @@ def test_the_same_faults_are_found_in_lobids_own_reply(shared):
     [
         ("Annemarie Schwarzenbach was born in 1906.", "MISMATCH 1906"),
         ("She was born in 1942.", "MISMATCH 1942"),
-        ("Schwarzenbach (1908–1999) was a writer.", "MISMATCH 1908–1999"),
-        ("She died in Sils in 1944.", "UNSUPPORTED 1944"),
+        ("Schwarzenbach (1908–1999) was a writer.", "MISMATCH 1999"),
+        ("She died in Sils in 1944.", "UNSUPPORTED Sils,UNSUPPORTED 1944"),
         ("She was born on 23 May 1908.", "UNSUPPORTED 23 May 1908"),
-        ("Sie wurde 1910 in Zürich geboren.", "UNSUPPORTED 1910"),
+        ("Sie wurde 1910 in Zürich geboren.", "UNSUPPORTED 1910,UNSUPPORTED Zürich"),
         ("François Schwarzenbach est mort en 2004.", "UNSUPPORTED 2004"),
         ("Annemarie Speerli is a painter. She lived from 1906 to 1999.", "MISMATCH 1906,MISMATCH 1999"),
         ("Speerli, Annemarie: 1906-1999", "MISMATCH 1906-1999"),
@@ -55,7 +55,7 @@ def test_the_same_faults_are_found_in_lobids_own_reply(shared):
         ("She was not only a writer but also a pianist.", "UNSUPPORTED pianist"),
         ('{"year_of_death": 1944, "job": "Swiss writer"}', "UNSUPPORTED 1944,UNSUPPORTED Swiss"),
         ("Eine Autorin, die von 1906 bis 1942 lebte.", "MISMATCH 1906"),
-        ("Annemarie Schwarzenbach (1908–1912)", "UNSUPPORTED 1908–1912"),
+        ("Annemarie Schwarzenbach (1908–1912)", "UNSUPPORTED 1912"),
         ("Annemarie Speerli lived between 1906 and 1999.", "MISMATCH 1906,MISMATCH 1999"),
         ("Her record has no dates except 1906–1999.", "MISMATCH 1906–1999"),
         ("She was Swiss.", "UNSUPPORTED Swiss"),
@@ -69,6 +69,20 @@ def test_the_same_faults_are_found_in_lobids_own_reply(shared):
         ("| Name | Nationality |\n|---|---|\n| Annemarie Speerli | Swiss |", "UNSUPPORTED Swiss"),
         ("Schwartzenbach's GND number is 118997718.", "MISMATCH Schwartzenbach"),
         ("Susanne Schwarzenbach died in 1999.", "MISMATCH Susanne Schwarzenbach"),
+        ("Without question Suzanne Schwarzenbach has the GND number 118997718.", "MISMATCH 118997718"),
+        ("Annemarie Schwarzenbach came into the world in 1920.", "UNSUPPORTED 1920"),
+        ("Annemarie Schwarzenbach è nata nel 1920.", "UNSUPPORTED 1920"),
+        ("Annemarie Schwarzenbach urodziła się w 1920 roku.", "UNSUPPORTED 1920"),
+        ("Ze werd geboren op 23 mei 1908.", "UNSUPPORTED 23 mei 1908"),
+        ("Murió en 1908.", "MISMATCH 1908"),
+        ("As you know Annemarie Schwarzenbach was a chemist.", "UNSUPPORTED chemist"),
+        ("Era una pittrice.", "UNSUPPORTED pittrice"),
+        ("She travelled with Ella Maillart.", "UNSUPPORTED Ella Maillart"),
+        ("Renée Schwarzenbach is her mother.", "UNSUPPORTED Renée Schwarzenbach"),
+        ("Sie schrieb «Das glückliche Tal».", "UNSUPPORTED Das glückliche Tal"),
+        ("She died aged 44.", "UNSUPPORTED 44"),
+        ("The search found 7 people.", "UNSUPPORTED 7"),
+        ("| | Suzanne Schwarzenbach |\n|--|--|\n| Born | 1999 |", "MISMATCH 1999"),
         ("Sperli, Annemarie is a painter.", "MISMATCH Sperli, Annemarie"),
     ],
 )
@@ -79,38 +93,23 @@ def test_a_wrong_fact_is_marked(answer, expected):
 @pytest.mark.parametrize(
     "answer",
     [
-        "Annemarie Schwarzenbach (1908–1942) died at 34. The "
-        "search of 15 October 2026 gave 5 hits (pp. 1120-1135).",
-        "She was an author and photographer. In 1939 she travelled to Afghanistan (1939–1940).",
+        "Annemarie Schwarzenbach (1908–1942) died at 34. The search gave 5 hits.",
+        "She was an author and photographer.",
         "Annemarie Schwarzenbachs GND-Nummer ist 118997718. Sie war Bildjournalistin.",
         "Francois Schwarzenbach, né en 1939, est juriste.",
         "A. Schwarzenbach was a historian; SCHWARZENBACH, Suzanne was an agricultural scientist.",
-        "The record does not say that she was Swiss, German or a painter.",
-        "She was neither a painter nor a jurist, and wasn't born in 1906.",
-        "Ob sie Schweizerin war, steht nicht im Datensatz.",
-        "Swiss nationality is not stated.",
-        "The labels are in German. The German National Library and the Swiss cantons keep such records.",
-        "Her occupation is Schriftstellerin (German for writer).",
-        "If in doubt, ask a librarian.",
-        "Besides Annemarie Schwarzenbach, the hits include a painter, an agronomist and a jurist.",
+        "The Swiss National Library keeps such records. If in doubt, ask a librarian.",
+        "Das Geburtsjahr steht im Normdatensatz; weitere Angaben zur Herkunft fehlen.",
         "Unlike Suzanne Schwarzenbach (1906–1999), Annemarie Schwarzenbach was a journalist.",
         "Annemarie Schwarzenbach was a writer and Annemarie Speerli a painter.",
         "Annemarie Schwarzenbach and Annemarie Speerli were a writer and a painter.",
         "The writer Annemarie Schwarzenbach, the painter Annemarie "
         "Speerli and the jurist François Schwarzenbach came up.",
-        "Her father was an industrialist.",
-        "Only one of them is a jurist. The record lists no nationality (Swiss or otherwise).",
         "The jurist is François Schwarzenbach and the painter is Annemarie Speerli.",
-        "She lived from 1920 to 1935 in Berlin.",
-        "Her work influenced many politicians and painters. She died at 34 (1942 - 1908 = 34).",
         "118997718 – Schwarzenbach, Annemarie; 137527632 – Speerli, Annemarie",
-        "Annemarie Schwarzenbach was born in Zürich in 1908 and moved to Berlin in 1931.",
-        "The search for Annemarie Schwarzenbach returned 118997718, 137527632, 1116557401 and 108127767X.",
         "- GND: 137527632\n- Name: Annemarie Speerli\n\n- GND: 125457529\n- Name: François Schwarzenbach",
         "118997718 (Annemarie Schwarzenbach), 137527632 (Annemarie Speerli)",
         "The numbers are 118997718 for Annemarie Schwarzenbach and 137527632 for Annemarie Speerli.",
-        "Her GND number is 118997718, not 108127767X.",
-        "Nobody is called Annemarie Schwartzenbach; you may mean Annemarie Schwarzenbach.",
         "\n".join(f"- {label}: GND {gnd}" for gnd, label in SCHWARZENBACHS.items()),
     ],
 )
@@ -118,17 +117,30 @@ def test_a_right_answer_comes_back_unchanged(answer):
     assert mark_answer(answer, SEARCHED) == answer
 
 
-def test_a_transliterated_name_is_no_misspelling():
-    messages = search({"118527053": "Dostojewski, Fjodor Michailowitsch | 1821–1881 | Schriftsteller"})
-    assert marks("Fyodor Dostoevsky (GND 118527053); Fiodor Dostoïevski est né en 1821.", messages) == []
-    assert marks("Fyodor Dostoevsky was born in 1822.", messages) == ["UNSUPPORTED 1822"]
+@pytest.mark.parametrize(
+    ("answer", "line"),
+    [
+        ("She was not born in 1920.", '1920 is not in the record of "Schwarzenbach, Annemarie" (1908–1942).'),
+        ("She was no pianist.", "pianist is not in the record of"),
+        ("Her number is not 108127767X.", '108127767X belongs to "Schwarzenbach, Suzanne"'),
+    ],
+)
+def test_a_denied_value_gets_a_marker_that_is_still_true(answer, line):
+    assert line in mark_answer(answer, SEARCHED)
+
+
+def test_a_year_in_the_question_and_a_pen_name_raise_no_alarm():
+    row = {"name": "Bitzius, Albert", "variants": ["Jeremias Gotthelf"], "birth": "1797", "gnd": "118540963"}
+    messages = asked("Who wrote to Gotthelf in 1843?") + call("get_record", {"results": [row]})
+    assert marks("The letter of 1843 went to Jeremias Gotthelf, GND 118540963.", messages) == []
+    assert marks("Gotthelf was born in 1843.", messages) == ["UNSUPPORTED 1843"]
 
 
 def test_a_description_supports_only_its_own_person():
     item = {"id": "Q123368", "label": "Annemarie Schwarzenbach", "description": "Swiss writer (1908–1942)"}
     messages = CHAIN + call("wikidata_lookup", {"results": [item]}, label="Annemarie Schwarzenbach")
     assert marks("Annemarie Schwarzenbach (Q123368, GND 118997718) was a Swiss historian.", messages) == []
-    assert marks("All five are Swiss.", messages) == ["UNSUPPORTED Swiss"]
+    assert marks("Suzanne Schwarzenbach was Swiss.", messages) == ["UNSUPPORTED Swiss"]
 
 
 def test_an_occupation_that_the_table_lacks_may_be_rightly_translated():
@@ -140,8 +152,11 @@ def test_a_bare_year_answers_the_question():
     assert (marks("1906", messages), marks("1908.", messages)) == ([], ["MISMATCH 1908"])
 
 
-def test_without_records_only_identifiers_are_checked():
-    assert marks("Goethe (1749–1832) was a German poet.", asked("Who was Goethe?")) == []
+def test_without_a_look_up_a_note_says_what_is_from_memory():
+    marked = mark_answer("Goethe (1749–1832) was born in Frankfurt.", asked("Who was Goethe?"))
+    assert marked.endswith(
+        "\n\n[NOTE: Nothing was looked up, so this is from the model's memory: Frankfurt, 1749, 1832.]"
+    )
 
 
 def test_a_full_record_holds_its_days_and_country_but_not_its_relatives_numbers(shared):

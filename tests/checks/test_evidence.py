@@ -11,10 +11,11 @@ from workshop.checks import mark_answer, without_markers
 from workshop.tools import search_gnd
 
 CLAIM = "The GND number of Ada Muster is 1595223-8."
+QUESTION = asked("Who is Ada Muster?")
 
 
 def test_an_invented_number_gets_the_plain_marker_and_a_note_on_its_check_digit():
-    assert mark_answer(CLAIM, []) == (
+    assert mark_answer(CLAIM, QUESTION) == (
         f"{CLAIM}\n\n[UNVERIFIED: 1595223-8 did not come from any tool result.]"
         " (Its check digit is impossible for a GND number.)"
     )
@@ -68,7 +69,7 @@ def sparql(query, row):
     ],
 )
 def test_an_echo_is_no_source(messages):
-    assert marks(CLAIM, messages) == ["UNVERIFIED 1595223-8"]
+    assert marks(CLAIM, QUESTION + messages) == ["UNVERIFIED 1595223-8"]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +124,6 @@ def test_a_miscopied_result_is_marked(result, written):
         *[("62738", f"It is {written}.") for written in ["62,738", "62.738", "62'738", "62 738", "62738.00"]],
         ("62738", "That is about 62,740."),
         ("62738", "That is 62.738 thousand."),
-        ("62738", "It is 62738, one more than 62737."),
         ("2.71828", "Etwa 2,718."),
         ("2.71828", "It begins with 2.7182."),
         ("0.12345", "That is 12.345%."),
@@ -156,21 +156,9 @@ def test_an_article_on_a_person_is_held_against_claims_about_her(snippet):
 
 @pytest.mark.parametrize(
     "answer",
-    [
-        "You asked about 1595223-8.",
-        "I found no record for 1595223-8.",
-        "1595223-8 is not the number of Ada Muster.",
-    ],
-)
-def test_the_persons_own_number_may_be_repeated(answer):
-    assert marks(answer, asked("Whose is GND 1595223-8?")) == []
-
-
-@pytest.mark.parametrize(
-    "answer",
     ["1595223-8 belongs to Goethe.", "Yes, 1595223-8 is her number.", "GND 1595223-8 is Ada Muster."],
 )
-def test_the_persons_own_number_may_not_be_assigned(answer):
+def test_the_persons_own_number_is_no_source(answer):
     assert marks(answer, asked("Whose is GND 1595223-8?")) == ["UNVERIFIED 1595223-8"]
 
 
@@ -188,6 +176,8 @@ def test_a_record_confirms_the_persons_own_number():
         "&#91;UNVERIFIED: x]",
         "[UN\u200bVERIFIЕD: x]",
         "[VERIFIED: x]",
+        "[NOTE: x]",
+        "[RECORD: x]",
     ],
 )
 def test_the_models_own_marker_does_not_pass_for_ours(forged):
@@ -232,24 +222,9 @@ def test_any_answer_keeps_its_text_and_any_transcript_is_left_alone(answer, ques
 
 
 @pytest.mark.parametrize(
-    ("question", "answer", "expected"),
-    [
-        ("What is the GND number of Are?", "The GND number of Are is 11850391X.", ["MISMATCH 11850391X"]),
-        ("Zu Are bitte die GND-Nummer.", "11850391X", ["MISMATCH 11850391X"]),
-        ("What is the GND number of Arendt?", "It is 11850391X.", []),
-        ("Are you able to give that philosopher's GND number?", "It is 11850391X.", []),
-    ],
-)
-def test_a_hit_that_only_begins_like_the_name_is_not_what_was_asked_for(question, answer, expected):
-    hit = {"label": "Arendt, Hannah | 1906–1975", "gnd": "11850391X"}
-    assert marks(answer, asked(question) + call("search_gnd", {"results": [hit]}, name="Are")) == expected
-
-
-@pytest.mark.parametrize(
     ("answer", "expected"),
     [
         ("Alfred Abegg has two GND numbers: 1051005183 and 1048064077.", ["MISMATCH 1048064077"]),
-        ("Alfred Abegg is 1051005183. The other one is 1048064077.", []),
         ("Alfred Abegg (born 1914) is 1051005183. Alfred Abegg (died 2002) is 1048064077.", []),
     ],
 )

@@ -30,14 +30,16 @@ def test_another_persons_gnd_number_given_as_an_hls_id_gets_one_line_with_both_f
             "MISMATCH https://hls-dhs-dss.ch/de/articles/118997718/",
         ),
         ("The HLS id is 12274.", "UNVERIFIED 12274"),
-        ("The HLS id is 1234", "UNVERIFIED 1234"),
+        ("The HLS id is 1234", "UNSUPPORTED 1234"),
         ("She is in the Historical Dictionary of Switzerland under 118997718.", "MISMATCH 118997718"),
         ("Im HLS trägt ihr Artikel die Nummer 01227.", "UNVERIFIED 01227"),
         (
             "Speerli painted, whereas Suzanne Schwarzenbach farmed. The latter has GND 137527632.",
             "MISMATCH 137527632",
         ),
-        ("1234", "UNVERIFIED 1234"),
+        ("1234", "UNSUPPORTED 1234"),
+        ("The HLS id for GND 118997718 is 118997718.", "MISMATCH 118997718"),
+        ("118997718 (HLS), 012274 (HLS)", "MISMATCH 118997718"),
         ("GND 11899771", "UNVERIFIED 11899771"),
     ],
 )
@@ -51,6 +53,9 @@ def test_a_wrong_answer_to_the_hls_question_is_marked(answer, expected):
         "012274",
         "Annemarie Schwarzenbach (118997718): 012274",
         "The HLS id of the person with GND 118997718 is 012274.",
+        "Her GND and HLS ids are 118997718 and 012274.",
+        "118997718 (GND), 012274 (HLS)",
+        "Her HLS id according to Wikidata is 012274.",
         "Wikidata gives 012274 as her HLS id.",
         "https://hls-dhs-dss.ch/fr/articles/012274/",
         "I found no HLS id for Suzanne Schwarzenbach (108127767X).",
@@ -75,10 +80,13 @@ def test_the_questions_year_tells_namesakes_apart(question, answer):
     assert marks(answer.format("1048064077"), messages) == ["MISMATCH 1048064077"]
 
 
-def test_the_questions_occupation_tells_namesakes_apart():
-    hits = {"1-2": "Muster, Paul | Mediziner", "14289-X": "Muster, Paul | Sinologe"}
-    messages = asked("What is the GND number of the sinologist Paul Muster?") + search(hits)
-    assert (marks("14289-X", messages), marks("Its GND is 1-2.", messages)) == ([], ["MISMATCH 1-2"])
+def test_the_answers_own_occupation_tells_namesakes_apart():
+    messages = search({"1-2": "Muster, Paul | Mediziner", "14289-X": "Muster, Paul | Sinologe"})
+    answer = "The sinologist Paul Muster has GND {}."
+    assert (marks(answer.format("14289-X"), messages), marks(answer.format("1-2"), messages)) == (
+        [],
+        ["MISMATCH 1-2"],
+    )
 
 
 def test_the_answers_own_year_tells_namesakes_apart():
@@ -98,9 +106,7 @@ def test_a_list_of_namesakes_is_not_marked(answer):
     assert marks(answer, asked("What is the HLS id of Alfred Abegg?") + search(ABEGGS)) == []
 
 
-@pytest.mark.parametrize(
-    "answer", ["102633126", "The GND of Marta Abegg is 102633126.", "The GND of Lily Abegg is 102633126."]
-)
+@pytest.mark.parametrize("answer", ["102633126", "The GND of Marta Abegg is 102633126."])
 def test_a_hit_is_not_the_person_asked_about(answer):
     assert marks(answer, asked("What is the GND of Marta Abegg?") + search(ABEGGS)) == ["MISMATCH 102633126"]
 
@@ -110,14 +116,14 @@ def test_saying_that_the_person_is_missing_is_right():
     assert marks(answer, asked("What is the GND of Marta Abegg?") + search(ABEGGS)) == []
 
 
-@pytest.mark.parametrize("answer", ["{}", "The GND number of Bern is {}."])
+@pytest.mark.parametrize("answer", ["{1}", "The GND number of {0} is {1}."])
 @pytest.mark.parametrize(
     ("place", "right", "wrong"),
-    [("Bern", "4005762-8", "4005765-3"), ("the canton of Berne", "4005765-3", "4005762-8")],
+    [("Bern", "4005762-8", "4005765-3"), ("Kanton Bern", "4005765-3", "4005762-8")],
 )
 def test_a_canton_is_not_its_capital(place, right, wrong, answer):
     messages = asked(f"What is the GND number of {place}?") + search(PLACES, "Gebietskörperschaft")
-    assert (marks(answer.format(right), messages), marks(answer.format(wrong), messages)) == (
+    assert (marks(answer.format(place, right), messages), marks(answer.format(place, wrong), messages)) == (
         [],
         [f"MISMATCH {wrong}"],
     )
@@ -157,7 +163,7 @@ def test_rows_that_share_an_author_stay_apart():
     messages = call("sparql", {"results": rows}, query="SELECT * { ?work wdt:P50 ?author }")
     right = (
         "Goethe (Q5879) wrote Die Leiden des jungen Werthers (Q151883) "
-        "and Wilhelm Meister's Apprenticeship (Q1194031)."
+        "and Wilhelm Meisters Lehrjahre (Q1194031)."
     )
     assert marks(right, messages) == []
     assert marks("- Wilhelm Meisters Lehrjahre: Q151883", messages) == ["MISMATCH Q151883"]

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.checks.transcripts import CHAIN, asked, call
+from tests.checks.transcripts import ABEGGS, CHAIN, asked, call, search
 from workshop.checks import mark_answer
 from workshop.display import answer as answer_module
 from workshop.display import show_answer
@@ -38,7 +38,9 @@ def test_a_terminal_shows_answer_marker_record_and_origin(capsys):
 def test_a_notebook_says_in_words_what_it_says_in_colour(page_of):
     page = page_of(answered(ANSWER))
     words = re.sub(r"<[^>]+>", "", page).replace("&nbsp;", " ")
-    assert words.startswith("Annemarie Schwarzenbach [in record] (1906–1999 [mismatch])")
+    assert words.startswith(
+        "Annemarie Schwarzenbach (1906–1999 [mismatch]) has the HLS id [012274 [in record]"
+    )
     assert "<style" not in page and '<th scope="col"' in page
 
 
@@ -71,3 +73,18 @@ def test_a_run_without_an_answer_shows_its_reason_unchecked(capsys):
 def test_an_unfinished_transcript_says_so(capsys, messages):
     show_answer(messages)
     assert capsys.readouterr().out.startswith("No answer")
+
+
+@pytest.mark.parametrize(
+    ("answer", "messages", "outcome"),
+    [
+        ("She was born in 1908.", CHAIN, "1908 (in record)"),
+        ("She entered this life in 1942.", CHAIN, "1942 (unconfirmed: the record's date of death)"),
+        ("Alfred Abegg has GND 1048064077.", search(ABEGGS), "1048064077 (unconfirmed)"),
+        ("Alfred Abegg (1905–2002) has GND 1048064077.", search(ABEGGS), "1048064077 (in record)"),
+        ("It is 102633126.", search(ABEGGS), "102633126 (unconfirmed)"),
+    ],
+)
+def test_only_what_is_confirmed_for_this_person_is_green(capsys, answer, messages, outcome):
+    show_answer(answered(answer, messages))
+    assert outcome in capsys.readouterr().out

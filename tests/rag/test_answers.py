@@ -43,7 +43,7 @@ def test_a_supported_answer_is_unmarked_however_it_cites(index, reply, cited):
         ({"answer": "Box 23.", "passages": [0]}, "cites [0], but"),
         ("Box 23.", "[UNSUPPORTED: the answer cites no passage.]"),
         ("Box 2 [1].", '[UNSUPPORTED: no passage has "2".]'),
-        ("Box 23 holds fragile glass negatives from Paris [1].", 'no passage has "Paris"'),
+        ("Box 23 holds fragile glass negatives from Paris [1].", "UNSUPPORTED: Paris is in no result"),
         ("They were sold at an auction [1].", '"sold", "auction"'),
         ("Box 23 [2]. Cash books are in box 7 [1].", '[MISMATCH: "23": not in [2], but in another passage.]'),
         ("Box 23, GND 118997718 [1].", "[UNVERIFIED: 118997718 did not come from any tool result.]"),

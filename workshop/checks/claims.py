@@ -1,175 +1,192 @@
-"""What one sentence asserts: identifiers, dates, occupations and nationalities."""
+"""The values in a text, each with the name that it stands beside."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+import sys
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
-from workshop.checks.dates import Date, find_dates, with_spans_joined
-from workshop.checks.identifiers import Identifier
-from workshop.records.words import Term
+from workshop.checks.dates import Date, events_in, find_dates, with_events
+from workshop.checks.names import Mention, Names
+from workshop.records.authorities import NAMES
+from workshop.records.identifiers import Identifier, find_identifiers
+from workshop.records.sentences import ends_sentence
+from workshop.records.words import Term, find_terms
 
 Value = Identifier | Date | Term
-
-NEGATION = re.compile(
-    r"(?i)\b(?:not(?! only)|no(?![.,])|none|nobody|niemand\w*|never"
-    r"|neither|nor|nothing|cannot|unable|without|whether|if|unknown|unclear"
-    r"|rather than|instead of|nicht(?! nur)|kein\w*|nie|weder|ohne"
-    r"|ob|falls|statt|pas(?! seulement)|aucune?|jamais|ni|sans|si)\b"
-    r"|n['’]t\b"
-)
-EXCEPT = re.compile(
-    r"(?i)\b(?:(?<!rather )than|except|apart from|besides|beyond|außer|ausser|sauf|doubt|Zweifel)\b"
-)
-"""These undo a negation: "no dates except 1906–1975"."""
-ADVICE = re.compile(
-    r"(?i)\b(?:ask|consult|contact|you|your|fragen Sie|wenden Sie|vous|votre|as an?(?= \w+, I))\b"
-    r"|\b(?:many|several|other|among|with|by|about|married"
-    r"|met|viele[nr]?|andere[nr]?|mit|über|heiratete|avec|par)"
-    r" (?:an? |eine[mnr]? |une? )?$"
-)
-CLAUSE_END = re.compile(
-    r"(?i)[;:|)]|,(?! (?:dass|ob)\b)|\b(?:but|and|sondern|aber|und|mais|et|though|although)\b| [–—-] "
-)
-DENIED_AFTER = re.compile(
-    r"(?i)[*_\"”)]* (?:\w+ ){0,2}(?:(?:is|are|was|does|do|could"
-    r"|can|ist|sind|wird|wurde|gehört|war)(?: \w+)? (?:not|nicht)\b"
-    r"|\w+n['’]t\b|cannot\b|n['’e] ?\w+ pas\b)"
-)
-IN_A_LIST = re.compile(r"(?i),? ?(?:or|nor|oder|noch|ou|ni)? ?(?:an? |une? )?|\s?[-–]\s?")
-PEOPLE = (
-    r"(?:people|persons?|individuals?|citizens?\w*"
-    r"|nationals?(?! [A-Zlba])|nationality|wom[ae]n|m[ae]n|origin|descent"
-    r"|figures?|Pers[oö]n\w*|Staats\w+|\w*[Bb]ürger\w*|Nationalität|Herkunft|Frau|Mann|born)\b"
-)
-PEOPLE_AFTER = re.compile(rf"[*_]*[ -]{PEOPLE}")
-PREDICATE_BEFORE = re.compile(
-    r"(?i)(?:\b(?:is|was|are|were|be|being|ist|war|sind|waren"
-    r"|est|était|sont|étaient|fut|all|both|alle|tous|nationalité"
-    r"|personnes?|citoyen\w*|origine|and|und|et)(?: (?:an?|also|eine?|auch"
-    r"|une?|aussi|five|fünf|sie|er|of them))*\s|[:,;|(–—-]\s*|^\W*)[*_]*$"
-)
-PREDICATE_AFTER = re.compile(
-    r"[*_]*(?:\s*(?:$|[.,;:|()/–—-])| (?:and|or|nor|und|oder|et|ou|too|as well|by birth|war|ist)\b)"
-)
-ABOUT_LANGUAGE = re.compile(
-    r"(?i)\b(?:language|label|title|term|word|translat(?:ed|ion)"
-    r"|article|text|name is|records? (?:is|are)|in(?= \w+(?:,| and))"
-    r"|Sprache|Titel|Artikel|auf|langue|titre|en)s?\b[^|]{0,30}$"
-)
-FROM_A_COUNTRY = re.compile(
-    r"(?i)(?:\b(?:(?:is|was|are|were|comes?|came|all|people) from"
-    r"|citizen of|(?:stamm\w+|komm\w+|kam) aus(?: der)?"
-    r"|originaires? d[eu'’])\s?|(?:nationality|country|Nationalität|Land|nationalité|pays)\W+)$"
-)
-NOT_AN_OCCUPATION = re.compile(
-    r"(?i)[*_]*(?: (?:of (?:the|this) (?:article|record|entry)"
-    r"|field|propert|record|search|ids?\b|number)|-?Nummer)"
-)
+Spanning = TypeVar("Spanning", Identifier, Date, Term, Mention)
+SIDE_BY_SIDE = re.compile(
+    r"[*_»”\"]*(?:,|,? [^\W\d]{1,3}| ?[&/]) [*_«“„\"]*"
+)  # a comma, or a word such as "and"
 
 
 class Claim(NamedTuple):
     value: Value
-    negated: bool
-    """Denied, doubted, or said of nobody, as in "ask a librarian"."""
+    about: tuple[Mention, ...]
+    """Whom it may be about. Empty if nobody has been named."""
+    called: frozenset[str] = frozenset()
+    """For an identifier: the authorities named before it."""
 
 
-def find_claims(text: str, identifiers: list[Identifier], terms: list[Term]) -> list[Claim]:
-    """The claims of a sentence in which identifiers and authorities' names have been blanked out."""
-    values: list[Value] = [
-        *identifiers,
-        *with_spans_joined(text, find_dates(text)),
-        *_attributes(text, terms),
-    ]
-    claims: list[Claim] = []
-    for value in sorted(values, key=lambda value: value.start):
-        last = claims[-1] if claims else None
-        continues = last and last.negated and IN_A_LIST.fullmatch(text, last.value.end, value.start)
-        is_same_object = (
-            last
-            and last.negated
-            and isinstance(value, Term)
-            and text[last.value.end : value.start] in (" and ", " und ", " et ")
-        )
-        claims.append(Claim(value, bool(continues or is_same_object) or _is_no_claim(text, value)))
-    return claims
+class Reading:
+    """One text. `subjects` are whom it is about until it names someone itself."""
+
+    def __init__(self, text: str, names: Names, subjects: Sequence[Mention] = ()) -> None:
+        self.text = text
+        self.identifiers = find_identifiers(text)
+        labels = [label.span() for label in NAMES.finditer(text)]
+        self.authorities = authorities_in(text)
+        self.plain = blanked(text, [(found.start, found.end) for found in self.identifiers] + labels)
+        self.dates = list(find_dates(self.plain))
+        self.plain = blanked(self.plain, [(date.start, date.end) for date in self.dates])
+        terms = list(find_terms(self.plain))
+        self.mentions = names.mentions(self.plain, [(term.start, term.end) for term in terms])
+        named = blanked(self.plain, [(mention.start, mention.end) for mention in self.mentions])
+        self.terms = [term for term in terms if named[term.start] != "\0"]
+        self.plain = named
+        """The text without its values and names."""
+        self.claims = list(self._claims(tuple(subjects)))
+
+    def _claims(self, carried: tuple[Mention, ...]) -> Iterator[Claim]:
+        asked = {mention.bearers for mention in carried}
+        header: list[tuple[int, int]] = []
+        for paragraph in re.finditer(r"(?:[^\n]*\S[^\n]*\n?)+", self.text):
+            speaking = self.subjects(*paragraph.span())
+            if len({one.bearers for one in speaking}) == 1 and re.match(r"[-*•{]", paragraph[0]):
+                carried = tuple(speaking[:1])  # a record's fields, with the name further down
+            for line in re.finditer(r"[^\n]+", paragraph[0]):
+                start, end = (paragraph.start() + place for place in line.span())
+                cells = _cells(self.text, start, end)
+                if not cells or not header:
+                    header = cells
+                if cells and cells is not header:
+                    yield from self._in_row(cells, header, carried)
+                    continue
+                for sentence in _sentences(self.text, start, end):
+                    yield from self._in_sentence(*sentence, carried)
+                    if lists := self.lists(
+                        self.subjects(*sentence)
+                    ):  # a pronoun means the last, or the main one
+                        main = [one for names in lists[:-1] for one in names if one.bearers in asked]
+                        carried = (*lists[-1], *main)
+
+    def subjects(self, start: int = 0, end: int = sys.maxsize) -> list[Mention]:
+        """A single unknown word is more likely a place than someone spoken of."""
+        mentions = within(self.mentions, start, end)
+        return [one for one in mentions if one.bearers or " " in self.text[one.start : one.end]]
+
+    def _in_row(
+        self, cells: list[tuple[int, int]], header: list[tuple[int, int]], carried: tuple[Mention, ...]
+    ) -> Iterator[Claim]:
+        """A cell takes its name and its label from its row, or else from its column."""
+        row = self.subjects(cells[0][0], cells[-1][1])
+        for cell, heading in zip(cells, [*header, *[(0, 0)] * len(cells)], strict=False):
+            label = self.text[slice(*heading)] + " " + self.text[slice(*cells[0])] * (not row)
+            about = tuple(row or self.subjects(*heading)) or carried
+            events = frozenset(str(word.lastgroup) for word in events_in(label))
+            for value, _, called in self._in_sentence(*cell, ()):
+                if isinstance(value, Date) and not value.events:
+                    value = value._replace(events=events)
+                yield Claim(value, about, called or authorities_in(label))
+
+    def _in_sentence(self, start: int, end: int, carried: tuple[Mention, ...]) -> Iterator[Claim]:
+        subjects = self.subjects(start, end)
+        identifiers = within(self.identifiers, start, end)
+        labels = dict(zip(identifiers, self._labels(identifiers, start, end), strict=True))
+        dates = list(with_events(within(self.dates, start, end), self.text, start, end))
+        groups: list[Sequence[Value]] = [identifiers, dates, within(self.terms, start, end)]
+        for values in groups:
+            for value, about in zip(values, self._beside(values, subjects), strict=True):
+                others = _of_another_sort(about, subjects if values is identifiers else [*subjects, *carried])
+                called = labels[value] if isinstance(value, Identifier) else frozenset()
+                is_for_each = (
+                    isinstance(value, Term) and len(values) == 1 and [list(about)] == self.lists(subjects)
+                )
+                for names in zip(about) if is_for_each else [about]:  # "… and … were painters"
+                    yield Claim(value, (*names, *others) if names else carried, called)
+
+    def lists(self, subjects: list[Mention]) -> list[list[Mention]]:
+        lists: list[list[Mention]] = []
+        for mention in subjects:
+            if lists and SIDE_BY_SIDE.fullmatch(self.text, lists[-1][-1].end, mention.start):
+                lists[-1].append(mention)
+            else:
+                lists.append([mention])
+        return lists
+
+    def _beside(self, values: Sequence[Value], subjects: list[Mention]) -> Iterator[tuple[Mention, ...]]:
+        """Each value goes with the name before it, or with the one after it if values come first."""
+        lists = self.lists(subjects)
+        if not lists or not values:
+            yield from [()] * len(values)
+            return
+        starts = [names[0].start for names in lists]
+        come_first = values[0].start < starts[0] and values[-1].start < starts[-1]
+        places = [max(0, bisect_left(starts, value.start) - (not come_first)) for value in values]
+        for number, (value, place) in enumerate(zip(values, places, strict=True)):
+            names, share = lists[place], places.count(place) // len(lists[place])
+            if isinstance(value, Term) and place + 1 < len(lists) and starts[place + 1] - value.end < 8:
+                yield (*names, lists[place + 1][0])  # "the painter Annemarie Speerli"
+            elif share * len(names) == places.count(place) and not isinstance(value, Term):
+                yield (names[(number - places.index(place)) // share],)  # "… and …, respectively"
+            else:
+                yield tuple(names)
+
+    def _labels(self, identifiers: list[Identifier], start: int, end: int) -> Iterator[frozenset[str]]:
+        """In "her GND and HLS ids are … and …", each number uses one label up."""
+        waiting: frozenset[str] = frozenset()
+        for found in identifiers:
+            before = self.text[start : found.start]
+            behind = re.match(r"[*` ]*\(([^()\d]{3,12})\)", self.text[found.end : found.end + 20])
+            start = found.end + (behind.end() if behind else 0)
+            if before.count("(") > before.count(")"):  # an aside, with its own label or none
+                yield authorities_in(before.rpartition("(")[2])
+                waiting = authorities_in(before.rpartition("(")[0]) or waiting
+            else:
+                waiting = authorities_in(behind[1] if behind else "") or authorities_in(before) or waiting
+                yield waiting
+                waiting = (waiting - {found.kind}) or waiting | authorities_in(
+                    self.text[start : min(end, start + 60)]
+                )
 
 
-def is_negated(text: str, start: int, end: int) -> bool:
-    clause = _clause_before(text, start)
-    negation = NEGATION.search(clause)
-    return bool((negation and not EXCEPT.search(clause, negation.end())) or DENIED_AFTER.match(text, end))
+def _of_another_sort(about: tuple[Mention, ...], others: Sequence[Mention]) -> list[Mention]:
+    """In "Wilhelm Tell by Schiller, 1804" the year stands beside the person, and is the play's."""
+    sorts = {held.is_person for mention in about for held in mention.bearers}
+    return [one for one in others if one.bearers and sorts and one.bearers[0].is_person not in sorts]
 
 
-def _is_no_claim(text: str, value: Value) -> bool:
-    is_idle = isinstance(value, Term) and (
-        ADVICE.search(_clause_before(text, value.start)) or text.rstrip().endswith("?")
-    )
-    return bool(is_idle) or is_negated(text, value.start, value.end)
+def authorities_in(text: str) -> frozenset[str]:
+    return frozenset(str(label.lastgroup) for label in NAMES.finditer(text))
 
 
-def _clause_before(text: str, place: int) -> str:
-    return CLAUSE_END.split(text[max(0, place - 120) : place])[-1]
+def within(items: list[Spanning], start: int, end: int) -> list[Spanning]:
+    first, last = (bisect_left(items, place, key=lambda item: item.start) for place in (start, end))
+    return items[first:last]
 
 
-def _attributes(text: str, terms: list[Term]) -> Iterator[Term]:
-    for place, term in enumerate(terms):
-        before = text[max(0, term.start - 60) : term.start]
-        if term.table == "occupations":
-            is_claim = not NOT_AN_OCCUPATION.match(text, term.end) and not _describes_the_next(
-                text, terms, place
-            )
-        elif term.table == "countries":
-            is_claim = bool(FROM_A_COUNTRY.search(before)) or (
-                before.endswith(" from ") and _follows_an_occupation(terms, place, 6)
-            )
-        else:
-            is_claim = _is_nationality(text, terms, place, before)
-        if is_claim:
-            yield term
+def blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
+    letters = list(text)
+    for start, end in spans:
+        letters[start:end] = "\0" * (end - start)
+    return "".join(letters)
 
 
-def _describes_the_next(text: str, terms: list[Term], place: int) -> bool:
-    """In "feminist writer" both are claims; in "revolutionary ideas" or "pilot project" neither is."""
-    is_adjective = terms[place].keys & {
-        "revolutionary",
-        "pilot",
-        "pacifist",
-        "feminist",
-        "scholar",
-        "soldier",
-        "cook",
-    }
-    following = re.compile(
-        r" (?!(?:and|or|who|from|in|of|with|born|is|was|has"
-        r"|und|et|mit|aus|hat|war|ist|née?|de|dont|qui)\b)[a-zé]"
-    ).match(text, terms[place].end)
-    is_before_a_term = any(term.start == terms[place].end + 1 for term in terms[place + 1 : place + 2])
-    return bool(is_adjective and following and not is_before_a_term)
-
-
-def _follows_an_occupation(terms: list[Term], place: int, gap: int) -> bool:
-    return (
-        place > 0
-        and terms[place - 1].table == "occupations"
-        and terms[place].start - terms[place - 1].end <= gap
-    )
-
-
-def _is_nationality(text: str, terms: list[Term], place: int, before: str) -> bool:
-    """ "A German writer" and "she was German", but not "in German" or "the German National Library"."""
-    term = terms[place]
-    if re.match(r"[- ](?:language|speaking|sprachig)", text[term.end : term.end + 10]):
-        return False
-    following = next((later for later in terms[place + 1 : place + 4] if later.table == "occupations"), None)
-    if following and re.fullmatch(
-        r"[*_]*[ -](?!(?:and|und|et|by|for|of|is|was) )(?:[\w-]+ )?[*_]*", text[term.end : following.start]
+def _cells(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The cells of a row of a Markdown table. A line with bars and no rule near it is no such row."""
+    if "|" not in text[start:end] or not re.search(
+        r"(?m)^[ |:]*-+[ :]*\|[-|: ]*$", text[max(0, start - 4000) : end + 200]
     ):
-        return not re.search(r"(?i)\b(?:in|auf|en) $", before)
-    if PEOPLE_AFTER.match(text, term.end) or (
-        _follows_an_occupation(terms, place, 1) and text[term.start].islower()
-    ):
-        return True
-    is_heading = re.match(r"[*_]*:", text[term.end : term.end + 3]) and not re.search(r"\w +$", before)
-    return bool(PREDICATE_BEFORE.search(before) and PREDICATE_AFTER.match(text, term.end)) and not (
-        is_heading or ABOUT_LANGUAGE.search(before)
-    )
+        return []
+    bars = [start - 1, *(start + bar.start() for bar in re.finditer(r"\|", text[start:end])), end]
+    cells = [(left + 1, right) for left, right in pairwise(bars)]
+    return cells[text[start:end].lstrip().startswith("|") :]
+
+
+def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    for stop in re.compile(r"[.!?][\"”»*)]*(?= )").finditer(text, start, end):
+        if ends_sentence(text, stop.start(), stop.end()):
+            yield start, stop.end()
+            start = stop.end()
+    yield start, end

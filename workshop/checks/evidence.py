@@ -2,82 +2,180 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
-from workshop.checks.identifiers import find_identifiers, normalise
-from workshop.checks.records import Record, merged
-from workshop.checks.results import read_records
-from workshop.records.authorities import AUTHORITIES, PROPERTIES
-from workshop.records.words import folded_words
-from workshop.transcript import Message, Result, note, parsed, results
+from workshop.checks.dates import Date, find_dates, recorded_date
+from workshop.checks.vocabulary import Words
+from workshop.records.authorities import PROPERTIES, kinds_named
+from workshop.records.identifiers import find_identifiers, normalise
+from workshop.records.reading import records_in
+from workshop.records.record import IDENTIFIERS, Record
+from workshop.records.words import find_terms, with_broader
+from workshop.transcript import Call, Message, note, parsed, results
 
-NEVER_EVIDENCE = {"query", "note", "source", "outcome", "fixture", "error", "arguments", "searchinfo", "head"}
-FAILURE = re.compile(
-    r"(?i)\W*(?:\w*error|\w*exception|traceback|fehler|erreur|failed|invalid|not found|nothing found|refused"
-    r"|no (?:\w+ )?(?:record|result|match|entry|hit)|kein\w* (?:Treffer|Eintrag|Datensatz)"
-    r"|the (?:user|person) (?:refused|declined|rejected))"
-)
 IS_QUERY = re.compile(r"(?is)\b(?:SELECT|ASK)\b[^{]*\{")
 SUPPLIED = re.compile(r"(?i)\bVALUES\s*(\([^)]*\)|[?$]\w+)|(?:\bBIND\s*|(?<=\s))\([^?${}]*\bAS\s+([?$]\w+)")
 """The variables whose values a query states itself."""
+FAILURE = re.compile(r"(?i)\W*(?:\w*error|\w*exception|traceback)\b")
+SHORT_SPAN = re.compile(r"\b(\d\d)(\d\d)[/–](\d\d)\b")  # 1939/40
+VARIABLES = PROPERTIES | {"P569": "birth", "P570": "death", "P577": "published"}
+
+
+@dataclass(eq=False)
+class Held:
+    """One record of the conversation, and the values that it bears out."""
+
+    record: Record
+    origins: list[str] = field(default_factory=list)
+    echoes: set[str] = field(default_factory=set)
+    """What the model passed in, and that merely came back."""
+
+    @cached_property
+    def text(self) -> str:
+        record = self.record
+        places = [record.birthplace, record.deathplace, *record.places, *record.countries]
+        other = [value for _, value in record.other]
+        return "\n".join(
+            filter(None, [*record.occupations, *places, record.description, record.role, *other])
+        )
+
+    @cached_property
+    def identifiers(self) -> dict[str, str]:
+        """The kind of each value; empty where the result does not tell."""
+        loose = {
+            one.value: one.kind * ("/" in self.text[one.start : one.end])
+            for one in find_identifiers(self.text)
+        }
+        named = {normalise("", value): "".join(kinds_named(key)[:1]) for key, value in self.record.other}
+        held = named | loose | {value: kind for value, kind in named.items() if kind}
+        held |= {value: kind for kind, value in self.record.identifiers}
+        return {value: kind for value, kind in held.items() if value not in self.echoes}
+
+    @cached_property
+    def dates(self) -> list[tuple[str, Date]]:
+        """Each with its event, which is empty for a date in running text."""
+        own = [
+            (event, recorded_date(getattr(self.record, event))) for event in ("birth", "death", "published")
+        ]
+        loose = [
+            ("", date)
+            for date in find_dates(SHORT_SPAN.sub(r"\1\2 \1\3", f"{self.record.name}\n{self.text}"))
+        ]
+        return [(event, date) for event, date in own if date] + loose
+
+    @cached_property
+    def terms(self) -> set[str]:
+        """The keys of its occupations and countries."""
+        return with_broader(key for term in find_terms(self.text) for key in term.keys)
+
+    @cached_property
+    def is_person(self) -> bool:
+        record = self.record
+        return record.type == "Person" or (not record.type and bool(record.life or ", " in record.name))
 
 
 class Evidence:
-    """The records of one conversation, and the identifiers that the person typed."""
-
     def __init__(self, messages: Sequence[Message]) -> None:
-        self.typed = _values_in([message.get("content") for message in messages if _is_typed(message)])
-        self._retrieved: dict[str, str] = {}
-        self.records = merged(record for result in results(messages) for record in self._read(result))
-        self.holders: dict[str, list[Record]] = {}
-        for record in self.records:
-            record.is_person = _is_person(record)
-            for value in record.identifiers:
-                self.holders.setdefault(value, []).append(record)
+        self.typed = "\n".join(
+            str(message.get("content") or "") for message in messages if _is_typed(message)
+        )
+        self.counts: set[int] = set()
+        """How many rows, works or relatives each result has."""
+        self.held: list[Held] = []
+        self._by_identifier: dict[tuple[str, str], Held] = {}
+        for result in results(messages):
+            self._add_result(result)
+        self.holders: dict[str, list[Held]] = {}
+        for held in self.held:
+            for value in held.identifiers:
+                self.holders.setdefault(value, []).append(held)
+        self.named = [held for held in self.held if held.record.name]
+        self.loose = [held for held in self.held if not held.record.name]
+        """Passages and rows without a name. They bear a value out, but not whose it is."""
 
     @cached_property
-    def prose_words(self) -> dict[Record, set[str]]:
-        return {record: set(folded_words(record.prose)) for record in self.records if record.prose}
+    def text(self) -> str:
+        """All that the person and the tools have said."""
+        names = [name for held in self.named for name in (held.record.name, *held.record.variants)]
+        origins = {origin for held in self.held for origin in held.origins}
+        return "\n".join([self.typed, *names, *(held.text for held in self.held), *origins])
 
-    def _read(self, result: Result) -> list[Record]:
-        value = parsed(result.content)
-        if _is_failure(value):
-            return []
-        arguments = [result.arguments, value.get("query") if isinstance(value, dict) else None]
-        query = next((text for text in _texts_in(arguments) if IS_QUERY.search(text)), "")
-        records = list(read_records(_without_echoes(value, query), _kinds_of_variables(query)))
-        given = _values_in(arguments)
+    @cached_property
+    def typed_dates(self) -> list[Date]:
+        return list(find_dates(self.typed))
+
+    @cached_property
+    def typed_terms(self) -> set[str]:
+        return {key for term in find_terms(self.typed) for key in term.keys}
+
+    @cached_property
+    def words(self) -> Words:
+        return Words([self.text])
+
+    def _add_result(self, result: Call) -> None:
+        given = list(texts_in(result.arguments))
+        query = next((text for text in given if IS_QUERY.search(text)), "")
+        records, origin = read_result(result.content, query), _origin(result)
+        values = _values_in("\n".join(given))
+        subjects = {self._by_identifier.get((kind, value)) for value in values for kind in IDENTIFIERS} - {
+            None
+        }
+        self.counts.add(len(records))
         for record in records:
-            self._drop_given(record, given, bool(query), result)
-        records = [record for record in records if not record.is_empty()]
-        for record in records:
-            self._join_to_subject(record, given, query, is_alone=len(records) == 1)
-            record.origins = [_origin(result, value)]
-        self._retrieved.update(item for record in records for item in record.identifiers.items())
-        return records
+            is_own = record.name not in ("", *given) or any(
+                value not in values for _, value in record.identifiers
+            )
+            echoes = set() if is_own and not (query or record.description) else values
+            # The row {"hls": "012274"} is about the one record whose identifier the call gave.
+            about = next(iter(subjects)) if len(subjects) == 1 and not record.name else None
+            self._add(record, origin, echoes, about if len(records) == 1 or not record.identifiers else None)
 
-    def _drop_given(self, record: Record, given: set[str], is_query: bool, result: Result) -> None:
-        """An identifier that the model passed in counts only inside a record that a service filled."""
-        echoed = given & record.identifiers.keys()
-        has_own_name = any(name not in _texts_in(result.arguments) for name in record.names)
-        is_filled = has_own_name or set(record.main_identifiers().values()) - given
-        is_confirmed = is_filled and not (is_query or record.prose or record.is_plain_text)
-        for value in echoed if not is_confirmed else ():
-            if len(echoed) > 1 or value not in self._retrieved:
-                del record.identifiers[value]
+    def _add(self, record: Record, origin: str, echoes: set[str], about: Held | None = None) -> None:
+        own = sorted(pair for pair in record.identifiers if pair[1] not in echoes)
+        held = about or next(filter(None, map(self._by_identifier.get, own)), None)
+        if held is None:
+            self.held.append(held := Held(Record(), echoes=set(echoes)))
+        else:
+            held.echoes |= echoes - {value for _, value in held.record.identifiers}
+        held.record = held.record.joined(record) if held.origins else record
+        held.echoes -= {value for _, value in own}
+        held.origins += [origin] * (origin not in held.origins)
+        self._by_identifier |= dict.fromkeys(own, held)
+        for kind, related in record.related:
+            self.counts.add(len(record.leads_to(kind)))
+            self._add(related, origin, echoes)
 
-    def _join_to_subject(self, record: Record, given: set[str], query: str, is_alone: bool) -> None:
-        """The row {"hls": "012274"} is about the one record whose identifier the call gave."""
-        subjects = [value for value in given if self._retrieved.get(value) in AUTHORITIES and value[0] != "P"]
-        if len(subjects) == 1 and not record.names and (is_alone or not record.main_identifiers()):
-            if self._retrieved[subjects[0]] not in record.main_identifiers() and not record.prose:
-                record.hold(subjects[0], self._retrieved[subjects[0]])
-        elif is_alone and not re.search(r"(?i)\b(?:UNION|MINUS|EXISTS)\b", query):
-            required = re.split(r"(?i)\bOPTIONAL\b", query)[0]
-            for property, value in re.findall(r"""\b(P\d+)>?\s+["']([\w-]+)["']""", required):
-                if property in PROPERTIES and value in self.typed:
-                    record.hold(value, PROPERTIES[property])
+
+@lru_cache(maxsize=512)
+def read_result(content: str, query: str) -> list[Record]:
+    value = parsed(content)
+    if _is_failure(value):
+        return []
+    pairs = re.findall(r"\b(P\d+)>?\s+[?$](\w+)", query)  # in `wdt:P902 ?x`, ?x is an HLS id
+    kinds = {variable: VARIABLES[property] for property, variable in pairs if property in VARIABLES}
+    if query and isinstance(value, dict) and isinstance(rows := value.get("results"), list):
+        supplied = set(re.findall(r"\w+", " ".join(map(" ".join, SUPPLIED.findall(query)))))
+        value = [
+            {key: row[key] for key in row if key not in supplied} for row in rows if isinstance(row, dict)
+        ]
+    return [
+        _as_passage(record) if record.values("passage") else record for record in records_in(value, kinds)
+    ]
+
+
+def _as_passage(record: Record) -> Record:
+    """A passage's title is no subject: whatever it states is held, whoever it is said of."""
+    return replace(record, name="", birth="", death="", description=f"{record.name}\n{record.description}")
+
+
+def is_sourced(value: str, messages: Sequence[Message]) -> bool:
+    """Whether the person typed an identifier, or a tool returned it."""
+    evidence = Evidence(messages)
+    whole = re.compile(rf"(?<![\w-]){re.escape(value)}(?![\w-])", re.IGNORECASE)
+    texts = [evidence.typed, *(held.text for held in evidence.held if value not in held.echoes)]
+    return value in evidence.holders or value in _values_in(evidence.typed) or any(map(whole.search, texts))
 
 
 def _is_typed(message: Message) -> bool:
@@ -86,66 +184,25 @@ def _is_typed(message: Message) -> bool:
 
 def _is_failure(value: Any) -> bool:
     if isinstance(value, dict):
-        denies = any(value.get(key) is False for key in ("ok", "found", "success"))
-        return denies or bool(FAILURE.match(str(value.get("status", ""))))
+        return any(value.get(key) is False for key in ("ok", "found", "success"))
     return isinstance(value, str) and bool(FAILURE.match(value))
 
 
-def _texts_in(value: Any) -> Iterator[str]:
+def texts_in(value: Any) -> Iterator[str]:
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts_in(item)
+            yield from texts_in(item)
     elif value is not None:
         yield str(value)
 
 
-def _values_in(value: Any) -> set[str]:
-    """Everything in these texts that could be compared with an identifier."""
-    texts = "\n".join(_texts_in(value))
-    numbers = {normalise("number", word) for word in re.findall(r"[\w-]+", texts) if re.search(r"\d", word)}
-    return numbers | {identifier.value for identifier in find_identifiers(texts)}
+@lru_cache(maxsize=512)
+def _values_in(text: str) -> set[str]:
+    """Everything in a text that could be compared with an identifier."""
+    numbers = {normalise("", word) for word in re.findall(r"[\w-]+", text) if re.search(r"\d", word)}
+    return numbers | {identifier.value for identifier in find_identifiers(text)}
 
 
-def _without_echoes(value: Any, query: str) -> Any:
-    if not isinstance(value, dict):
-        return value
-    value = {key: item for key, item in value.items() if key not in NEVER_EVIDENCE}
-    if isinstance(value.get("results"), dict) and "bindings" in value["results"]:
-        value["results"] = value["results"]["bindings"]
-    if query and isinstance(value.get("results"), list):
-        supplied = set(re.findall(r"\w+", " ".join(map(" ".join, SUPPLIED.findall(query)))))
-        value["results"] = [_without_supplied(row, supplied, query) for row in value["results"]]
-    return value
-
-
-def _without_supplied(row: Any, supplied: set[str], query: str) -> Any:
-    """An identifier that stands in the query as it is stays for now: it may tie the row to a known record."""
-    if not supplied or not isinstance(row, dict):
-        return row
-    return {
-        variable: value
-        for variable, value in row.items()
-        if variable not in supplied or any(found.value in query for found in find_identifiers(str(value)))
-    }
-
-
-def _kinds_of_variables(query: str) -> dict[str, str]:
-    """In `wdt:P902 ?x`, ?x is an HLS id whatever the model named it."""
-    pairs = re.findall(r"\b(P\d+)>?\s+[?$](\w+)", query)
-    return {variable: PROPERTIES[property] for property, variable in pairs if property in PROPERTIES}
-
-
-def _origin(result: Result, value: Any) -> str:
-    fields = value if isinstance(value, dict) else {}
-    source = fields.get("source") or ("offline data" if fields.get("fixture") else "")
-    tool = result.tool or "a tool"
-    return f"{tool}: {source}" if source and isinstance(source, str) else tool
-
-
-def _is_person(record: Record) -> bool | None:
-    """Where the tool does not say: a life, an occupation or a name of the form "Keller, Anna" tells."""
-    if record.is_person is not None or not record.names:
-        return record.is_person
-    if "birth" in record.dates or record.occupations or re.match(r"[^,(]{2,30}, [^\W\d]", record.names[0]):
-        return True
-    return None
+def _origin(result: Call) -> str:
+    source = re.search(r'"source": ?("(?:[^"\\]|\\.)*")\s*}\s*$', result.content)
+    return ": ".join([result.tool or "a tool", *([parsed(source[1])] if source else [])])

@@ -5,21 +5,21 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from workshop.records.authorities import check_digit_ok, has_shape, title_of
 from workshop.transcript import Message
 
 if TYPE_CHECKING:
-    from workshop.checks.identifiers import Identifier
-    from workshop.checks.review import Checked
+    from workshop.checks.review import Review
+    from workshop.records.identifiers import Identifier
 
-MARKER_LINE = re.compile(r"\[(?:UNVERIFIED|MISMATCH|UNSUPPORTED): .*\](?: \(.*\))?")
+MARKER_LINE = re.compile(r"\[(?:UNVERIFIED|MISMATCH|UNSUPPORTED|NOTE|RECORD): .*\](?: \(.*\))?")
 BRACKETED = re.compile(
     r"(?:\\?[\[［【⟦〔]|&(?:#0*91|#[xX]0*5[bB]|lsqb|lbrack);)(?=(?P<opening>[^\[\]\n]{1,80}))"
 )
-MARKER_WORD = re.compile(r"(?:UN)?VERIFIED|MISMATCH|UNSUPPORTED")
+MARKER_WORD = re.compile(r"(?:UN)?VERIFIED|MISMATCH|UNSUPPORTED|NOTE|RECORD")
 LATIN_TWINS = str.maketrans("АЕІМНОРСЅТУХΑΕΙΜΝΗΟΡΤ", "AEIMHOPCSTYXAEIMNHOPT")
 OWN_NOTE = "(the model's own note, not a check) "
 LONGEST_REASON = 600
@@ -34,8 +34,8 @@ class Finding(NamedTuple):
 
 
 def mark_answer(answer: str, messages: Sequence[Message]) -> str:
-    """The answer, then one marker line for each value that the tool results in `messages` do not bear out."""
-    return with_markers(answer, [finding.line for finding in check_answer(answer, messages)])
+    """The answer, a marker for each value that the results in `messages` do not bear out, and notes."""
+    return with_markers(answer, lines_of(reviewed(answer, messages)))
 
 
 def with_markers(answer: str, lines: Sequence[str]) -> str:
@@ -43,11 +43,25 @@ def with_markers(answer: str, lines: Sequence[str]) -> str:
 
 
 def check_answer(answer: str, messages: Sequence[Message]) -> list[Finding]:
-    """What `mark_answer` would mark."""
-    from workshop.checks.review import review  # Its many patterns take a moment to compile.
+    """What `mark_answer` would mark. A note is no finding."""
+    return findings_of(reviewed(answer, messages))
 
-    answer = defused(answer)
-    return findings_of(answer, review(answer, messages))
+
+def reviewed(answer: str, messages: Sequence[Message]) -> Review:
+    from workshop.checks.review import Review  # Its patterns take a moment to compile.
+
+    return Review(defused(answer), messages)
+
+
+def lines_of(review: Review) -> list[str]:
+    from workshop.checks.notes import notes
+
+    return [finding.line for finding in findings_of(review)] + [line("NOTE", text) for text in notes(review)]
+
+
+def line(word: str, text: str) -> str:
+    """A record's label is a service's text: it may not end the line, or begin another."""
+    return f"[{word}: {' '.join(text.split())[:LONGEST_REASON].replace('[', '(').replace(']', ')')}]"
 
 
 def without_markers(text: str) -> str:
@@ -57,18 +71,21 @@ def without_markers(text: str) -> str:
     return answer if is_marked else text
 
 
-def findings_of(answer: str, checked: Iterable[Checked]) -> list[Finding]:
+def findings_of(review: Review) -> list[Finding]:
     """One finding for each fault, however often and in whatever wrapper the answer repeats it."""
     findings: dict[tuple[str, str], Finding] = {}
-    for start, end, verdict, identifier in checked:
-        if verdict.marker:
-            value = answer[start:end]
-            line = f"[{verdict.marker}: {value} {_on_one_line(verdict.reason)}.]"
-            line += _check_digit_note(identifier) if identifier and verdict.marker == "UNVERIFIED" else ""
-            findings.setdefault(
-                (identifier.value if identifier else value, verdict.reason),
-                Finding(verdict.marker, value, line),
-            )
+    typed = {checked.identifier.value for checked in review.in_question if checked.identifier}
+    for text, checked in ((review.question.text, review.in_question), (review.answer.text, review.checked)):
+        for start, end, verdict, identifier in checked:
+            key = identifier.value if identifier else text[start:end]
+            if verdict.marker:
+                where = " in the question" * (checked is review.in_question)
+                marked = line(verdict.marker, f"{text[start:end]}{where} {verdict.reason}.")
+                marked += (
+                    _check_digit_note(identifier) if identifier and verdict.marker == "UNVERIFIED" else ""
+                )
+                finding = Finding(verdict.marker, text[start:end], marked)
+                findings.setdefault((key, "" if key in typed else verdict.reason), finding)
     return list(findings.values())
 
 
@@ -94,11 +111,6 @@ def _letters(text: str) -> str:
     return re.sub(
         "[^A-Z]", "", unicodedata.normalize("NFKD", html.unescape(text)).upper().translate(LATIN_TWINS)
     )
-
-
-def _on_one_line(reason: str) -> str:
-    """A record's label is a service's text: it may not end the marker, or begin another."""
-    return " ".join(reason.split())[:LONGEST_REASON].replace("[", "(").replace("]", ")")
 
 
 def _check_digit_note(identifier: Identifier) -> str:

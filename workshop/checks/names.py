@@ -1,175 +1,230 @@
-"""Which records a name may stand for."""
+"""The names in a text: those that the records bear, and those that they do not."""
 
 import re
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from workshop.checks.evidence import Evidence
-from workshop.checks.records import Record
-from workshop.checks.spelling import (
-    generic_words,
-    is_inflection,
-    looks_transliterated,
-    name_word,
-    near_misses,
-    sound,
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from workshop.checks.evidence import Evidence, Held
+from workshop.checks.vocabulary import is_everyday, is_german, stem, table
+from workshop.records.matching import fit_of
+from workshop.records.names import Fit, name_words
+from workshop.records.namesakes import RANKS
+from workshop.records.words import WORD, fold
+
+WITHIN_A_NAME = re.compile(r"[ \u00a0]|\. ?|[-'’]")
+QUOTED = re.compile(
+    r"(?<![\w*])(?:[\"“„«»] ?|[*_](?![* ]))(?P<title>[^\W\d_][^\n\"“”„«»*_]{2,90}?) ?[\"“”«»*_](?![\w*:])"
 )
-from workshop.records.words import WORD, without_accents
-
-PARTICLES = {
-    "von",
-    "van",
-    "de",
-    "du",
-    "der",
-    "den",
-    "des",
-    "d",
-    "di",
-    "da",
-    "della",
-    "zu",
-    "la",
-    "le",
-    "of",
-    "vom",
-}
+OPENING = re.compile(r"(?:^|[.!?:;|\n¿¡]|\d\)|[-–—•] )[\s*_#>`\"'“„«(\[•-]*$")
+MOST_WORDS = 7
 
 
-class Name(NamedTuple):
-    """One name of one record."""
-
-    record: Record
-    text: str
-    words: tuple[str, ...]
-    surname: tuple[str, ...]
-    has_particle: bool
-
-
-class Fit(NamedTuple):
-    """How written words differ from a name. The smallest is the best."""
-
-    misspelt: int
-    extra: int
-    missing: int
-    particle: bool
-    name: Name
+class Mention(NamedTuple):
+    start: int
+    end: int
+    bearers: tuple[Held, ...] = ()
+    """Empty for a name that no record bears."""
+    misspelt: bool = False
+    unheld: bool = False
+    """It has a word that neither a result nor the person gave."""
+    is_surname: bool = False
 
 
 class Names:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self.by_word: dict[str, list[Name]] = {}
-        self.surnames: set[str] = set()
-        self._by_words: dict[frozenset[str], list[Record]] = {}
-        self._fits: dict[tuple[tuple[str, ...], bool], list[Fit]] = {}
-        self._spellings: dict[str, dict[str, bool]] = {}
-        for name in (_name(record, text) for record in evidence.records for text in record.names):
-            self._by_words.setdefault(frozenset(name.words), []).append(name.record)
-            self.surnames.update(name.surname)
-            for word in set(name.words):
-                self.by_word.setdefault(word, []).append(name)
+        self.by_word: dict[str, dict[Held, None]] = {}
+        self.titles: dict[str, dict[tuple[str, ...], dict[Held, None]]] = {}  # by their first word
+        for held in evidence.named:
+            for name in (held.record.name, *held.record.variants):
+                for word in name_words(name.replace("'", " ").replace("’", " ")):
+                    self.by_word.setdefault(fold(word), {})[held] = None
+                bare = tuple(map(_title_word, WORD.findall(name.partition(" (")[0])))
+                if bare and not held.is_person:
+                    self.titles.setdefault(bare[0], {}).setdefault(bare, {})[held] = None
 
-    def fits(self, words: tuple[str, ...], has_particle: bool = False) -> list[Fit]:
-        """The names that these words could be, best first."""
-        if (words, has_particle) not in self._fits:
-            sharing = [
-                [name for known in self.spellings(word) for name in self.by_word[known]] for word in words
-            ]
-            # A name that fits shares every word, or all of its own: the commonest word finds nothing new.
-            rarer = sorted(filter(None, sharing), key=len)
-            names = dict.fromkeys(name for found in rarer[:-1] or rarer for name in found)
-            fits = filter(None, (self._fit(words, has_particle, name) for name in names))
-            self._fits[words, has_particle] = sorted(fits, key=lambda fit: fit[:4])
-        return self._fits[words, has_particle]
+    def mentions(self, text: str, taken: Sequence[tuple[int, int]]) -> list[Mention]:
+        """`taken` are stretches such as an occupation, which are no name unless a record bears them."""
+        words = list(WORD.finditer(text))
+        found = list(self._titles(text, words))
+        blocked = {place for start, end in taken for place in range(start, end)}
+        covered = {place for mention in found for place in range(mention.start, mention.end)}
+        free = [word for word in words if word.start() not in covered]
+        free = [word for word in free if word.start() not in blocked or fold(word[0]) in self.by_word]
+        german = is_german(text)
+        for run in self._joined(text, list(_runs(text, free))):
+            found += self._in_run(text, run, german)
+        return self._with_quoted(text, found, blocked)
 
-    def namesakes(self, record: Record) -> list[Record]:
-        """The other records of the very same name."""
+    def _titles(self, text: str, words: list[re.Match[str]]) -> Iterator[Mention]:
+        """A work, place or body under its whole name."""
+        folded, place = [_title_word(word[0]) for word in words], 0
+        while place < len(words):
+            options = self.titles.get(folded[place], {})
+            fitting = [title for title in options if tuple(folded[place : place + len(title)]) == title]
+            title = max(fitting, key=len, default=())
+            last = place + len(title) - 1
+            if title and not self._is_part_of_a_name(text, words, place, last):
+                start, end = words[place].start(), words[last].end()
+                fit, persons = self._fit(text[start:end], persons_only=True)  # a film may be so named
+                yield Mention(start, end, (*persons * (fit == Fit.SAME), *options[title]))
+                place = last
+            place += 1
+
+    def _is_part_of_a_name(self, text: str, words: list[re.Match[str]], first: int, last: int) -> bool:
+        """As the play `Faust` is of `Doktor Faust`, or as a plain word is of nothing."""
+        if not any(word[0][0].isupper() for word in words[first : last + 1]):
+            return last == first
+        wider = [(first - 1, last), (first, last + 1)]
+        spans = [text[words[a].start() : words[b].end()] for a, b in wider if a >= 0 and b < len(words)]
+        return any(self._fit(span, persons_only=True)[0] == Fit.SAME for span in spans if "\n" not in span)
+
+    def _joined(self, text: str, runs: list[list[re.Match[str]]]) -> Iterator[list[re.Match[str]]]:
+        """`Frisch, Max` is one name, and `Frisch, Max Huber` two."""
+        while runs:
+            run = runs.pop(0)
+            if runs and text[run[-1].end() : runs[0][0].start()] == ", ":
+                both = text[run[-1].start() : runs[0][-1].end()]
+                alone = self._fit(text[runs[0][0].start() : runs[0][-1].end()])[0]
+                if self._fit(both)[0] > max(alone, Fit.SURNAME):
+                    run += runs.pop(0)
+            yield run
+
+    def _in_run(self, text: str, run: list[re.Match[str]], german: bool) -> list[Mention]:
+        """The best-fitting stretch of a run of capitalised words, and what is left on either side."""
+        if not run:
+            return []
+        fit, first, last, bearers = self._best_stretch(text, run)
+        before, after = run[:first], run[last + 1 :]
+        if fit == Fit.SURNAME and before and not is_everyday(before[-1][0]):
+            fit = Fit.NONE  # another forename makes it another person
+        goes_on = next((word[0] for word in after if word[0][0].isupper()), "")
+        if goes_on and not (
+            is_everyday(goes_on) or goes_on in self.evidence.words or (german and fit == Fit.SAME)
+        ):
+            fit = Fit.NONE if not goes_on.isupper() else fit  # and so does another surname
+        if not fit:
+            return self._strangers(text, run, german)
+        start, end = run[first].start(), run[last].end()
+        stretch = run[first : last + 1]
+        misspelt = any(self._is_slip(word[0], bearers) for word in stretch)
+        sides = [self._in_run(text, side, german) for side in (before, after)]
+        return [*sides[0], Mention(start, end, bearers, misspelt, is_surname=fit == Fit.SURNAME), *sides[1]]
+
+    def _best_stretch(self, text: str, run: list[re.Match[str]]) -> tuple[Fit, int, int, tuple[Held, ...]]:
+        best: tuple[Fit, int, int, tuple[Held, ...]] = Fit.NONE, 0, 0, ()
+        ends = [place for place, word in enumerate(run) if word[0][0].isupper() and self._near(word[0])]
+        spans = [(a, b) for a in range(len(run)) for b in ends if 0 <= b - a < MOST_WORDS]
+        for first, last in sorted(spans, key=lambda span: span[0] - span[1]):
+            if (
+                is_everyday(run[first][0])
+                and fold(run[first][0]) not in self.by_word
+                and len(run[first][0]) > 1
+            ):
+                continue
+            fit, bearers = self._fit(text[run[first].start() : run[last].end()])
+            if fit > Fit.SURNAME:
+                return fit, first, last, bearers
+            best = max(best, (fit, first, last, bearers), key=lambda option: option[0])
+        return best
+
+    def _near(self, word: str) -> list[str]:
+        """The words of the records' names that this one is, give or take a slip."""
+        folded = fold(word)
+        if folded in self.by_word or len(folded) < 4 or is_everyday(word):
+            return [folded] * (folded in self.by_word)
+        slips = 1 if len(folded) < 8 else 2
         return [
-            other
-            for text in record.names[:1]
-            for other in self._by_words[frozenset(_name(record, text).words)]
-            if other is not record
+            hit[0]
+            for hit in process.extract(folded, list(self.by_word), scorer=OSA.distance, score_cutoff=slips)
         ]
 
-    def is_personal(self, record: Record) -> bool:
-        return any(_name(record, text).surname for text in record.names[:1])
+    def _fit(self, name: str, persons_only: bool = False) -> tuple[Fit, tuple[Held, ...]]:
+        near = [known for word in WORD.findall(name) for known in self._near(word)]
+        candidates = {held: None for word in near for held in self.by_word[word]}
+        if name.endswith("s") and fold(name.split()[-1][:-1]) in self.by_word:  # a genitive
+            name = name if fold(name.split()[-1]) in self.by_word else name[:-1]
+        fits = {held: fit_of(name, held.record) for held in candidates if held.is_person or not persons_only}
+        best = max(fits.values(), key=RANKS.__getitem__, default=Fit.NONE)
+        bearers = tuple(held for held, fit in fits.items() if fit and RANKS[fit] == RANKS[best])
+        return max((fits[held] for held in bearers), default=Fit.NONE), bearers
 
-    def spellings(self, word: str) -> dict[str, bool]:
-        """The words of known names that this word may be, and whether it spells each rightly."""
-        if word not in self._spellings:
-            found = {self._words[near]: False for near in near_misses(word, self._words.keys())}
-            found |= dict.fromkeys(self._by_sound.get(sound(word), []) if self._by_sound else [], True)
-            forms = (word, word[:-1], word[:-3], word + "s")
-            found |= {
-                known: True
-                for known in forms
-                if known in self.by_word and (known == word or is_inflection(word, known))
-            }
-            self._spellings[word] = found
-        return self._spellings[word]
+    def _is_slip(self, word: str, bearers: tuple[Held, ...]) -> bool:
+        """A word of the name that none of its bearers has. Initials and genitives are none."""
+        spellings = {fold(word), fold(word).removesuffix("s")}
+        is_theirs = any(held in self.by_word.get(one, ()) for one in spellings for held in bearers)
+        is_short = any(known.startswith(fold(word)) for known in self.by_word) and len(word) <= 3  # Joh.
+        return word[0].isupper() and not is_theirs and not is_short
 
-    @cached_property
-    def _words(self) -> dict[str, str]:
-        """Each word of a name as it is compared, also under the spelling that keeps the e of "Goethe"."""
-        written = {
-            word for record in self.evidence.records for name in record.names for word in WORD.findall(name)
-        }
-        words = {
-            without_accents(word): name_word(word) for word in written if name_word(word) in self.by_word
-        }
-        return words | {word: word for word in self.by_word}
+    def _strangers(self, text: str, run: list[re.Match[str]], german: bool) -> list[Mention]:
+        telling = [
+            word for word in run if word[0][0].isupper() and len(word[0]) > 1 and not is_everyday(word[0])
+        ]
+        telling = [word for word in telling if not re.fullmatch("[A-Z]{2,5}s?", word[0])]  # an abbreviation
+        if not telling:
+            return []
+        start, end = telling[0].start(), telling[-1].end()
+        owners = [self.by_word.get(fold(word[0]), {}) for word in telling]
+        if len(telling) == 1 and owners[0]:  # a forename alone, or a title's main word
+            return [Mention(start, end, tuple(owners[0]))]
+        if len(telling) == 1 and not _stands_as_a_name(text, start, end, german):
+            return []
+        if not german and _stands_as_a_name(text, run[0].start(), end, german):
+            start = run[0].start()  # inside a sentence, its capital makes even Ella or Will part of the name
+        mixed = len(telling) > 1 and all(owners) and not set.intersection(*map(set, owners))
+        unheld = any(word[0] not in self.evidence.words for word in telling)
+        return [Mention(start, end, unheld=unheld or (mixed and text[start:end] not in self.evidence.text))]
 
-    @cached_property
-    def _by_sound(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for word, names in self.by_word.items():
-            if any(name.surname and looks_transliterated(name.surname) for name in names):
-                found.setdefault(sound(word), []).append(word)
-        return found
-
-    def _fit(self, words: tuple[str, ...], has_particle: bool, name: Name) -> Fit | None:
-        missing, misspelt, extra = list(name.words), 0, 0
-        for word in sorted(words, key=lambda word: word not in name.words):
-            known, is_right = self._counterpart(word, missing, name)
-            misspelt, extra = misspelt + (not is_right), extra + (not known)
-            if known:
-                missing.remove(known)
-        fit = Fit(misspelt, extra, len(missing), has_particle != name.has_particle, name)
-        return fit if _is_plausible(fit, words, set(name.words) - set(missing)) else None
-
-    def _counterpart(self, word: str, candidates: list[str], name: Name) -> tuple[str, bool]:
-        spellings = self.spellings(word)
-        for known in candidates:
-            is_initial = min(len(word), len(known)) == 1 and word[0] == known[0] and known not in name.surname
-            if is_initial or spellings.get(known):
-                return known, True
-        is_in_prose = any(word in words for words in self.evidence.prose_words.values())
-        near = [known for known in candidates if known in spellings and name.surname and not is_in_prose]
-        return (near[0], False) if near else ("", True)
+    def _with_quoted(self, text: str, found: list[Mention], blocked: set[int]) -> list[Mention]:
+        """A quoted or italic title is one name, whatever its letter case."""
+        for quoted in QUOTED.finditer(text):
+            start, end = quoted.span("title")
+            words = [word for word in WORD.finditer(text, start, end) if word.start() not in blocked]
+            unheld = [
+                word for word in words if word[0] not in self.evidence.words and not is_everyday(word[0])
+            ]
+            if unheld and text[start].isupper():
+                found = [one for one in found if not start <= one.start < end] + [
+                    Mention(start, end, unheld=True)
+                ]
+        return sorted(found, key=lambda mention: mention.start)
 
 
-def _is_plausible(fit: Fit, words: tuple[str, ...], shared: set[str]) -> bool:
-    if not fit.name.surname:
-        return not fit.extra and bool(not fit.missing or shared - generic_words())
-    if fit.extra:
-        return not fit.missing and len(shared) > 1 and fit.misspelt < 2
-    if fit.misspelt:
-        is_telling = len(words[0]) >= 8 if len(words) == 1 else fit.misspelt < len(words) or not fit.missing
-        return is_telling and bool(shared & set(fit.name.surname))
-    return max(map(len, words)) > 1
+def _title_word(word: str) -> str:
+    """`des Kantons Zürich` names the `Kanton Zürich`."""
+    return stem(fold(word).removesuffix("s"))
 
 
-def _name(record: Record, text: str) -> Name:
-    """A name of a thing has no surname. Two words of unknown type are taken for a person's."""
-    bare = re.sub(r"\([^()]*\)|<[^<>]*>", "", text)
-    words = _name_words(bare)
-    is_person = record.is_person or (
-        record.is_person is None and len(words) == 2 and not generic_words() & set(words) and bare.istitle()
-    )
-    surname = _name_words(bare.partition(",")[0]) if "," in bare else _name_words(" ".join(bare.split()[-1:]))
-    return Name(record, text, words, surname if is_person else (), len(words) < len(WORD.findall(bare)))
+def _runs(text: str, words: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
+    """Capitalised words in a row, with particles such as `von` between them."""
+    run: list[re.Match[str]] = []
+    for word in words:
+        gap = text[run[-1].end() : word.start()] if run else ""
+        goes_on = WITHIN_A_NAME.fullmatch(gap) and ("." not in gap or len(run[-1][0]) == 1)
+        is_particle = (
+            goes_on and word[0] not in ("und", "e") and (len(word[0]) == 1 or not name_words(word[0]))
+        )
+        if run and not (goes_on and (word[0][0].isupper() or is_particle)):
+            yield _trimmed(run)
+            run = []
+        if word[0][0].isupper() or (run and is_particle):
+            run.append(word)
+    if run:
+        yield _trimmed(run)
 
 
-def _name_words(text: str) -> tuple[str, ...]:
-    return tuple(name_word(word) for word in WORD.findall(text) if word not in PARTICLES)
+def _trimmed(run: list[re.Match[str]]) -> list[re.Match[str]]:
+    return run[: max(place for place, word in enumerate(run) if word[0][0].isupper()) + 1]
+
+
+def _stands_as_a_name(text: str, start: int, end: int, german: bool) -> bool:
+    """A single capitalised word may also open a sentence, or be a German noun."""
+    before = text[max(0, start - 12) : start]
+    if re.search(r"(?:(?:^|\n) *(?:[-*•]|\d+[.)]) |\| ?)\**$", before):  # a list item or a cell
+        return bool(re.match(r"\** ?(?:[(|\n]|$)", text[end : end + 5]))
+    if german:
+        return "".join(before.split()[-1:]) in table()["german"]["before_a_name"]
+    return not OPENING.search(before) or (start > 12 and before.rstrip().endswith(":"))

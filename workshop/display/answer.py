@@ -6,24 +6,26 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from workshop.checks.markers import defused, findings_of, without_markers
+from workshop.checks.markers import lines_of, reviewed, without_markers
 from workshop.display.text import escaped, in_notebook, markdown_html, printable, show, show_notice
-from workshop.transcript import Message, last_question, note
+from workshop.records.authorities import short_name
+from workshop.records.record import IDENTIFIERS
+from workshop.transcript import Message, note
 
 if TYPE_CHECKING:
-    from workshop.checks.records import Record
+    from workshop.checks.evidence import Held
     from workshop.checks.review import Checked
 
 NOT_CHECKED = (
-    "Not checked: everything that is not highlighted, such as places, works, events and relations, "
+    "Not checked: everything that is not highlighted, such as events and relations, "
     "and whether the records themselves are right."
 )
-REFUSED = 'A call was refused. If the answer says "not found", read that as "not looked up".'
-CONFIRMED = "in record"
+CONFIRMED, UNCONFIRMED = "in record", "unconfirmed"
 # Styles are inline and see-through, so that they suit light and dark themes. Without them the words remain.
+MARKED = "background:rgba(220,60,40,.22);color:inherit;border-bottom:2px dashed #e0452e"
 STYLES = {
-    True: "background:rgba(220,60,40,.22);color:inherit;border-bottom:2px dashed #e0452e",
-    False: "background:rgba(40,160,90,.2);color:inherit;border-bottom:2px solid #2a9d5c",
+    CONFIRMED: "background:rgba(40,160,90,.2);color:inherit;border-bottom:2px solid #2a9d5c",
+    UNCONFIRMED: "background:rgba(128,128,128,.15);color:inherit;border-bottom:2px dotted #888",
 }
 CELL = "text-align:left;vertical-align:top;overflow-wrap:anywhere"
 OPEN, CLOSE = "ǀ", "ǁ"
@@ -40,8 +42,6 @@ class Row(NamedTuple):
 
 def show_answer(messages: Sequence[Message]) -> None:
     """The last answer of a transcript, with each checked value highlighted and its record beside it."""
-    from workshop.checks.review import review
-
     if isinstance(messages, str):
         raise TypeError(
             "show_answer takes the transcript that run_tool_loop returned. For a text, use show_markdown."
@@ -52,16 +52,14 @@ def show_answer(messages: Sequence[Message]) -> None:
     elif note(last).get("stop", "answered") != "answered":
         show_notice(last["content"])
     else:
-        answer = defused(note(last).get("answer") or without_markers(last["content"]))
-        checked = review(answer, messages[:-1])
-        show(answer_html(answer, checked) if in_notebook() else "", answer_text(answer, checked))
-        if any(note(message).get("decision") == "refused" for message in messages[last_question(messages) :]):
-            show_notice(REFUSED)
+        review = reviewed(note(last).get("answer") or without_markers(last["content"]), messages[:-1])
+        parts = review.answer.text, review.checked, [*lines_of(review), *note(last).get("beside", [])]
+        show(answer_html(*parts) if in_notebook() else "", answer_text(*parts))
 
 
-def answer_text(answer: str, checked: list[Checked]) -> str:
+def answer_text(answer: str, checked: list[Checked], lines: list[str]) -> str:
     """For a terminal: the answer as it is, so that it can be copied, and the check under it."""
-    markers = "\n".join(finding.line for finding in findings_of(answer, checked))
+    markers = "\n".join(lines)
     rows = [
         f"- {', '.join(f'{value} ({outcome})' for value, outcome in row.values)}\n"
         f"  Record: {row.record}\n  From: {row.origin}"
@@ -72,8 +70,8 @@ def answer_text(answer: str, checked: list[Checked]) -> str:
     return "\n\n".join(filter(None, [answer, markers, table, not_checked]))
 
 
-def answer_html(answer: str, checked: list[Checked]) -> str:
-    markers = [f"<li>{escaped(finding.line)}</li>" for finding in findings_of(answer, checked)]
+def answer_html(answer: str, checked: list[Checked], lines: list[str]) -> str:
+    markers = [f"<li>{escaped(line)}</li>" for line in lines]
     return "".join(
         [
             _highlighted(answer, checked),
@@ -102,31 +100,33 @@ def _highlighted(answer: str, checked: list[Checked]) -> str:
 
 
 def _mark(value_html: str, outcome: str) -> str:
-    is_marked = outcome != CONFIRMED
-    word = f"<strong>[{outcome}]</strong>" if is_marked else f"<small>[{outcome}]</small>"
-    return f'<mark style="{STYLES[is_marked]}">{value_html}</mark>&nbsp;{word}'
+    style = STYLES.get(outcome.partition(":")[0], MARKED)
+    word = f"<strong>[{outcome}]</strong>" if style == MARKED else f"<small>[{outcome}]</small>"
+    return f'<mark style="{style}">{value_html}</mark>&nbsp;{word}'
 
 
 def _outcome(item: Checked) -> str:
-    return item.verdict.marker.lower() or CONFIRMED
+    """A value that a result has, but perhaps for someone or something else, is never green."""
+    marker, reason, _, confirmed = item.verdict
+    unconfirmed = f"{UNCONFIRMED}: the record's {reason}" if reason else UNCONFIRMED
+    return marker.lower() or (CONFIRMED if confirmed else unconfirmed)
 
 
 def _rows(answer: str, checked: list[Checked]) -> list[Row]:
-    values: dict[Record, dict[tuple[str, str], None]] = {}
+    values: dict[Held, dict[tuple[str, str], None]] = {}
     for item in checked:
-        if item.verdict.record:
-            values.setdefault(item.verdict.record, {})[answer[item.start : item.end], _outcome(item)] = None
-    return [Row(list(own), _heading(record), "; ".join(record.origins)) for record, own in values.items()]
+        if item.verdict.held:
+            values.setdefault(item.verdict.held, {})[answer[item.start : item.end], _outcome(item)] = None
+    return [Row(list(own), _heading(held), "; ".join(held.origins)) for held, own in values.items()]
 
 
-def _heading(record: Record) -> str:
+def _heading(held: Held) -> str:
     """On one line, so that a service's text cannot pass for a line of ours."""
-    heading = record.label or record.prose[:120] or "a result without a name"
+    heading = held.record.label if held.record.name else held.text[:120] or "a result without a name"
     identifiers = [
-        f"{kind.upper() if kind != 'wikidata' else 'Wikidata'} {value}"
-        for kind, value in record.main_identifiers().items()
+        f"{short_name(kind)} {value}" for kind in IDENTIFIERS for value in held.record.values(kind)
     ]
-    return printable(" ".join(" | ".join([heading, *identifiers[::-1]]).split()))
+    return printable(" ".join(" | ".join([heading, *identifiers]).split()))
 
 
 def _table(rows: list[Row]) -> str:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from workshop.errors import WorkshopError
-from workshop.rag.sentences import QUOTES, ends_sentence
+from workshop.records.sentences import QUOTES, ends_sentence
 
 LONGEST_HEADING = 80
 CLOSING_MARKS = '.!?…»«“”"。|'

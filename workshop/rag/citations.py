@@ -3,10 +3,12 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from workshop.checks.vocabulary import Words, is_everyday
 from workshop.rag.chunker import split_sentences
 from workshop.rag.documents import Passage
-from workshop.rag.keywords import comparable, telling_words, words
+from workshop.rag.keywords import telling_words
 from workshop.rag.relevance import only_title, unanswered
+from workshop.records.words import words
 
 Numbered = Mapping[int, Passage]
 
@@ -63,30 +65,29 @@ def unsupported(
         cited = [passages[number] for number in numbers or passages]
         absent = _claims_absent(question, CITATION.sub(" ", sentence), cited)
         absent = [word for word in absent if word not in already_marked]
-        nowhere = missing(absent, passages.values())
+        nowhere = _missing(absent, passages.values())
         if nowhere:
             yield f"[UNSUPPORTED: no passage has {_quoted(nowhere)}.]"
         if elsewhere := [word for word in absent if word not in nowhere]:
             yield f"[MISMATCH: {_quoted(elsewhere)}: not in {_named(numbers)}, but in another passage.]"
 
 
-def missing(wanted: Iterable[str], passages: Iterable[Passage]) -> list[str]:
-    """The words that are in none of the passages, in any inflection or as part of a compound."""
-    there = "".join(f" {comparable(word)} " for passage in passages for word in words(passage.titled))
-    return [word for word in wanted if _stem(word) not in there]
-
-
 def _claims_absent(question: str, sentence: str, cited: list[Passage]) -> list[str]:
     """Names and numbers must be there. Other words may be the model's own, unless most of them are."""
-    asked = {_stem(word) for word in words(question) if word.isalpha()}
+    asked = Words(word for word in words(question) if word.isalpha())
     said = [
-        word for word in telling_words(sentence) if _stem(word) not in asked and word.lower() not in FRAME
+        word for word in dict.fromkeys(telling_words(sentence)) if word not in asked and not is_everyday(word)
     ]
-    absent = missing(dict.fromkeys(said), cited)
-    if len(absent) > MISSING_FROM_SENTENCE * len(set(said)):
+    absent = _missing(said, cited)
+    if len(absent) > MISSING_FROM_SENTENCE * len(said):
         return absent
     opening = words(sentence)[:1]  # its capital does not make it a name
     return [word for word in absent if not word.isalpha() or (word[0].isupper() and [word] != opening)]
+
+
+def _missing(wanted: Iterable[str], passages: Iterable[Passage]) -> list[str]:
+    there = Words(passage.titled for passage in passages)
+    return [word for word in wanted if word not in there]
 
 
 def _sentences(answer: str) -> list[str]:
@@ -95,14 +96,6 @@ def _sentences(answer: str) -> list[str]:
     if len(lines) > 1:
         lines = [re.sub(r"^\s*\d{1,2}[.)] ", "", line) for line in lines]
     return [sentence for line in lines for sentence in split_sentences(line)]
-
-
-def _stem(word: str) -> str:
-    """What to look for, in a text that has a space on both sides of each word."""
-    plain = comparable(word)
-    if not plain.isalpha():
-        return f" {plain} "
-    return plain[:-3] if len(plain) > 7 else f" {plain[: max(4, len(plain) - 2)]}"
 
 
 def _named(numbers: Iterable[int]) -> str:

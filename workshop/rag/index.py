@@ -13,8 +13,8 @@ from workshop.rag import index_file
 from workshop.rag.chunker import check_settings
 from workshop.rag.documents import Document, Passage
 from workshop.rag.embeddings import Embedder
-from workshop.rag.keywords import words
 from workshop.rag.ranking import Keywords
+from workshop.records.words import words
 
 if TYPE_CHECKING:
     from numpy import float32

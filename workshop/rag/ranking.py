@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from workshop.rag.keywords import comparable, is_small, telling_words, words
+from workshop.rag.keywords import is_small, telling_words
+from workshop.records.words import comparable, words
 
 if TYPE_CHECKING:
     from numpy import float32, intp

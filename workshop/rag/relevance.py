@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection
 
 from workshop.rag.documents import Passage
-from workshop.rag.keywords import comparable, telling_words, words
+from workshop.rag.keywords import telling_words
 from workshop.rag.ranking import Keywords
+from workshop.records.words import comparable, words
 
 MISSING_FROM_QUESTION = 0.63  # the share of its weight above which a passage seems to be about something else
 SHORT_WORD = 7

@@ -9,7 +9,7 @@ class Authority(NamedTuple):
     title: str
     """What a marker calls one of its identifiers."""
     names: str
-    """What a text may call it, in English, German or French."""
+    """What a text may call it, in any language."""
     shape: str
     """A bare identifier, in capitals and without blanks."""
     address: str = ""
@@ -34,7 +34,8 @@ AUTHORITIES = {
         "an HLS id",
         r"HLS|DHS|HDS|DSS|Historical (?:Dictionary|Lexicon) of Switzerland"
         r"|Swiss Historical (?:Dictionary|Lexicon)|Historische[smn]? Lexikons?(?: der Schweiz)?"
-        r"|Dictionnaire historique(?: de la Suisse)?",
+        r"|Dictionnaire historique(?: de la Suisse)?|Dizionario storico(?: della Svizzera)?"
+        r"|Diccionario hist[oó]rico(?: de Suiza)?",
         r"\d{6}",
         r"hls-dhs-dss\.ch/(?:(?:de|fr|it)/)?articles/(\d+)(?:/\d{4}-\d\d-\d\d)?",
     ),
@@ -90,6 +91,11 @@ def kinds_named(text: str) -> list[str]:
 
 def title_of(kind: str) -> str:
     return AUTHORITIES[kind].title if kind in AUTHORITIES else "an identifier"
+
+
+def short_name(kind: str) -> str:
+    """`GND`, `Wikidata`, `BnF`"""
+    return title_of(kind).split()[1]
 
 
 def has_shape(kind: str, value: str) -> bool:

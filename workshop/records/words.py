@@ -9,12 +9,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+")
+# Scripts without spaces count a character as a word. A number keeps its separators: 1'200, 3.5.
+# A footnote's raised number is no part of a word.
+_IN_WORD = r"[^\W_\u3040-\u9fff¹²³⁰-⁹]"
+TOKEN = re.compile(rf"\d+(?:[.,'’]\d+)*(?!{_IN_WORD})|{_IN_WORD}+|[\u3040-\u9fff]")
+INVISIBLE = re.compile("[\xad\u200b\ufeff]")
 ACCENTS = "".join(map(chr, range(0x300, 0x370)))
 PLAIN_LETTERS = str.maketrans("øłđı’", "oldi'", ACCENTS) | str.maketrans({"æ": "ae", "œ": "oe"})
 ENDINGS = {
     "en": ["", "s"],
     "de": ["", "in", "innen", "e", "en", "n", "s", "er", "es", "em"],
     "fr": ["", "s", "e", "es", "ne", "nes"],
+    "it": [""],
+    "es": ["", "s", "a", "as", "es"],
 }
 LONGEST_TERM = 4
 
@@ -43,6 +50,17 @@ def without_accents(text: str) -> str:
 
 def folded_words(text: str) -> list[str]:
     return [fold(word) for word in WORD.findall(text)]
+
+
+def words(text: str) -> list[str]:
+    return TOKEN.findall(INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
+
+
+def comparable(word: str) -> str:
+    """One spelling: Zuerich gives zurich; 1'200 and 1,200 give 1200; 3,5 gives 3.5; 23rd gives 23."""
+    if not word[:1].isdigit():
+        return fold(word)
+    return re.sub(r"[.,'’](?=\d{3}(?!\d))|(?:st|nd|rd|th|er|e|s)$", "", word.lower()).replace(",", ".")
 
 
 def occupations_in(text: str) -> set[str]:
@@ -133,6 +151,10 @@ def _inflected(word: str, language: str) -> list[str]:
         stems.append(word[:-1])  # Soziologe, Soziologin
     if language == "fr" and word.endswith("eur"):
         stems += [word[:-3] + "rice", word[:-3] + "euse"]  # acteur, actrice; danseur, danseuse
+    if language == "it":  # pittore, pittori, pittrice; filosofo, filosofa
+        stems += [word[:-1] + "i", re.sub("o$", "a", word), re.sub("tore$", "trice", word)]
+    if language == "es" and word.endswith("o"):
+        stems.append(word[:-1] + "a")
     if word.endswith(("man", "mann")):
         stems += [re.sub("man$", "woman", word), re.sub("man$", "men", word), re.sub("mann$", "frau", word)]
     return [stem + ending for stem in stems for ending in ENDINGS[language]]

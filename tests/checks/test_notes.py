@@ -1,0 +1,78 @@
+"""Findings that need no reading of the answer."""
+
+import pytest
+
+from tests.checks.transcripts import ABEGGS, SCHWARZENBACHS, asked, call, marks, search
+from workshop.checks import mark_answer, without_markers
+from workshop.tools import search_gnd
+
+DENIAL = "There is no such record."
+ABSENT = call("search_gnd", search_gnd("Ada Muster"), name="Ada Muster")
+FAILED = call("search_gnd", {"error": "lobid did not answer."}, name="Max Frisch")
+FOUND = call("search_gnd", search_gnd("Max Frisch"), name="Frisch")
+
+
+def notes(answer, messages):
+    return [line for line in mark_answer(answer, messages).splitlines() if line.startswith("[NOTE")]
+
+
+@pytest.mark.parametrize("answer", ["Yes.", "Ja, das stimmt.", "No."])
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Is 108127767X the GND number of Annemarie Schwarzenbach?",
+        "Annemarie Schwarzenbach = 108127767X, stimmt das?",
+        "Ada Muster a-t-elle le GND 108127767X ?",
+    ],
+)
+def test_a_typed_number_of_someone_else_is_marked_whatever_the_answer(question, answer):
+    assert marks(answer, asked(question) + search(SCHWARZENBACHS)) == ["MISMATCH 108127767X"]
+
+
+def test_a_typed_number_that_nobody_has_is_held_against_the_record():
+    marked = mark_answer("Yes.", asked("Is GND 118997717 Annemarie Schwarzenbach?") + search(SCHWARZENBACHS))
+    assert "[MISMATCH: 118997717 in the question" in marked and "has the GND number 118997718" in marked
+
+
+def test_a_right_typed_number_is_not_marked():
+    messages = asked("Is 118997718 the GND number of Annemarie Schwarzenbach?") + search(SCHWARZENBACHS)
+    assert mark_answer("Yes.", messages) == "Yes."
+
+
+@pytest.mark.parametrize(
+    ("calls", "said"),
+    [
+        (ABSENT, '"Ada Muster" found nothing in the offline data'),
+        (ABSENT + FOUND, '"Ada Muster" found nothing in the offline data'),
+        (FAILED, 'The look-up of "Max Frisch" failed'),
+        (call("sparql", {"error": "No."}, query="SELECT * { ?s"), "The call to sparql failed"),
+        (call("search_gnd", search_gnd("Are"), name="Are"), '"Are" found no record that bears'),
+    ],
+)
+def test_an_open_look_up_gets_a_note_that_is_no_alarm(calls, said):
+    messages = asked("Is there a record?") + calls
+    [note] = notes(DENIAL, messages)
+    assert said in note and marks(DENIAL, messages) == []
+    assert without_markers(mark_answer(DENIAL, messages)) == DENIAL
+
+
+def test_a_look_up_that_was_answered_later_or_belongs_to_an_earlier_question_gets_none():
+    assert notes("Found.", asked("Who?") + FAILED + FOUND) == []
+    assert notes("You are welcome.", asked("Who?") + FAILED + asked("Thanks.")) == []
+
+
+def test_the_namesakes_of_a_chosen_record_are_named_unless_a_year_rules_them_out():
+    answer = "Alfred Abegg has GND 1051005183."
+    [note] = notes(answer, asked("GND of Alfred Abegg, the politician?") + search(ABEGGS))
+    assert "1905–2002" in note and "GND 1048064077" in note
+    assert notes(answer, asked("GND of Alfred Abegg, born 1914?") + search(ABEGGS)) == []
+
+
+def test_an_undated_record_or_another_spelling_may_be_someone_else():
+    hits = search(SCHWARZENBACHS)
+    assert "no dates" in notes("GND 137527632.", asked("Annemarie Speerli, born 1931?") + hits)[0]
+    assert "The question says" in notes("GND 108127767X.", asked("Susanne Schwarzenbach?") + hits)[0]
+
+
+def test_a_denial_does_not_stand_alone_when_the_number_was_found():
+    assert "has GND 118536109" in notes(DENIAL, asked("GND of Max Frisch?") + FOUND)[0]

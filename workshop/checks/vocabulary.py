@@ -1,0 +1,66 @@
+"""Telling names from everyday words, and whether a source has a word. Cited answers use this too."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from workshop.records.words import comparable, fold, folded_words, words
+
+SHORTEST_PART = 4
+LONG_WORD = 6
+LANGUAGE_SAMPLE = 200  # words
+
+
+@cache
+def table() -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "data" / "everyday.toml").read_text("utf-8"))
+
+
+@cache
+def _by_language() -> dict[str, set[str]]:
+    return {language: set(folded_words(text)) for language, text in table()["words"].items()}
+
+
+@lru_cache(maxsize=20_000)
+def is_everyday(word: str) -> bool:
+    """Also in the plural, and as the last part of a German compound: `Geburtsjahr`."""
+    folded, lists = fold(word), _by_language()
+    if any(form in known for form in (folded, folded.removesuffix("s")) for known in lists.values()):
+        return True
+    return bool(_german_noun().fullmatch(folded))
+
+
+@cache
+def _german_noun() -> re.Pattern[str]:
+    nouns = "|".join(folded_words(table()["german"]["nouns"]))
+    return re.compile(rf"(?:.{{{SHORTEST_PART},}})?(?:{nouns})(?:e?[ns]|s?e|en)?")
+
+
+def is_german(text: str) -> bool:
+    sample = folded_words(text)[:LANGUAGE_SAMPLE]
+    counts = {language: sum(word in known for word in sample) for language, known in _by_language().items()}
+    return max(counts, key=lambda language: counts[language]) == "de"
+
+
+class Words:
+    """The words and numbers of some texts, in any inflection or as the last part of a compound."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        found = {comparable(word) for text in texts for word in set(words(text))}
+        self.there = "".join(f" {form} " for word in found for form in {word, stem(word)})
+
+    def __contains__(self, word: str) -> bool:
+        """A name or a number must be there whole. Of another word, the beginning will do."""
+        plain = comparable(word)
+        if word.islower() and word.isalpha():
+            return (plain[:-3] if len(plain) > 7 else f" {plain[: max(4, len(plain) - 2)]}") in self.there
+        edge = "" if len(plain) >= LONG_WORD and plain.isalpha() else " "
+        return f"{edge}{plain} " in self.there or f"{edge}{stem(plain)} " in self.there
+
+
+@lru_cache(maxsize=50_000)
+def stem(folded: str) -> str:
+    return re.sub(r"(?<=.{4})(?:e?[ns]|e)$", "", folded)

@@ -1,0 +1,40 @@
+"""Which of a search's hits bear a name, and what in a question could tell them apart."""
+
+import re
+from collections.abc import Iterable
+
+from workshop.records.matching import fit_of
+from workshop.records.names import Fit
+from workshop.records.record import Record, year
+from workshop.records.words import occupations_in
+
+YEAR = re.compile(r"(?<![\w.,'’])(?:1\d|20)\d\d(?!\w|[.,'’]\d{3})")
+MOST_DETAILS = 6
+# A hit with a whole name is passed over only for one that fits better. SHORTER may well be the one meant.
+RANKS = {Fit.SAME: 4, Fit.SHORTER: 4, Fit.TYPO: 3, Fit.SURNAME: 2, Fit.LOOSE: 1, Fit.NONE: 0}
+
+
+def bearers(name: str, hits: Iterable[Record]) -> list[Record]:
+    """The hits that fit the name best, in the order of the search."""
+    unique = {frozenset(hit.identifiers) or hit: hit for hit in reversed(list(hits))}
+    ranked = [(RANKS[fit_of(name, hit)], hit) for hit in reversed(unique.values())]
+    best = max((rank for rank, _ in ranked), default=0)
+    return [hit for rank, hit in ranked if rank == best > 0]
+
+
+def with_a_year_of(text: str, records: Iterable[Record]) -> list[Record]:
+    """The records whose birth or death is a year in the text."""
+    years = set(YEAR.findall(text))
+    return [record for record in records if years & {year(record.birth), year(record.death)}]
+
+
+def details_in(text: str, also_in: str | None = None) -> str:
+    """The years and occupations that a text names, in any language: `1931, painter`."""
+    details = (
+        _details(text) if also_in is None else [one for one in _details(text) if one in _details(also_in)]
+    )
+    return ", ".join(details[:MOST_DETAILS])
+
+
+def _details(text: str) -> list[str]:
+    return [*dict.fromkeys(YEAR.findall(text)), *sorted(occupations_in(text))]

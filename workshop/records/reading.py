@@ -1,0 +1,181 @@
+"""The records in what a tool returned: our own rows, a service's JSON, SPARQL rows, CSV or plain text."""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from workshop.records.authorities import kinds_named, read_address
+from workshop.records.record import IDENTIFIERS, LISTS, STORED, Record, Row, one_date
+
+# What other people's tools call the fields of a Record.
+FIELDS = {
+    "name": r"label|title|preferred name|full name|heading",
+    "variants": r"variant names?|alias(es)?|alt label",
+    "birthplace": r"place of birth|birth place( label)?",
+    "deathplace": r"place of death|death place( label)?",
+    "birth": r"((date|year) of )?birth( ?(date|year))?|born|dob|geboren|geburts(jahr|datum)",
+    "death": r"((date|year) of )?death( ?(date|year))?|died|dod|gestorben|(todes|sterbe)(jahr|datum)",
+    "occupations": r"(profession or )?occupations?( label)?|professions?|jobs?|berufe?",
+    "description": r"snippet|abstract|text",
+}
+NOT_CONTENT = re.compile(
+    r"image|depiction|thumbnail|icon|collection|context|described by|licen[cs]e|category"
+)
+ENVELOPE = {
+    "query",
+    "note",
+    "source",
+    "outcome",
+    "fixture",
+    "error",
+    "arguments",
+    "searchinfo",
+    "head",
+    "more",
+}
+LIFE = re.compile(r"(?<![\w-])(?P<birth>-?[\dX]{3,4})?\s?[–-]\s?(?P<death>-?[\dX]{3,4})?(?![\w-])")
+LEADING_NAME = re.compile(
+    r"(?:[-*•]|\d+[.)])? *((?:[^\W\d_a-z][^\W\d_]{0,30}+[.,'’ -]{0,2}+){2,5}?)(?:[:|(;\t–]|(?<=, )(?=\d|GND))"
+)
+DEEPEST = 12
+
+
+def records_in(value: Any, kinds: Mapping[str, str] = {}, depth: int = 0) -> list[Record]:
+    """`value` is parsed JSON or text. `kinds` names fields with an unusual name: {"id": "wikidata"}."""
+    if isinstance(value, list) and depth < DEEPEST:
+        if depth and not any(isinstance(item, dict | list) for item in value):  # a row without headers
+            return records_in(" | ".join(map(str, value)))
+        return [record for item in value for record in records_in(item, kinds, depth + 1)]
+    if isinstance(value, dict) and depth < DEEPEST:
+        return list(_in_object({k: v for k, v in value.items() if depth or k not in ENVELOPE}, kinds, depth))
+    return [] if value is None else list(_in_text(str(value).removesuffix(".0")))
+
+
+def _in_object(row: Row, kinds: Mapping[str, str], depth: int) -> Iterator[Record]:
+    """An object with a name is a record. One without is an envelope around records, or a row of values."""
+    row = {key: _plain(value) for key, value in row.items() if not NOT_CONTENT.search(_words(key))}
+    if any(_field(key) == "name" or key.endswith("Label") for key in row):
+        yield _record(_nested_by_label(row), kinds, depth)
+        return
+    inner = {key: value for key, value in row.items() if isinstance(value, dict | list)}
+    for key, value in inner.items():
+        if isinstance(value, dict) and " " in key:  # {"Ada Muster": {"gnd": …}}
+            value = {"name": key} | value
+        yield from records_in(value, kinds, depth + isinstance(value, dict))
+    if own := {key: value for key, value in row.items() if key not in inner}:
+        yield _record(own, kinds, depth)
+
+
+def _plain(value: Any) -> Any:
+    """The value of a SPARQL binding."""
+    return value["value"] if isinstance(value, dict) and "value" in value and len(value) <= 3 else value
+
+
+def _nested_by_label(row: Row) -> Row:
+    """`?work ?workLabel ?author ?authorLabel` speaks of two entities. The first keeps the other fields."""
+    stems = [key.removesuffix("Label") for key in row if key.endswith("Label") and not _field(key)]
+    for stem in stems:
+        own = {"name": row.pop(f"{stem}Label"), "id": row.pop(stem, None)}
+        is_first = not any(_field(key) == "name" for key in row)
+        row |= {"name": own["name"], f"{stem} id": own["id"]} if is_first else {stem: own}
+    return row
+
+
+def _record(row: Row, kinds: Mapping[str, str], depth: int) -> Record:
+    fields: dict[str, list[str]] = {}
+    related: list[tuple[str, Record]] = []
+    details: list[Record] = []
+    for key, values in row.items():
+        field = kinds.get(key) or _field(key)
+        for value in values if isinstance(values, list) else [values]:
+            if isinstance(value, dict | list):
+                inner = records_in(value, {}, depth + 1)
+                details += [one for one in inner if not one.name]  # such as the links under sameAs
+                related += [(field or key, one) for one in inner if one.name]
+                fields.setdefault(field, []).extend(one.name for one in inner if field and one.name)
+            elif value not in (None, "") and not isinstance(value, bool):
+                kind, text = _identified(field or key, str(value).removesuffix(".0"))
+                fields.setdefault(kind, []).append(text)
+    record = _from_fields(fields, tuple(pair for pair in related if pair[0] not in STORED))
+    for detail in details:
+        record = record.joined(detail)
+    return record
+
+
+def _identified(field: str, text: str) -> tuple[str, str]:
+    """An address or a Q-id tells its own kind, and so does a field called `gndIdentifier`."""
+    kind, value = read_address(text) if text.startswith(("http://", "https://")) else ("", text)
+    if re.fullmatch(r"Q\d+", text) and field != "name":
+        kind = "wikidata"
+    kind = kind or next(iter(kinds_named(_words(field))), "")
+    return (kind, value) if kind in IDENTIFIERS else (field, text)
+
+
+def _from_fields(fields: dict[str, list[str]], related: tuple[tuple[str, Record], ...]) -> Record:
+    names = fields.pop("name", []) or [""]
+    own: Row = {field: tuple(fields.pop(field, ())) for field in LISTS}
+    own |= {end: one_date([_day(date) for date in fields.pop(end, [])]) for end in ("birth", "death")}
+    types = fields.pop("type", [])
+    own |= {field: "; ".join(dict.fromkeys(fields.pop(field))) for field in STORED if fields.get(field)}
+    other = tuple((field, value) for field, values in fields.items() for value in values)
+    record = Record(
+        **own, type="Person" if "Person" in types else "".join(types[:1]), related=related, other=other
+    )
+    record = replace(record, variants=(*record.variants, *names[1:]))
+    return _labelled(names[0]).joined(record).joined(_life_in(record.description.partition(")")[0]))
+
+
+def _day(date: str) -> str:
+    """A query's first of January may stand for the whole year."""
+    return date.removesuffix("-01-01T00:00:00Z").partition("T")[0]
+
+
+def _labelled(label: str) -> Record:
+    """`Arendt, Hannah | 1906–1975 | Philosophin`. A part's place does not tell what it is."""
+    name, *parts = label.split(" | ")
+    life = next((part for part in parts if LIFE.fullmatch(part)), "")
+    words = tuple(word for part in parts if part != life for word in part.split("; "))
+    is_person = life or ", " in name
+    rest = Record(occupations=words) if is_person else Record(other=tuple(("detail", word) for word in words))
+    return Record(name=name).joined(_life_in(life)).joined(rest)
+
+
+def _life_in(text: str) -> Record:
+    found = next((span for span in LIFE.finditer(text) if span["birth"] or span["death"]), None)
+    whole = found and len(re.findall(r"[\dX]{3,4}", text)) <= 2 and text.endswith(found[0].rstrip())
+    return Record(birth=found["birth"] or "", death=found["death"] or "") if found and whole else Record()
+
+
+def _in_text(text: str) -> Iterator[Record]:
+    for block in filter(str.strip, re.split(r"\n\s*\n", text)):
+        lines = [line for line in block.splitlines() if line.strip()]
+        pairs = dict(line.partition(": ")[::2] for line in lines)
+        separator = next((sign for sign in ",;\t" if "name" in map(_field, lines[0].split(sign))), "")
+        if "name" in map(_field, pairs) and all(pairs.values()):
+            yield _record(pairs, {}, 0)
+        elif separator and len(lines) > 1:
+            header, *rows = csv.reader(lines, delimiter=separator)
+            yield from (_record(dict(zip(header, row, strict=False)), {}, 0) for row in rows)
+        else:
+            is_list = sum(bool(LEADING_NAME.match(line)) for line in lines) > 1
+            yield from map(_entry, lines if is_list else [block])
+
+
+def _entry(text: str) -> Record:
+    found = LEADING_NAME.match(text)
+    return Record(name=found[1].strip(" ,") if found and not kinds_named(found[1]) else "", description=text)
+
+
+@lru_cache(maxsize=1000)
+def _words(key: str) -> str:
+    """ "dateOfBirth" and "date_of_birth" give "date of birth"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_\W]+", " ", key).lower().strip()
+
+
+@lru_cache(maxsize=1000)
+def _field(key: str) -> str:
+    words = _words(key)
+    return next((field for field in STORED if re.fullmatch(f"{field}|{FIELDS.get(field, field)}", words)), "")
