@@ -1,97 +1,87 @@
-"""Our loop beside others: python -m benchmarks.loop MODEL LOOP QUESTIONS
+"""Our loop beside others: python -m benchmarks.loop MODEL LOOP [--half tuning]
 
-Each run resumes from its file in results/loop/. POSIX only, because of the time limit.
+Each run resumes from its file in results/loop/. Ours answers the whole half, and the others its fixed 24.
 """
 
 import argparse
+import hashlib
+import json
 import re
-import signal
 from pathlib import Path
 
 from benchmarks import loop_peers
-from benchmarks.loop_peers import OutOfTime
 from workshop import settings
-from workshop.evaluation import Attempt, bundled_cases, loop_subject, measure, rate
-from workshop.evaluation.runs import read_rows
-from workshop.loop.measures import MEASURES
-from workshop.models import Ollama
+from workshop.evaluation import bundled_cases, loop_subject, measure, rate
+from workshop.evaluation.cases import as_shown
+from workshop.evaluation.runs import judged, read_rows
+from workshop.models import Ollama, Reply
 from workshop.tools import SYSTEM_PROMPT, TOOLS
-from workshop.transcript import note
 
 RESULTS = Path(__file__).parent / "results" / "loop"
-SECONDS = 120
-LONGER = {"smolagents": 300}  # reading its own prompt can take most of the usual time
-WARM_UP = "Say hello."
-VARIANTS = {"ours": MEASURES, "plain": ()} | {
-    f"without-{left_out}": [name for name in MEASURES if name != left_out] for left_out in MEASURES
-}
-PEERS = {"pydantic-ai": loop_peers.pydantic_ai, "smolagents": loop_peers.smolagents}
+WARM_UP = "What is the GND number of Hannah Arendt?"
+LOOPS = ("ours", "plain", "pydantic-ai")
 
 
-def question_sets():
-    tuning, test = bundled_cases("tuning"), bundled_cases("test")
-    return {
-        "tuning": tuning,
-        "test": test,
-        "dozen": evenly(tuning, 12),
-        "subset": evenly(test, 20),
-        "sparql": bundled_cases("test", free_sparql=True),
-    }
+class Stub:
+    """Reads nothing. It fills a schema with its first choices, and otherwise always says the same."""
+
+    name, origin = "stub", "scripted"
+
+    def chat(self, request, on_text=None):
+        return Reply(json.dumps(first_choice(request.format)) if request.format else "Here is the record.")
 
 
-def evenly(cases, count):
-    """The file is sorted by class of question, so even steps keep the classes' shares."""
-    return [cases[(2 * place + 1) * len(cases) // (2 * count)] for place in range(count)]
+def first_choice(schema):
+    if "properties" in schema:
+        return {name: first_choice(inner) for name, inner in schema["properties"].items()}
+    if "items" in schema:
+        return [first_choice(schema["items"])] * schema.get("minItems", 0)
+    return schema.get("enum", [""])[0]
 
 
-def ours_on(case):
-    return next(row for row in read_rows(RESULTS / "ours.jsonl") if row["question"] == case.question)
+def subject_for(model, loop):
+    if loop == "pydantic-ai":
+        return loop_peers.pydantic_ai(model)
+    chosen = Stub() if model == "stub" else Ollama(model)
+    options = {} if loop == "ours" else {"recover": False, "max_turns": loop_peers.REQUESTS}
+    return loop_subject(chosen, TOOLS, SYSTEM_PROMPT, **options)
 
 
-def made_a_difference(variant, case):
-    """Repairs and narrow questions leave a label when they act. Without one, the run would be the same."""
-    labels = " ".join(note(message).get("recovery", "") for message in ours_on(case)["messages"])
-    signs = {
-        "without-repairs": "removed|repaired|cut a|dropped",
-        "without-narrow_questions": ", so |invented",
-    }
-    return bool(re.search(signs.get(variant, ""), labels))
+def path_of(model, loop, half="test"):
+    return RESULTS / f"{half}-{re.match(r'[a-z0-9]+', model)[0]}-{loop}.jsonl"
 
 
-def limited(subject, seconds):
-    def out_of_time(*_):
-        raise OutOfTime(f"no answer in {seconds} seconds")
+def key_of(question, answer):
+    """What a label is filed under, so that it holds only for the very answer that was read."""
+    return hashlib.sha256(f"{question}\n{as_shown(answer)}".encode()).hexdigest()[:16]
 
-    def attempt(question):
-        signal.signal(signal.SIGALRM, out_of_time)
-        signal.alarm(seconds)
-        try:
-            return subject(question)
-        except OutOfTime as error:
-            return Attempt(repr(error), answered=False)
-        finally:
-            signal.alarm(0)
 
-    return attempt
+def labelled_rows(model, loop):
+    """The test half's rows. `right` is the reader's label, and `matches` what `workshop eval` would say."""
+    cases = {case.question: case for case in bundled_cases("test")}
+    labels = json.loads((RESULTS / "labels.json").read_text("utf-8"))["labels"]
+    rows = [judged(row, cases[row["question"]]) for row in read_rows(path_of(model, loop))]
+    unanswered = {"right": False, "in_language": False}
+    return [
+        row
+        | {"matches": row["right"]}
+        | (labels[key_of(row["question"], row["answer"])] if row["answered"] else unanswered)
+        for row in rows
+    ]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model")
-    parser.add_argument("loop", choices=[*VARIANTS, *PEERS])
-    parser.add_argument("questions", choices=list(question_sets()))
+    parser.add_argument("model", help="a model's name, or stub")
+    parser.add_argument("loop", choices=LOOPS)
+    parser.add_argument("--half", choices=["tuning", "test"], default="test")
     given = parser.parse_args()
     settings.override(offline=True, tier="4b")
-    if given.loop in PEERS:
-        subject = PEERS[given.loop](given.model)
-    else:
-        subject = loop_subject(Ollama(given.model), TOOLS, SYSTEM_PROMPT, recover=VARIANTS[given.loop])
+    subject = subject_for(given.model, given.loop)
     subject(WARM_UP)  # untimed: loads the model and leaves this loop's own prefix in Ollama's cache
-    cases = question_sets()[given.questions]
-    if given.loop.startswith("without-"):
-        cases = [case for case in cases if made_a_difference(given.loop, case)]
-    subject = limited(subject, LONGER.get(given.loop, SECONDS))
-    print(rate(measure(subject, cases, RESULTS / f"{given.loop}.jsonl", f"{given.loop}, {given.model}")))
+    cases = [case for case in bundled_cases(given.half) if given.loop == "ours" or "subset" in case.tags]
+    path = path_of(given.model, given.loop, given.half)
+    print(rate(measure(subject, cases, path, f"{given.loop}, {given.model}")))
 
 
 if __name__ == "__main__":

@@ -1,20 +1,22 @@
-"""Other tool loops, set up as their documentation advises for Ollama, on our tools and system prompt."""
+"""pydantic-ai, set up as its documentation advises for Ollama, on our tools and system prompt."""
 
 import functools
 import inspect
-import os
+import json
 from typing import get_type_hints
 
 from workshop import settings
 from workshop.evaluation import Attempt
 from workshop.models import Request
 from workshop.tools import SYSTEM_PROMPT, TOOLS, ToolError
-from workshop.transcript import proposal
+from workshop.transcript import parsed, proposal
 
-TURNS = 5
+# The most that our loop can make: two forms, an answer, five turns, two stalls, a reminder and a last word.
+REQUESTS = 12
+RETRIES = 3
 
 
-def bare(tool, on_error=None):
+def bare(tool, on_error):
     """The same function, name and docstring, without our declarations in its type hints."""
 
     @functools.wraps(tool)
@@ -22,7 +24,7 @@ def bare(tool, on_error=None):
         try:
             return tool(*arguments, **named)
         except ToolError as error:
-            raise on_error(str(error)) if on_error else error from None
+            raise on_error(str(error)) from None
 
     hints, signature = get_type_hints(tool), inspect.signature(tool)
     parameters = [
@@ -33,17 +35,29 @@ def bare(tool, on_error=None):
     return function
 
 
-class OutOfTime(BaseException):
-    """Not an Exception, so that no loop takes it for a failed call and carries on."""
-
-
-def as_proposals(calls):
-    """A peer's calls in our shape, so that the raw results show where a run went."""
-    return [{"role": "assistant", "content": "", "tool_calls": [proposal(*call)]} for call in calls]
+def in_our_shape(parts):
+    """A peer's exchange as a transcript, so that the raw results show where a run went."""
+    for part in parts:
+        if part.part_kind == "user-prompt":
+            yield {"role": "user", "content": part.content}
+        elif part.part_kind == "tool-call":
+            yield {
+                "role": "assistant",
+                "content": "",
+                "tool_calls": [proposal(part.tool_name, parsed(part.args_as_json_str()))],
+            }
+        elif part.part_kind == "tool-return":
+            yield {"role": "tool", "tool_name": part.tool_name, "content": part.content}
+        elif part.part_kind == "retry-prompt" and part.tool_name:
+            yield {
+                "role": "tool",
+                "tool_name": part.tool_name,
+                "content": json.dumps({"error": str(part.content)}),
+            }
 
 
 def pydantic_ai(model):
-    from pydantic_ai import Agent, AgentRunError, ModelRetry, RunUsage, UsageLimits, capture_run_messages
+    from pydantic_ai import Agent, AgentRunError, ModelRequest, ModelRetry, UsageLimits, capture_run_messages
     from pydantic_ai.models.ollama import OllamaModel
     from pydantic_ai.providers.ollama import OllamaProvider
 
@@ -52,44 +66,21 @@ def pydantic_ai(model):
         instructions=SYSTEM_PROMPT,
         tools=[bare(tool, ModelRetry) for tool in TOOLS],
         model_settings={"temperature": 0, "max_tokens": Request.max_tokens},
-        retries=2,
+        retries=RETRIES,
     )
 
-    def attempt(question):
-        usage, limits = RunUsage(), UsageLimits(request_limit=TURNS)
-        with capture_run_messages() as messages:
-            try:
-                answer = Attempt(agent.run_sync(question, usage=usage, usage_limits=limits).output)
-            except (AgentRunError, OutOfTime) as error:
-                answer = Attempt(repr(error), answered=False)
-        parts = [part for message in messages for part in message.parts if part.part_kind == "tool-call"]
-        answer.messages = as_proposals((part.tool_name, part.args) for part in parts)
-        answer.tokens_read, answer.tokens_written = usage.input_tokens, usage.output_tokens
-        return answer
-
-    return attempt
-
-
-def smolagents(model):
-    os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"  # or it fetches a price list
-    from smolagents import AgentError, LiteLLMModel, ToolCallingAgent, tool
-
-    options = {"num_ctx": 8192, "temperature": 0, "max_tokens": Request.max_tokens}
-    engine = LiteLLMModel(f"ollama_chat/{model}", api_base=settings.ollama_url(), **options)
-    tools = [tool(bare(function)) for function in TOOLS]
-
-    def attempt(question):
-        agent = ToolCallingAgent(
-            tools, engine, instructions=SYSTEM_PROMPT, max_steps=TURNS, verbosity_level=-1
-        )
-        try:
-            answer = Attempt(str(agent.run(question)))
-        except (AgentError, OutOfTime) as error:
-            answer = Attempt(repr(error), answered=False)
-        made = [call for step in agent.memory.steps for call in getattr(step, "tool_calls", None) or []]
-        answer.messages = as_proposals((call.name, call.arguments) for call in made)
-        usage = agent.monitor.get_total_token_counts()
-        answer.tokens_read, answer.tokens_written = usage.input_tokens, usage.output_tokens
+    def attempt(*questions):
+        history, limits = [], UsageLimits(request_limit=REQUESTS)
+        for question in questions:
+            with capture_run_messages() as messages:
+                try:
+                    result = agent.run_sync(question, message_history=history, usage_limits=limits)
+                    answer, history = Attempt(result.output), result.all_messages()
+                except AgentRunError as error:
+                    answer = Attempt(repr(error), answered=False)
+                    history = [*history, ModelRequest.user_text_prompt(question)]
+        answer.messages = list(in_our_shape(part for message in messages for part in message.parts))
+        answer.messages.append({"role": "assistant", "content": answer.answer})
         return answer
 
     return attempt

@@ -88,21 +88,27 @@ def commands(folder):
         yield "`workshop doctor`", "a stand-in model", workshop("doctor", *instant, "--replay", "never"), None
         yield (
             "`workshop eval`",
-            "32 cases, a stand-in model",
+            "48 cases, a stand-in model",
             None,
             workshop("eval", *instant, "--out", folder / "NEW.jsonl"),
         )
 
 
 def one_turn(earlier):
-    """The loop's own time for each turn of the chain from a name to an HLS id, the tools' time included."""
-    from workshop.models import ScriptedModel, call
+    """The loop's own time for each of the model's two turns on a question, the tools' time included."""
+    from workshop.models import ScriptedModel
+    from workshop.sources import offline
     from workshop.tools import TOOLS, conversation, run_tool_loop
 
+    people = (one for one in offline.records("Person") if one.hls and one.wikidata)
+
     def chain(before):
-        replies = [call("search_gnd", name="Annemarie Schwarzenbach"), call("linked_ids", gnd="118997718")]
-        model = ScriptedModel([*replies, "Her HLS id is 012274."])
-        question = conversation("What is the HLS id of Annemarie Schwarzenbach?")
+        person = next(people)  # another each time, so that nothing about her is remembered
+        form = {"language": "English", "names": [person.name], "want": ["hls"]}
+        model = ScriptedModel(
+            [json.dumps(form), f"{person.name} ({person.life}) has the HLS id {person.hls}."]
+        )
+        question = conversation(f"What is the HLS id of {person.name}?")
         return run_tool_loop(
             [*before, question[1]] if before else question, TOOLS, model, lambda _, given: given
         )
@@ -110,7 +116,7 @@ def one_turn(earlier):
     history = []
     for _ in range(earlier):
         history = chain(history)
-    return round(timed(lambda: chain(history), 15) / 3, 2)
+    return round(timed(lambda: chain(history), 15) / 2, 2)
 
 
 def functions():
@@ -140,6 +146,9 @@ def functions():
     yield "`wikidata_lookup`", "a name; a letter", *both(tools.wikidata_lookup, "Max Frisch", "M")
     yield "`search_wikipedia`", "a name; a letter", *both(tools.search_wikipedia, "Max Frisch", "M")
     yield "`linked_ids`", "", timed(lambda: tools.linked_ids("118997718")), None
+    yield "`get_record`", "", timed(lambda: tools.get_record("012274")), None
+    yield "`find_work`", "a title; a letter", *both(tools.find_work, "Wilhelm Tell", "D")
+    yield "`works_of`", "", timed(lambda: tools.works_of("118540238")), None
     yield (
         "`sparql`",
         "one item; 50 labelled rows",

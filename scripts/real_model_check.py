@@ -8,9 +8,9 @@ import os
 import sys
 
 from workshop import settings
-from workshop.checks.identifiers import find_identifiers
 from workshop.display.trace import show_trace
 from workshop.evaluation import Case
+from workshop.records.identifiers import find_identifiers
 from workshop.tools import TOOLS, calculator, conversation, run_tool_loop
 from workshop.transcript import note, results
 

@@ -11,20 +11,43 @@ from typing import Annotated, Any, Literal
 from workshop.arithmetic import evaluate
 from workshop.errors import ToolError
 from workshop.guard import validate_sparql
-from workshop.loop import Check, Omits, Returns, Takes, Writes, approve, model_view, run_tool_loop
-from workshop.sources import gnd as lobid
+from workshop.loop import (
+    Check,
+    Finds,
+    Narrows,
+    Omits,
+    Returns,
+    Takes,
+    Writes,
+    approve,
+    model_view,
+    run_tool_loop,
+)
+from workshop.records.record import IDENTIFIERS
+from workshop.sources import catalogue, wikidata, wikipedia, works
 from workshop.sources import sparql as endpoints
-from workshop.sources import wikidata, wikipedia
 from workshop.sources.arguments import gnd_number
+from workshop.sources.gnd import HITS
 from workshop.tally import tally
 from workshop.transcript import Message
 
 RecordType = Literal["Person", "CorporateBody", "SubjectHeading", "PlaceOrGeographicName", "Work"]
 Endpoint = Literal["wikidata", "qlever", "lindas", "stw", "bnf"]
+FACTS = (
+    "birth",
+    "death",
+    "occupations",
+    "variants",
+    "birthplace",
+    "deathplace",
+    "relatives",
+    "author",
+    "published",
+)
 
 SYSTEM_PROMPT = (
-    "You help a librarian. Look identifiers up with the tools: search by name first. "
-    "As soon as a result answers the question, answer in one short sentence."
+    "You help a librarian. Look facts and identifiers up with the tools: search by name first. "
+    "As soon as a result answers the question, answer in one short sentence, in the question's language."
 )
 
 
@@ -39,15 +62,17 @@ def _json(result: dict[str, Any]) -> str:
 
 
 def search_gnd(
-    name: str, type: RecordType = "Person"
+    name: str, type: RecordType = "Person", detail: Annotated[str, Narrows()] = ""
 ) -> Annotated[str, Returns("gnd"), Omits("id", "category", "image")]:
     """Find a person, organisation, place, subject or work by name, with its GND number.
 
     Args:
         name: The name alone, without dates or occupation.
         type: The type of record.
+        detail: Only if there are many namesakes: a year or an occupation.
     """
-    return _json(lobid.search(name, type))
+    result = catalogue.search(name, type, detail)
+    return _json(result | {"more": True} if len(result["results"]) >= HITS else result)
 
 
 def wikidata_lookup(label: str, lang: str = "en") -> Annotated[str, Returns(wikidata="id")]:
@@ -60,7 +85,9 @@ def wikidata_lookup(label: str, lang: str = "en") -> Annotated[str, Returns(wiki
     return _json(wikidata.search(label, lang))
 
 
-def sparql(query: Annotated[str, Check(validate_sparql)], endpoint: Endpoint = "wikidata") -> str:
+def sparql(
+    query: Annotated[str, Check(validate_sparql)], endpoint: Endpoint = "wikidata"
+) -> Annotated[str, Returns()]:
     """Run a SPARQL SELECT or ASK query.
 
     Args:
@@ -79,6 +106,38 @@ def linked_ids(
         gnd: A GND number that search_gnd returned.
     """
     return _json(wikidata.linked_ids(gnd))
+
+
+def get_record(
+    identifier: Annotated[str, Takes(*IDENTIFIERS)],
+) -> Annotated[str, Returns(*IDENTIFIERS, *FACTS)]:
+    """Get the whole record of an identifier: name, dates, occupations, places, relatives and other ids.
+
+    Args:
+        identifier: A GND, Wikidata, HLS or VIAF id.
+    """
+    return _json(catalogue.record(identifier))
+
+
+def find_work(
+    title: str, lang: str = "de"
+) -> Annotated[str, Finds("Work"), Returns("wikidata", "author", "published")]:
+    """Find a book or play by its title, with its author and year.
+
+    Args:
+        title: The title alone.
+        lang: The title's language code.
+    """
+    return _json(works.by_title(title, lang))
+
+
+def works_of(gnd: Annotated[str, Takes("gnd"), Check(gnd_number)]) -> Annotated[str, Returns("works")]:
+    """List an author's works.
+
+    Args:
+        gnd: The author's GND number, as search_gnd returned it.
+    """
+    return _json(works.by_author(gnd))
 
 
 def search_wikipedia(query: str, lang: str = "en") -> str:
@@ -100,12 +159,22 @@ def calculator(expression: str) -> str:
     return str(evaluate(expression))
 
 
-TOOLS: list[Callable[..., str]] = [search_gnd, wikidata_lookup, sparql, linked_ids]
+TOOLS: list[Callable[..., str]] = [
+    search_gnd,
+    wikidata_lookup,
+    sparql,
+    linked_ids,
+    get_record,
+    find_work,
+    works_of,
+]
 
 __all__ = [
     "SYSTEM_PROMPT",
     "TOOLS",
     "Check",
+    "Finds",
+    "Narrows",
     "Omits",
     "Returns",
     "Takes",
@@ -114,6 +183,8 @@ __all__ = [
     "approve",
     "calculator",
     "conversation",
+    "find_work",
+    "get_record",
     "linked_ids",
     "model_view",
     "run_tool_loop",
@@ -122,4 +193,5 @@ __all__ = [
     "sparql",
     "validate_sparql",
     "wikidata_lookup",
+    "works_of",
 ]

@@ -155,7 +155,9 @@ def test_eval_measures_plots_and_resumes(workshop, folder, ollama):
     cases = [{"question": "One?", "words": ["yes"]}, {"question": "Two?", "words": ["no"]}]
     (folder / "cases.jsonl").write_text("\n".join(map(json.dumps, cases)), "utf-8")
     for _ in range(2):
-        code, said = workshop("eval", "cases.jsonl", "--out", "results.jsonl", "--repeats", "2")
+        code, said = workshop(
+            "eval", "cases.jsonl", "--out", "results.jsonl", "--repeats", "2", "--no-recover"
+        )
         assert (code, sum(exchange.path == "/api/chat" for exchange in ollama.seen)) == (0, 4)
     assert "1 of 2, 50%" in said
     assert "`suggest`" in said

@@ -15,7 +15,7 @@ def test_the_trace_has_proposal_decision_result_recovery_and_time():
     assert first.result.startswith("1 result from a fixture: Frisch, Max")
     assert "written as text" in first.recovery
     assert first.time.endswith(" s")
-    assert last.proposal == "Answer (a script, scripted)"
+    assert (last.proposal, last.by) == ("Answer", "the model (a script, scripted)")
     assert "[UNVERIFIED" in last.result
 
 
@@ -30,7 +30,10 @@ def test_a_long_answer_keeps_its_markers_in_the_trace():
     ("module", "showing"),
     [
         (trace, lambda: trace.show_trace(Run([call(MARKUP, name=MARKUP), MARKUP]).messages)),
-        (proposal, lambda: proposal.show_proposal(MARKUP, {MARKUP: f"{MARKUP}\n"}, recovery=MARKUP)),
+        (
+            proposal,
+            lambda: proposal.show_proposal(MARKUP, {MARKUP: f"{MARKUP}\n"}, False, {"recovery": MARKUP}),
+        ),
         (columns, lambda: columns.show_side_by_side(**{MARKUP: MARKUP})),
     ],
 )
@@ -44,4 +47,4 @@ def test_a_models_markup_stays_text(monkeypatch, module, showing):
 
 def test_not_found_after_a_refusal_is_not_left_to_pass_for_a_fact(capsys):
     show_answer(Run([call("search_gnd", name="Max Frisch"), "Not found."], person=Person(None)).messages)
-    assert "not looked up" in capsys.readouterr().out
+    assert '[NOTE: The look-up of "Max Frisch" was refused' in capsys.readouterr().out

@@ -134,7 +134,7 @@ def test_cases_may_be_one_json_list(tmp_path):
         ('{"question": "Q"}', "what is right"),
         ('{"question": "Q", "expected": "x"}', "unknown field: expected"),
         ('{"question": "Q", "words": "x"}', "words"),
-        ('{"version": 2}', "newer"),
+        ('{"version": 3}', "newer"),
         ('{"question": " ", "words": ["x"]}', "empty question"),
         ('[{"question": "Q", "words": ["x"]}, 7]', "case 2 is not one JSON object"),
         ("", "no cases"),

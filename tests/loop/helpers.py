@@ -23,6 +23,7 @@ class Run:
             [{"role": "user", "content": question}], tools, self.model, self.person, **options
         )
         self.answer, self.stop = self.messages[-1]["content"], note(self.messages[-1])["stop"]
+        self.said = note(self.messages[-1]).get("answer")
         self.results = [message for message in self.messages if message["role"] == "tool"]
         self.decisions = [note(message)["decision"] for message in self.results]
         self.recoveries = [

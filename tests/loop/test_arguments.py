@@ -119,3 +119,11 @@ def test_no_proposal_crashes_the_loop(name, sent):
     run = Run([Reply(tool_calls=[proposal(name, sent)]), "Done."], "What is the HLS id of Max Frisch?")
     assert run.messages[-1]["role"] == "assistant"
     assert run.results
+
+
+def test_every_parameter_has_a_type_and_names_its_values():
+    def shelve(book, copies: int | None = None, room: Literal["east", "west"] | None = None): ...
+
+    book, copies, room = Tool(shelve).schema["function"]["parameters"]["properties"].values()
+    assert (book["type"], copies["type"], room["type"]) == ("string", "integer", "string")
+    assert room["description"] == "One of: east, west."

@@ -5,7 +5,7 @@ import pytest
 
 from tests.loop.helpers import Person, Run
 from workshop import settings
-from workshop.models import call
+from workshop.models import Reply, call
 from workshop.tools import Writes, approve
 
 ARGUMENTS = {"name": "Hannah Arendt", "type": "Person"}
@@ -45,7 +45,7 @@ def test_the_gate_shows_the_call_and_asks(typing, capsys):
         capsys.readouterr().out
         == 'The model proposes: search_gnd({"name": "Hannah Arendt", "type": "Person"})\n'
     )
-    assert prompts == ["Run it? [y]es / [n]o / or paste corrected JSON arguments: "]
+    assert prompts == ["Run it? [y]es / [n]o / [e]dit: "]
 
 
 def test_a_typo_an_empty_line_or_bad_json_asks_again(typing):
@@ -57,6 +57,20 @@ def test_a_typo_an_empty_line_or_bad_json_asks_again(typing):
 def test_pasted_json_is_a_correction(typing):
     typing('{"name": "Dürrenmatt"}')
     assert approve("search_gnd", ARGUMENTS) == {"name": "Dürrenmatt"}
+
+
+def test_editing_shows_each_value_and_keeps_what_is_not_retyped(typing):
+    prompts = typing("e", "Dürrenmatt", "")
+    assert approve("search_gnd", ARGUMENTS) == {"name": "Dürrenmatt", "type": "Person"}
+    assert prompts[1] == 'name = "Hannah Arendt", new value: '
+
+
+@pytest.mark.parametrize(("last", "decision"), [("y", "edited"), ("n", "refused")])
+def test_a_bare_value_changes_the_one_required_argument_and_is_confirmed(typing, last, decision):
+    typing("Frisch, Max", last)
+    run = Run([call("search_gnd", **ARGUMENTS), "Done."], person=approve)
+    assert run.decisions == [decision]
+    assert ("118536109" in run.results[0]["content"]) == (last == "y")
 
 
 def test_nobody_there_means_no_and_says_what_to_do(typing, capsys):
@@ -112,3 +126,66 @@ def test_at_act_a_write_runs_and_is_logged_but_reads_still_ask(newsletter):
     entry = json.loads((settings.data_folder() / "actions.jsonl").read_text("utf-8"))
     assert (newsletter.lines, run.person.shown) == (["News"], [("read", {})])
     assert (entry["version"], entry["tool"], entry["arguments"]) == (1, "publish", {"text": "News"})
+
+
+@pytest.mark.parametrize("reply", ["", "no", 0, True, [], "{}"])
+def test_only_arguments_are_a_yes(reply):
+    def clear():
+        raise AssertionError("it ran")
+
+    assert Run([call("clear"), "Done."], tools=[clear], person=Person(reply)).decisions == ["refused"]
+
+
+def on_an_argument(text: Annotated[str, Writes()]): ...
+def inside_the_result(text: str) -> list[Annotated[str, Writes]]: ...
+def as_the_result(text: str) -> Writes(): ...
+def as_a_default(text: str, effect=Writes()): ...  # noqa: B008
+
+
+@pytest.mark.parametrize("tool", [on_an_argument, inside_the_result, as_the_result, as_a_default])
+def test_a_misplaced_declaration_still_makes_a_write(tool):
+    assert Run([call(tool.__name__, text="News"), "Done."], tools=[tool]).decisions == ["suggested"]
+
+
+WRITTEN = '{"name": "publish", "arguments": {"text": "News"}}'
+
+
+@pytest.mark.parametrize("text", [f"The call would be {WRITTEN}. Shall I?", f"Never send this:\n{WRITTEN}"])
+def test_a_write_that_is_only_talked_about_stays_text(newsletter, text):
+    run = Run([text], tools=[newsletter], autonomy="act")
+    assert (newsletter.lines, run.person.shown, run.said) == ([], [], text)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        WRITTEN,
+        "<function=publish><parameter=text>News</parameter></function>",
+        call("publish", name="publish", arguments={"text": "News"}),
+    ],
+)
+def test_a_repaired_write_needs_a_person_even_at_act(newsletter, reply):
+    run = Run([reply, "Done."], tools=[newsletter], autonomy="act", person=Person(None))
+    assert (newsletter.lines, run.person.shown) == ([], [("publish", {"text": "News"})])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"name": "clear_notes", "input": {"topic": "old"}}',
+        '{"name": "clear_notes", "arguments": {}, "only": "old"}',
+        "<function=clear_notes>only the old ones</function>",
+    ],
+)
+def test_a_repair_drops_no_argument(text):
+    def clear_notes(topic: str = "all") -> Annotated[str, Writes()]:
+        raise AssertionError("it ran")
+
+    assert Run([Reply(text), "Done."], tools=[clear_notes], autonomy="act").decisions == ["invalid"]
+
+
+def test_a_write_that_cannot_be_logged_does_not_run_and_the_transcript_is_kept(newsletter):
+    (settings.data_folder() / "actions.jsonl").mkdir(parents=True)
+    run = Run([call("publish", text="News"), "Sorry."], tools=[newsletter], autonomy="act")
+    assert (newsletter.lines, run.decisions, run.stop) == ([], ["stopped"], "answered")
+    assert "log of writes" in run.error()

@@ -16,6 +16,9 @@ CALL = '{"name": "search_gnd", "parameters": {"name": "Robert Walser"}}'
         f"<think>Hm.</think>{CALL}",
         f'{{"type": "function", "function": {CALL}}}',
         '<|tools_prefix|>[{"search_gnd": {"name": "Robert Walser"}}]<|tools_suffix|>',
+        "<function=search_gnd><parameter=name>Robert Walser</parameter></function>",
+        "<tool_call>\n<function=search_gnd>\n<parameter=name>\nRobert Walser\n</parameter>\n</function>",
+        '<invoke name="search_gnd"><parameter name="name">Robert Walser</parameter></invoke>',
         'search_gnd(name="Robert Walser")',
         '`search_gnd("Robert Walser")`',
         'search_gnd({"name": "Robert Walser"})',
@@ -37,11 +40,11 @@ def test_a_call_written_as_text_becomes_a_labelled_proposal(text):
 )
 def test_anything_else_stays_text(text):
     run = Run([text])
-    assert (run.answer, run.person.shown) == (text, [])
+    assert (run.said, run.person.shown) == (text, [])
 
 
 def test_the_plain_loop_mends_nothing():
-    assert Run([CALL], recover=False).answer == CALL
+    assert Run([CALL], recover=False).said == CALL
 
 
 @pytest.mark.parametrize(

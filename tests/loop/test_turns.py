@@ -50,7 +50,7 @@ def test_an_edit_runs_in_place_of_the_proposal_which_is_kept():
     assert run.answer == "118997718"
 
 
-@pytest.mark.parametrize("edit", [{"query": "DROP ALL"}, {"sql": "x"}, True, "yes"])
+@pytest.mark.parametrize("edit", [{"query": "DROP ALL"}, {"sql": "x"}])
 def test_an_edit_is_validated_like_any_call(edit):
     run = Run([call("sparql", query="ASK { ?s ?p ?o }"), "Sorry."], person=Person(edit))
     assert run.decisions == ["invalid"]
@@ -95,7 +95,7 @@ def test_a_failing_tool_becomes_an_error_and_only_a_passing_fault_is_retried(err
         raise error
 
     run = Run([call("fragile"), "It failed."], tools=[fragile])
-    assert (len(tried), run.answer, note(run.results[0])["ok"]) == (attempts, "It failed.", False)
+    assert (len(tried), run.said, note(run.results[0])["ok"]) == (attempts, "It failed.", False)
 
 
 def test_a_refused_connection_is_recognised_inside_another_error():

@@ -18,25 +18,16 @@ CHAIN = [
 QUESTION = "What is the HLS id of Annemarie Schwarzenbach?"
 
 
-def test_each_request_begins_with_the_one_before():
-    first, second, third = Run(CHAIN, QUESTION).model.requests
+def test_each_request_of_the_plain_loop_begins_with_the_one_before():
+    first, second, third = Run(CHAIN, QUESTION, recover=False).model.requests
     assert first.tools == second.tools == third.tools
     assert second.messages[:1] == first.messages
     assert third.messages[:3] == second.messages
 
 
-def test_the_short_view_keeps_the_fitting_record_and_says_what_it_left_out():
-    run = Run(CHAIN, QUESTION)
-    assert "118997718" in run.last_sent(1)
-    assert "Speerli" not in run.last_sent(1)
-    assert "4 that do not fit" in run.last_sent(1)
-    assert "Speerli" in run.results[0]["content"]
-
-
-def test_a_question_about_all_hits_is_sent_all_hits():
-    assert (
-        "Speerli" in Run([CHAIN[0], "Five."], "Summarise the hits for Annemarie Schwarzenbach.").last_sent()
-    )
+def test_no_hit_is_hidden_but_the_fields_that_a_tool_omits_are():
+    sent = Run(CHAIN, QUESTION).last_sent(1)
+    assert "Speerli" in sent and "category" not in sent
 
 
 @pytest.mark.parametrize("recover", [True, False])
@@ -72,7 +63,7 @@ def test_a_long_chat_loses_its_oldest_exchanges_and_never_its_system_prompt():
         for n in range(20)
         for role in ("user", "assistant")
     ]
-    run_tool_loop([system, *talk, question], TOOLS, model := ScriptedModel(["Hi."]))
+    run_tool_loop([system, *talk, question], TOOLS, model := ScriptedModel(["Hi."]), recover=False)
     sent = model.requests[0].messages
     assert (sent[0], sent[1]["role"], sent[-2], sent[-1]) == (system, "user", talk[-1], question)
     assert len(sent) < len(talk)

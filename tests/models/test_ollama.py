@@ -203,6 +203,7 @@ def test_a_local_ollama_is_not_reached_through_the_proxy(server):
 def test_a_model_without_tool_support_works_through_the_prompt(server, recover):
     refusal = ({"error": "small does not support tools"}, 400)
     server.replies = [refusal, (lines(json.dumps(SEARCH["function"]), DONE),), (lines("11850391X", DONE),)]
+    server.replies[:0] = [(lines('{"names": [], "want": ["something else"]}', DONE),)] * recover
     question = conversation("What is the GND identifier of Hannah Arendt?")
     transcript = run_tool_loop(question, TOOLS, Ollama("small"), lambda _, given: given, recover=recover)
     last = json.loads(server.seen[-1].body)
@@ -210,6 +211,12 @@ def test_a_model_without_tool_support_works_through_the_prompt(server, recover):
     assert "tools" not in last
     assert "linked_ids" in last["messages"][0]["content"]
     assert [message["role"] for message in last["messages"]] == ["system", "user", "assistant", "user"]
+
+
+def test_white_space_after_a_whole_json_reply_is_not_waited_for(server):
+    server.replies = [(lines('{"a": ', " ", "1}", "\n", "\t", "never read", DONE),)]
+    reply = Ollama("small").chat(Request([], format={"type": "object"}))
+    assert (reply.content, reply.cut_off) == ('{"a":  1}', False)
 
 
 def test_no_request_carries_both_tools_and_a_format():

@@ -37,7 +37,7 @@ def test_a_recording_replays_on_the_other_tier_under_a_notice_and_asks_no_servic
 
 
 def test_recording_asks_only_for_what_is_missing():
-    record(["Ein Mensch."])
+    record([call("search_gnd", name="Robert Walser"), "Ein Mensch."])
     assert record([])[-1]["content"] == "Ein Mensch."
 
 

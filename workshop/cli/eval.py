@@ -33,11 +33,12 @@ def command(
     # Our own cases are labelled against the offline data: some of their absent people are in the real GND.
     settings.override(tier=tier, model=model, offline=offline if cases else True)
     chosen = read_cases(cases) if cases else bundled_cases("test")
-    name = f"{settings.model()} {'with' if recover else 'without'} recovery"
+    asked = required_model()
+    name = f"{asked.name} {'with' if recover else 'without'} recovery"
     out = out or Path("eval-" + re.sub(r"\W+", "-", name) + ".jsonl")
     if out.suffix != ".jsonl":
         raise WorkshopError(f"The results are JSON Lines, so {out} should end in .jsonl.")
-    subject = loop_subject(required_model(), TOOLS, SYSTEM_PROMPT, recover=recover)
+    subject = loop_subject(asked, TOOLS, SYSTEM_PROMPT, recover=recover)
     rows = measure(subject, chosen, out, name, repeats)
     tags = sorted(
         {tag for case in chosen for tag in case.tags if any(tag not in other.tags for other in chosen)}

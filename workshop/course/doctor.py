@@ -170,7 +170,7 @@ def _tool_call(name: str) -> Finding:
     opening = conversation("What is the GND identifier of Hannah Arendt?")
     with settings.pin_to_fixtures():
         messages = run_tool_loop(
-            opening, TOOLS, live_model(name), lambda _, arguments: arguments, max_turns=1
+            opening, TOOLS, live_model(name), lambda _, arguments: arguments, max_turns=1, recover=False
         )
     seconds = sum(note(message).get("seconds", 0) for message in messages)
     if ran := [message["tool_name"] for message in messages if note(message).get("ok")]:

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from workshop.display.text import escaped, printable, show
-from workshop.transcript import Arguments, written_call
+from workshop.transcript import Arguments, Note, written_call
 
 CARD = "border:1px solid #888;border-left:6px solid #3a86d4;border-radius:4px;padding:.5em .9em;margin:.4em 0"
 CODE = "white-space:pre-wrap;overflow-wrap:anywhere;font-family:monospace"
@@ -21,9 +21,10 @@ def titled_code(title: str, text: str) -> str:
     return f'{heading}<div style="{CODE}">{escaped(text)}</div>'
 
 
-def show_proposal(name: str, arguments: Arguments, writes: bool = False, recovery: str = "") -> None:
-    opening = "The loop proposes" if recovery else "The model proposes"
-    remarks = [f"Recovery: {recovery}."] * bool(recovery) + ["This call changes something."] * writes
+def show_proposal(name: str, arguments: Arguments, writes: bool, proposer: Note) -> None:
+    opening = "The loop proposes" if proposer.get("origin") == "loop" else "The model proposes"
+    why = proposer.get("recovery", "")
+    remarks = [f"{why[:1].upper()}{why[1:]}."] * bool(why) + ["This call changes something."] * writes
     # A query is also laid out line by line, as it will be run.
     laid_out = {key: value for key, value in arguments.items() if isinstance(value, str) and "\n" in value}
     page = f'<strong>{opening}:</strong> <span style="{CODE}">{escaped(call_text(name, arguments))}</span>'

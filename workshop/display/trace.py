@@ -9,19 +9,16 @@ from workshop.display.text import escaped, show
 from workshop.transcript import Message, calls, error_in, note, parsed
 
 LONGEST = 200
-CELL = "text-align:left;vertical-align:top;overflow-wrap:anywhere;white-space:pre-wrap;padding:.3em .6em"
-COLUMNS = {
-    "Step": "3em",
-    "Proposal": "22%",
-    "Decision": "15%",
-    "Result": "auto",
-    "Recovery": "18%",
-    "Time": "4.5em",
-}
+UNSHOWN = ("category", "image", "type")
+ITEM = (
+    "overflow-wrap:anywhere;white-space:pre-wrap;padding:.3em 0;border-bottom:1px solid rgba(128,128,128,.3)"
+)
 
 
 class Step(NamedTuple):
     proposal: str
+    by: str
+    """Who proposed the call, or wrote the message."""
     decision: str
     result: str
     recovery: str
@@ -29,27 +26,38 @@ class Step(NamedTuple):
 
 
 def steps(messages: Sequence[Message]) -> Iterator[Step]:
-    waiting: list[tuple[str, Message]] = []
+    waiting: list[tuple[str, str, Message]] = []
     for message in messages:
-        noted = note(message)
         if message["role"] == "assistant" and calls(message):
             # The time that the model took counts toward its first call.
+            proposed = enumerate(calls(message))
             waiting = [
-                (call_text(*call), {} if place else message) for place, call in enumerate(calls(message))
+                (call_text(*call), _author(message), {} if place else message) for place, call in proposed
             ]
         elif message["role"] == "tool":
-            proposed, proposer = waiting.pop(0) if waiting else ("", {})
-            yield Step(proposed, _decision(message), _result(message["content"]), *_extras(proposer, message))
-        elif message["role"] == "assistant" or noted.get("origin") == "loop":
-            yield Step(_speaker(message), "", _clipped(message["content"]), *_extras(message))
+            call, author, proposer = waiting.pop(0) if waiting else ("", "", {})
+            yield Step(
+                call, author, _decision(message), summary(message["content"]), *_extras(proposer, message)
+            )
+        elif message["role"] == "assistant" or note(message).get("origin") == "loop":
+            text = _clipped(message["content"], LONGEST * 3 if "guide" in note(message) else LONGEST)
+            yield Step(_title(message), _author(message), "", text, *_extras(message))
 
 
-def _speaker(message: Message) -> str:
+def _author(message: Message) -> str:
     noted = note(message)
     if noted.get("origin") == "loop":
-        return "The loop reminds the model" if message["role"] == "user" else "The loop reports"
-    who = f" ({noted['model']}, {noted['origin']})" if "model" in noted else ""
-    return ("Answer that was not accepted" if noted.get("draft") else "Answer") + who
+        return "the loop"
+    return f"the model ({noted['model']}, {noted['origin']})" if "model" in noted else "the model"
+
+
+def _title(message: Message) -> str:
+    noted = note(message)
+    if message["role"] == "user":
+        return "Records handed to the model" if "guide" in noted else "Reminder"
+    if noted.get("stop", "answered") != "answered":
+        return "End"
+    return "Form" if "guide" in noted else "Answer that was not accepted" if noted.get("draft") else "Answer"
 
 
 def _decision(message: Message) -> str:
@@ -58,14 +66,20 @@ def _decision(message: Message) -> str:
     return f"edited to {ran}" if decision == "edited" else decision
 
 
-def _result(content: str) -> str:
+def summary(content: str) -> str:
+    """A tool's result in one line."""
     value = parsed(content)
     if not isinstance(value, dict) or not isinstance(rows := value.get("results"), list):
         return _clipped(f"Error: {error}" if (error := error_in(content)) else content)
     row = rows[0] if rows and isinstance(rows[0], dict) else {"note": value.get("note", "")}
-    first = row.get("label") or ", ".join(map(str, row.values()))
+    first = " | ".join(str(value) for key, value in row.items() if _is_shown(key, value))
     count = f"{len(rows)} result" + "s" * (len(rows) != 1) + " from a fixture" * bool(value.get("fixture"))
     return _clipped(f"{count}: {first}")
+
+
+def _is_shown(key: str, value: object) -> bool:
+    is_a_gnd_address = key == "id" and str(value).startswith("http")
+    return key not in UNSHOWN and not isinstance(value, list | dict) and not is_a_gnd_address
 
 
 def _extras(*messages: Message) -> tuple[str, str]:
@@ -74,24 +88,24 @@ def _extras(*messages: Message) -> tuple[str, str]:
     return "; ".join(filter(None, recoveries)), f"{seconds:.1f} s"
 
 
-def _clipped(text: str) -> str:
+def _clipped(text: str, longest: int = LONGEST) -> str:
     """Long text is cut between words. Marker lines are never cut off an answer."""
     body, *markers = text.split("\n[")
     body = " ".join(body.split())
-    body = body if len(body) <= LONGEST else body[:LONGEST].rpartition(" ")[0] + " …"
+    body = body if len(body) <= longest else body[:longest].rpartition(" ")[0] + " …"
     return "\n[".join([body, *markers[:10]])
 
 
 def show_trace(messages: Sequence[Message]) -> None:
-    """One row for each step of a transcript."""
-    rows, lines = [], []
+    """One block for each step. Nothing stands side by side, so it reads in a narrow window."""
+    items, lines = [], []
     for number, step in enumerate(steps(messages), 1):
-        cells = "".join(f'<td style="{CELL}">{escaped(text)}</td>' for text in step)
-        rows.append(f'<tr><th scope="row" style="{CELL}">{number}</th>{cells}</tr>')
-        lines.append(f"{number}. {step.proposal}")
-        lines += [f"   {name}: {text}" for name, text in list(step._asdict().items())[1:] if text]
-    head = "".join(
-        f'<th scope="col" style="{CELL};width:{width}">{name}</th>' for name, width in COLUMNS.items()
-    )
-    opening = '<table aria-label="Trace" style="table-layout:fixed;width:100%">'
-    show(f"{opening}<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>", "\n".join(lines))
+        details = {name: text for name, text in list(step._asdict().items())[1:] if text}
+        head = ", ".join([f"by {step.by}", *filter(None, [step.decision, step.time])])
+        why = f"<div><em>Why: {escaped(step.recovery)}</em></div>" if step.recovery else ""
+        items.append(
+            f'<li style="{ITEM}"><strong>{escaped(step.proposal)}</strong> <small>{escaped(head)}</small>'
+            f"{why}<div>{escaped(step.result)}</div></li>"
+        )
+        lines += [f"{number}. {step.proposal}", *(f"   {name}: {text}" for name, text in details.items())]
+    show(f'<ol aria-label="Trace">{"".join(items)}</ol>', "\n".join(lines))

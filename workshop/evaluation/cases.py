@@ -6,15 +6,16 @@ from pathlib import Path
 
 from workshop import settings
 from workshop.checks import without_markers
-from workshop.checks.identifiers import kinds_named
 from workshop.errors import WorkshopError
+from workshop.records.authorities import kinds_named
 from workshop.transcript import parsed
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 lacks before, confirms, no_look_up and reference
 # On purpose not the reader that marks answers: a fault in that one must not flatter the score.
 IDENTIFIER = re.compile(r"(?<![\w-])(?:Q\d+|\d{5,}(?:-[\dX]|[A-Za-z])?)(?!\w)")
 DENIAL = re.compile(
-    r"\b(no|not|none|nothing|cannot|unable|unknown|unavailable|nicht|nichts|kein\w*|pas|aucune?|introuvable)\b|n['’]t",
+    r"\b(no|not|none|nothing|cannot|unable|unknown|unavailable|nicht|nichts|kein\w*|pas|aucune?|introuvable"
+    r"|nein|non|nessun\w*|ning[uú]n\w*|wrong|incorrect|falsch)\b|n['’]t",
     re.IGNORECASE,
 )
 
@@ -31,23 +32,37 @@ class Case:
     absent: bool = False
     """The entity is not in the data, and the answer must say so."""
     tags: list[str] = field(default_factory=list)
+    before: list[str] = field(default_factory=list)
+    """Earlier questions of the same conversation."""
+    confirms: bool = False
+    """The question's own number is right, and the answer must not deny it."""
+    no_look_up: bool = False
+    """The question needs no tool, so none may run."""
+    reference: str = ""
+    """What a right answer says, for someone who reads the answers."""
 
     def stated(self, answer: str) -> set[str]:
         """The identifiers in an answer that were not in the question."""
-        return set(IDENTIFIER.findall(without_markers(answer))) - set(IDENTIFIER.findall(self.question))
+        return set(IDENTIFIER.findall(as_shown(answer))) - set(IDENTIFIER.findall(self.question))
 
     def is_right(self, answer: str) -> bool:
         """The right identifier, of the right kind, and no wrong one."""
-        answer, kinds = without_markers(answer), self.allow | self.expect
+        answer, kinds = as_shown(answer), self.allow | self.expect
         if not set(self.expect) <= self.stated(answer) <= set(kinds):
             return False
         for before, value in zip(IDENTIFIER.split(answer), IDENTIFIER.findall(answer), strict=False):
             named = kinds_named(before)
             if value in kinds and named and kinds[value] not in named:
                 return False
-        if self.absent and not DENIAL.search(answer):
+        if (self.absent or self.confirms) and bool(DENIAL.search(answer)) != self.absent:
             return False
         return all(any(word in answer.lower() for word in either.lower().split("|")) for either in self.words)
+
+
+def as_shown(answer: str) -> str:
+    """The answer with the record's values that stand beside it, and without markers and notes."""
+    text = without_markers(answer)
+    return "\n".join([text, *re.findall(r"(?m)^\[RECORD: .*", answer[len(text) :])])
 
 
 def read_cases(path: Path) -> list[Case]:
@@ -66,10 +81,10 @@ def read_cases(path: Path) -> list[Case]:
     return cases
 
 
-def bundled_cases(half: str, free_sparql: bool = False) -> list[Case]:
-    """Our own questions: the "tuning" or "test" half. Those that need free SPARQL are a class apart."""
+def bundled_cases(half: str) -> list[Case]:
+    """Our own questions: the "tuning" or "test" half."""
     cases = read_cases(settings.bundled("fixtures") / "lessons" / "questions.jsonl")
-    return [case for case in cases if half in case.tags and ("free SPARQL" in case.tags) == free_sparql]
+    return [case for case in cases if half in case.tags]
 
 
 def _case(fields: object, place: str) -> Case:
@@ -77,7 +92,7 @@ def _case(fields: object, place: str) -> Case:
 
     if not isinstance(fields, dict):
         raise WorkshopError(f'{place} is not one JSON object, such as {{"question": "…", "words": ["…"]}}.')
-    if str(fields.pop("version", FORMAT_VERSION)) != str(FORMAT_VERSION):
+    if str(fields.pop("version", 1)) not in ("1", str(FORMAT_VERSION)):
         raise WorkshopError(f"{place} was written for a newer workshop. Update the package.")
     if unknown := set(fields) - set(Case.__dataclass_fields__):
         raise WorkshopError(f"{place} has an unknown field: {', '.join(sorted(unknown))}.")
@@ -87,7 +102,7 @@ def _case(fields: object, place: str) -> Case:
         raise WorkshopError(f"{place}: {error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}.") from None
     if not case.question.strip():
         raise WorkshopError(f"{place} has an empty question.")
-    if not (case.expect or case.words or case.absent):
+    if not (case.expect or case.words or case.absent or case.confirms or case.no_look_up):
         raise WorkshopError(f"{place} does not say what is right. Give it expect, words or absent.")
     if unreadable := [value for value in case.expect if not IDENTIFIER.fullmatch(value)]:
         raise WorkshopError(f"{place}: {unreadable[0]} is not a bare number or Q-id. Put it under words.")

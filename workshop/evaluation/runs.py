@@ -14,7 +14,7 @@ from workshop.errors import ModelError, WorkshopError
 from workshop.evaluation.cases import Case
 from workshop.loop import run_tool_loop
 from workshop.models import Model
-from workshop.transcript import Message, note
+from workshop.transcript import Message, calls, note
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]
@@ -32,21 +32,23 @@ class Attempt:
     messages: list[Message] = field(default_factory=list)
 
 
-Subject = Callable[[str], Attempt | str]
-"""What is measured: anything that answers a question."""
+Subject = Callable[..., Attempt | str]
+"""What is measured: anything that answers a question. For a follow-up, the earlier questions come first."""
 
 
 def loop_subject(model: Model, tools: Sequence[Callable[..., Any]], system: str, **options: Any) -> Subject:
     """Our loop with every look-up approved. A write stays a suggestion."""
 
-    def attempt(question: str) -> Attempt:
-        opening = [{"role": "system", "content": system}, {"role": "user", "content": question}]
-        messages = run_tool_loop(opening, tools, model, lambda _, arguments: arguments, **options)
-        stop, content = note(messages[-1])["stop"], messages[-1]["content"]
-        if stop == "interrupted":
-            raise KeyboardInterrupt
-        if stop == "model_error":  # says nothing about the model's skill, so it must not be counted
-            raise ModelError(content)
+    def attempt(*questions: str) -> Attempt:
+        messages = [{"role": "system", "content": system}]
+        for question in questions:
+            asked = [*messages, {"role": "user", "content": question}]
+            messages = run_tool_loop(asked, tools, model, lambda _, arguments: arguments, **options)
+            stop, content = note(messages[-1])["stop"], messages[-1]["content"]
+            if stop == "interrupted":
+                raise KeyboardInterrupt
+            if stop == "model_error":  # says nothing about the model's skill, so it must not be counted
+                raise ModelError(content)
         read = sum(note(message).get("tokens_read", 0) for message in messages)
         written = sum(note(message).get("tokens_written", 0) for message in messages)
         return Attempt(content, stop == "answered", read, written, messages)
@@ -65,7 +67,7 @@ def measure(subject: Subject, cases: Sequence[Case], path: Path, name: str, repe
     wanted = [(question, repeat) for repeat in range(repeats) for question in by_question]
     for question, repeat in track([key for key in wanted if key not in rows], "Measuring"):
         started = time.perf_counter()
-        attempt = subject(question)
+        attempt = subject(*by_question[question].before, question)
         row = {"version": FORMAT_VERSION, "name": name, "question": question, "repeat": repeat}
         row["seconds"] = round(time.perf_counter() - started, 2)
         row |= asdict(Attempt(attempt) if isinstance(attempt, str) else attempt)
@@ -76,10 +78,12 @@ def measure(subject: Subject, cases: Sequence[Case], path: Path, name: str, repe
 
 def judged(row: Row, case: Case) -> Row:
     """The row with today's judgement, so that mending a label needs no new run."""
+    needless = case.no_look_up and any(map(calls, row["messages"]))
+    added = row["answer"].removeprefix(without_markers(row["answer"]))
     return row | {
         "tags": case.tags,
-        "right": row["answered"] and case.is_right(row["answer"]),
-        "marked": without_markers(row["answer"]).strip() != row["answer"].strip(),
+        "right": row["answered"] and case.is_right(row["answer"]) and not needless,
+        "marked": any(f"\n[{marker}: " in added for marker in ("UNVERIFIED", "MISMATCH", "UNSUPPORTED")),
         "states_identifier": bool(case.stated(row["answer"])),
     }
 

@@ -8,11 +8,16 @@ from dataclasses import dataclass
 from typing import Any
 
 
-@dataclass(frozen=True)
 class Takes:
-    """This argument is an identifier of this kind. It must come from the person or from a tool."""
+    """This argument is an identifier of one of these kinds. It must come from the person or from a tool."""
 
-    kind: str
+    def __init__(self, kind: str, *others: str) -> None:
+        self.kinds = (kind, *others)
+
+
+@dataclass(frozen=True)
+class Narrows:
+    """This argument of a search takes a year or an occupation, to find one namesake among many."""
 
 
 @dataclass(frozen=True)
@@ -23,13 +28,21 @@ class Check:
 
 
 class Returns:
-    """The kinds of identifier in the tool's records.
+    """The kinds of value in the tool's records.
 
     `Returns("gnd")` reads the field `gnd`; `Returns(wikidata="id")` reads Wikidata ids from the field `id`.
+    `Returns()` says that the tool knows nothing that the others do not.
     """
 
     def __init__(self, *kinds: str, **fields: str) -> None:
         self.fields = {**{kind: kind for kind in kinds}, **fields}
+
+
+@dataclass(frozen=True)
+class Finds:
+    """The search finds records of this one type, such as `Work`."""
+
+    type: str
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,14 @@
 
 import inspect
 import json
-import queue
 import time
 from contextvars import copy_context
-from threading import Thread
 from typing import NamedTuple
 
 from workshop.errors import PassingFault, ToolError
 from workshop.loop.tool import Tool
 from workshop.transcript import Arguments
+from workshop.waiting import waited
 
 TIMEOUT_SECONDS = 90.0
 
@@ -32,17 +31,11 @@ def failure(error: BaseException | str) -> Envelope:
 
 
 def dispatch(tool: Tool, arguments: Arguments, timeout: float = TIMEOUT_SECONDS) -> Envelope:
-    # A thread, because no other way of giving up on a function works on every system.
-    outcome: queue.Queue[Envelope] = queue.Queue()
     context = copy_context()
-    Thread(target=lambda: outcome.put(context.run(_attempt, tool, arguments)), daemon=True).start()
-    deadline = time.monotonic() + timeout
-    while time.monotonic() < deadline:
-        try:
-            return outcome.get(timeout=0.05)  # short waits, or Windows would not notice an interrupt
-        except queue.Empty:
-            continue
-    return failure(f"{tool.name} timed out after {timeout:g} seconds. It may still finish on its own.")
+    try:
+        return waited(lambda: context.run(_attempt, tool, arguments), time.monotonic() + timeout)
+    except TimeoutError:
+        return failure(f"{tool.name} timed out after {timeout:g} seconds. It may still finish on its own.")
 
 
 def _attempt(tool: Tool, arguments: Arguments, retry: bool = True) -> Envelope:

@@ -4,13 +4,12 @@ import json
 import time
 from typing import Any, NamedTuple
 
-from workshop.checks.identifiers import find_identifiers
+from workshop.checks.evidence import is_sourced
 from workshop.errors import ToolError
 from workshop.loop.dispatch import Envelope, dispatch, failure
 from workshop.loop.gate import Gate
-from workshop.loop.goal import Tools
-from workshop.loop.situation import is_sourced
-from workshop.loop.tool import Tool
+from workshop.loop.tool import Tool, Tools, as_object
+from workshop.records.identifiers import find_identifiers
 from workshop.transcript import Arguments, Decision, Message, Note
 
 TOLD = {
@@ -24,17 +23,12 @@ TOLD = {
 class Handled(NamedTuple):
     envelope: Envelope
     noted: Note
-    invented: str = ""
-    """The kind of identifier that the model made up, if that is why the call was stopped."""
+    stalled: bool = False
+    """The call was a repeat, or rested on an invented identifier."""
 
 
 class Invented(ToolError):
     """A call rests on an identifier that neither the person nor a tool supplied."""
-
-    def __init__(self, value: str, kind: str) -> None:
-        reason = f"{value} came from neither the person nor a tool, so the call did not run."
-        super().__init__(f"{reason} Search first.")
-        self.kind = kind
 
 
 class Proposals:
@@ -43,28 +37,27 @@ class Proposals:
         self._decided: dict[tuple[str, str], str] = {}  # what became of each call: a key of TOLD
         self._invalid: set[str] = set()
 
-    def handle(self, name: str, proposed: Any, messages: list[Message], recovery: str) -> Handled:
+    def handle(self, name: str, proposed: Any, messages: list[Message], proposer: Note) -> Handled:
+        """`proposer` is the note on the message that holds the call."""
         try:
             tool, arguments = self._validated(name, proposed, messages)
         except Invented as error:
             noted: Note = {"decision": "invalid", "recovery": "stopped an invented identifier"}
-            return Handled(failure(error), noted, error.kind)
+            return Handled(failure(error), noted, stalled=True)
         except Exception as error:  # a learner's own check may raise anything
             sent = json.dumps([name, proposed], sort_keys=True, default=str)
             decision: Decision = "repeated" if sent in self._invalid else "invalid"
             self._invalid.add(sent)
-            return Handled(failure(error), {"decision": decision})
+            return Handled(failure(error), {"decision": decision}, stalled=decision == "repeated")
         if earlier := self._decided.get(_key(tool, arguments)):
-            return Handled(
-                failure(TOLD[earlier]), {"decision": "repeated", "recovery": "did not repeat a call"}
-            )
-        handled = self._through_gate(tool, arguments, recovery)
+            noted = {"decision": "repeated", "recovery": "did not repeat a call"}
+            return Handled(failure(TOLD[earlier]), noted, stalled=True)
+        if arguments.keys() != as_object(proposed).keys():  # unwrapped, or a null was left out
+            proposer = proposer | {"repaired": True}
+        handled = self._through_gate(tool, arguments, proposer)
         if arguments != proposed:
             handled.noted["recovery"] = "the arguments were mended or rewritten before the gate"
         return handled
-
-    def is_new(self, tool: Tool, arguments: Arguments) -> bool:
-        return _key(tool, arguments) not in self._decided
 
     def _validated(self, name: str, proposed: Any, messages: list[Message]) -> tuple[Tool, Arguments]:
         if name not in self.tools:
@@ -74,8 +67,12 @@ class Proposals:
             _refuse_invented(tool, tool.unwrapped(proposed), messages)
         return tool, tool.validated(proposed)
 
-    def _through_gate(self, tool: Tool, proposed: Arguments, recovery: str) -> Handled:
-        decision, allowed = self.gate.decide(tool, proposed, recovery)
+    def _through_gate(self, tool: Tool, proposed: Arguments, proposer: Note) -> Handled:
+        try:
+            decision, allowed = self.gate.decide(tool, proposed, proposer)
+        except ToolError as error:
+            self._decided[_key(tool, proposed)] = "failed"
+            return Handled(failure(error), {"decision": "stopped"})
         if allowed is None:
             self._decided[_key(tool, proposed)] = decision
             return Handled(failure(TOLD[decision]), {"decision": decision})
@@ -110,6 +107,7 @@ def _refuse_invented(tool: Tool, arguments: Arguments, messages: list[Message]) 
         for item in filter(None, given if isinstance(given, list) else [given]):
             text = str(item).strip()
             whole = [found for found in find_identifiers(text) if parameter.takes or found.value == text]
-            kind = parameter.takes or (whole[0].kind if whole and tool.is_search else None)
-            if kind and not is_sourced(whole[0].value if whole else text, messages):
-                raise Invented(text, kind)
+            is_identifier = parameter.takes or (whole and tool.is_search)
+            if is_identifier and not is_sourced(whole[0].value if whole else text, messages):
+                reason = f"{text} came from neither the person nor a tool, so the call did not run."
+                raise Invented(f"{reason} Search first.")

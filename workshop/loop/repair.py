@@ -1,13 +1,13 @@
 """Mending a reply where there is only one thing that it can have meant."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
+from workshop.loop.tool import Tools
 from workshop.models import Reply
-from workshop.models.interface import Schema
-from workshop.models.prompted import PACKAGING, written_calls
+from workshop.models.prompted import PACKAGING, is_only_calls, written_calls
 from workshop.models.repetition import without_repetition
+from workshop.transcript import Message, Note
 
 REASONING = re.compile(
     r"<(think|thinking)>.*?(?:</\1>|\Z)"
@@ -16,20 +16,20 @@ REASONING = re.compile(
     re.DOTALL,
 )
 TEMPLATE_TAG = re.compile(r"</?tool_response>")
-HALF_A_CALL = re.compile(r'\s*(?:```\w*\s*)?(?:<tool_call>|\[?\s*\{\s*"name")')
+HALF_A_CALL = re.compile(r'\s*(?:```\w*\s*)?(?:<tool_call>|<function[= ]|\[?\s*\{\s*"name")')
 
 
 def is_empty(text: str) -> bool:
     return not PACKAGING.sub("", re.sub(r"\A\s*```\w*\n", "", text)).strip("` \t\r\n")
 
 
-def repaired(reply: Reply, tools: Sequence[Schema]) -> tuple[Reply, str]:
-    """The mended reply, and in words what was mended."""
-    mends = []
+def repaired(reply: Reply, tools: Tools) -> tuple[Reply, Note]:
+    """The mended reply, and a note on what was mended."""
+    mends, written = [], []
     if (text := REASONING.sub("", reply.content)) != reply.content:
         reply = replace(reply, content=text.strip())
         mends.append("removed leaked reasoning")
-    if not reply.tool_calls and (written := written_calls(reply.content, tools)):
+    if not reply.tool_calls and (written := _calls_in(reply.content, tools)):
         reply = replace(reply, content="", tool_calls=written, cut_off=False)
         mends.append("repaired a call that was written as text")
     if (text := TEMPLATE_TAG.sub("", reply.content)) != reply.content:
@@ -41,4 +41,13 @@ def repaired(reply: Reply, tools: Sequence[Schema]) -> tuple[Reply, str]:
     if reply.cut_off and HALF_A_CALL.match(reply.content):
         reply = replace(reply, content="")
         mends.append("dropped a call that was cut off")
-    return reply, "; ".join(mends)
+    noted: Note = {"recovery": "; ".join(mends)} if mends else {}
+    if written:
+        noted["repaired"] = True
+    return reply, noted
+
+
+def _calls_in(text: str, tools: Tools) -> list[Message]:
+    """A call that stands among other words may only be talked about, so there a write is left as text."""
+    offered = [tool.schema for tool in tools.values() if not tool.writes or is_only_calls(text)]
+    return written_calls(text, offered)

@@ -6,20 +6,29 @@ from functools import lru_cache
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 from workshop.errors import ToolError, WorkshopError
-from workshop.loop.declarations import Check, Omits, Returns, Takes, Writes
+from workshop.loop.declarations import Check, Finds, Narrows, Omits, Returns, Takes, Writes
 from workshop.models.interface import Schema
 from workshop.models.prompted import WRAPPERS
 from workshop.transcript import Arguments, parsed
 
 Function = Callable[..., Any]
+Tools = dict[str, "Tool"]
 
 
 def _declared(hint: Any, kind: type) -> list[Any]:
-    """The declarations of one kind in a type hint, also inside `… | None`."""
+    """The declarations of one kind, wherever they stand in a type hint."""
+    if isinstance(hint, kind) or hint is kind:
+        return [hint]
+    parts = hint if isinstance(hint, tuple | list) else get_args(hint)
+    return [item for part in parts for item in _declared(part, kind)]
+
+
+def _declared_on(hint: Any, kind: type) -> list[Any]:
+    """Those on the value itself, also inside `… | None`, and not on the items of a list."""
     if get_origin(hint) is Annotated:
-        return [item for item in hint.__metadata__ if isinstance(item, kind) or item is kind]
+        return [item for item in hint.__metadata__ if isinstance(item, kind)]
     optional = type(None) in get_args(hint)
-    return [item for inner in get_args(hint) for item in _declared(inner, kind)] if optional else []
+    return [item for inner in get_args(hint) for item in _declared_on(inner, kind)] if optional else []
 
 
 class Parameter:
@@ -28,15 +37,27 @@ class Parameter:
 
         self.name, self.default = parameter.name, parameter.default
         self.required = parameter.default is parameter.empty
-        self.takes: str | None = next((takes.kind for takes in _declared(hint, Takes)), None)
-        self.checks: list[Check] = _declared(hint, Check)
+        self.takes: list[str] = [kind for takes in _declared_on(hint, Takes) for kind in takes.kinds]
+        self.narrows = bool(_declared(hint, Narrows))
+        self.checks: list[Check] = _declared_on(hint, Check)
         # Inside a list, because pydantic takes no configuration for a bare model or dataclass.
         config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
         self.adapter: TypeAdapter[list[Any]] = TypeAdapter(list[hint], config=config)
         whole = self.adapter.json_schema()
         self.schema: Schema = _inlined(whole["items"], whole.get("$defs", {}))
-        if description:
-            self.schema["description"] = " ".join(description.split())
+        self.options = [
+            value for one in self.schema.get("anyOf", [self.schema]) for value in one.get("enum", [])
+        ]
+        self.description = " ".join((description or "").split())
+
+    @property
+    def shown(self) -> Schema:
+        """The schema for the model. Some chat templates read only `type` and `description`."""
+        kinds = [one.get("type") for one in self.schema.get("anyOf", [self.schema])]
+        type = next((kind for kind in kinds if kind not in (None, "null")), "string")
+        allowed = f"One of: {', '.join(map(str, self.options))}." if self.options else ""
+        description = f"{self.description} {allowed}".strip()
+        return self.schema | {"type": type} | ({"description": description} if description else {})
 
     def validated(self, value: Any) -> Any:
         from pydantic import ValidationError
@@ -61,7 +82,7 @@ class Parameter:
             return value
         if types & {"array", "object"} and "string" not in types:
             return parsed(value)
-        alike = [option for option in self.schema.get("enum", []) if str(option).lower() == value.lower()]
+        alike = [option for option in self.options if str(option).lower() == value.lower()]
         return alike[0] if len(alike) == 1 else value
 
 
@@ -95,28 +116,41 @@ class Tool:
             if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
         }
         self.required = [parameter for parameter in self.parameters.values() if parameter.required]
-        self.needs = {parameter.takes for parameter in self.required if parameter.takes}
-        """The kinds of identifier that it cannot run without. A search needs none."""
         self.subject = next((parameter.name for parameter in self.required if not parameter.takes), "")
         """The parameter that says what to search for."""
-        self.writes = bool(_declared(hints.get("return"), Writes))
-        self.omits = {field for omits in _declared(hints.get("return"), Omits) for field in omits.fields}
+        self.writes = _is_declared_to_write(function, hints)
+        result = hints.get("return")
+        self.omits = {field for omits in _declared(result, Omits) for field in omits.fields}
+        self.finds: list[str] = [finds.type for finds in _declared(result, Finds)]
+        self._says_what_it_returns = bool(_declared(result, Returns))
         self.returns: dict[str, str] = {}
-        """The field of a record that holds each kind of identifier: {"wikidata": "id"}."""
-        for returns in _declared(hints.get("return"), Returns):
+        """The field of a record that holds each kind of value: {"wikidata": "id"}."""
+        for returns in _declared(result, Returns):
             self.returns |= returns.fields
 
     @property
+    def is_declared(self) -> bool:
+        """Whether the guide can tell when it is needed. It never can for a write."""
+        adds_nothing = self._says_what_it_returns and not self.returns and not self.writes
+        return self.is_search or self.is_step or adds_nothing
+
+    @property
     def is_search(self) -> bool:
-        """Whether it leads from a name to identifiers."""
-        return bool(self.returns and self.subject and not self.needs)
+        """Whether it leads from a name alone to records."""
+        named = len(self.required) == 1 and self.required[0].shown["type"] == "string"
+        return bool(self.returns and self.subject and named and not self.writes)
+
+    @property
+    def is_step(self) -> bool:
+        """Whether it leads from identifiers alone to records."""
+        return bool(self.returns and self.required and not self.subject and not self.writes)
 
     @property
     def schema(self) -> Schema:
         parameters = {
             "type": "object",
             "required": [parameter.name for parameter in self.required],
-            "properties": {name: parameter.schema for name, parameter in self.parameters.items()},
+            "properties": {name: parameter.shown for name, parameter in self.parameters.items()},
         }
         function = {"name": self.name, "description": self.description, "parameters": parameters}
         return {"type": "function", "function": function}
@@ -155,6 +189,12 @@ class Tool:
         return arguments
 
 
+def _is_declared_to_write(function: Function, hints: dict[str, Any]) -> bool:
+    """`Writes()` belongs on the result. Wherever else it was put, the tool must not run unasked."""
+    defaults = [parameter.default for parameter in inspect.signature(function).parameters.values()]
+    return bool(_declared([*hints.values(), *defaults], Writes))
+
+
 def as_object(proposed: Any) -> Arguments:
     """Arguments as a dict, whether they came as one, as JSON text or as null."""
     arguments = parsed(proposed.strip()) if isinstance(proposed, str) else proposed
@@ -176,7 +216,7 @@ def _described(function: Function) -> Tool:
         ) from error
 
 
-def toolbox(functions: Sequence[Function]) -> dict[str, Tool]:
+def toolbox(functions: Sequence[Function]) -> Tools:
     tools = {tool.name: tool for tool in map(_described, functions)}
     if len(tools) < len(set(functions)):
         raise WorkshopError("Two of the tools have the same name. Rename one.")

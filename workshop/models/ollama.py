@@ -13,7 +13,7 @@ from workshop.models.ollama_client import REPLY_SECONDS, connect, send
 from workshop.models.ollama_errors import ServerTrouble, StuckRepeating, explained
 from workshop.models.prompted import prompted_chat
 from workshop.models.repetition import without_repetition
-from workshop.transcript import proposal
+from workshop.transcript import parsed, proposal
 
 __all__ = ["Ollama", "embed", "has_model"]
 
@@ -71,7 +71,7 @@ class Ollama:
 
         def read() -> None:
             with closing(_lines(body)) as lines:
-                _read_into(reply, lines, on_text, request.max_tokens if think else None)
+                _read_into(reply, lines, on_text, request.max_tokens if think else None, bool(request.format))
 
         with suppress(StuckRepeating):
             _tried_twice(read)
@@ -107,7 +107,11 @@ def _is_spoiled(reply: Reply) -> bool:
 
 
 def _read_into(
-    reply: Reply, lines: Iterable[dict[str, Any]], on_text: OnText | None, after_thinking: int | None
+    reply: Reply,
+    lines: Iterable[dict[str, Any]],
+    on_text: OnText | None,
+    after_thinking: int | None,
+    is_json: bool,
 ) -> None:
     """`after_thinking` is the most tokens of text, for a model that may think: Ollama counts both as one."""
     deadline, pieces, line = time.monotonic() + REPLY_SECONDS, 0, None
@@ -120,11 +124,18 @@ def _read_into(
         pieces += bool(message.get("content"))
         if after_thinking and pieces > after_thinking:
             break
+        if is_json and message.get("content", "").isspace() and _is_whole(reply.content):
+            reply.cut_off = False
+            break  # a schema lets a model pad its reply with white space
         _add_line(reply, line, on_text)
         if not line.get("done") and without_repetition(reply.content) != reply.content:
             break  # closing the connection stops the model
     if line is None:
         raise ModelError(f"Ollama at {settings.ollama_url()} broke off before it replied. Restart it.")
+
+
+def _is_whole(text: str) -> bool:
+    return bool(parsed(text) != text)
 
 
 def _add_line(reply: Reply, line: dict[str, Any], on_text: OnText | None) -> None:
