@@ -10,48 +10,88 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from workshop.checks import check_answer, without_markers
+from benchmarks.loop import LOOPS, MODELS, labelled_rows
+from workshop import tools
+from workshop.checks import check_answer, evidence, mark_answer, without_markers
+from workshop.checks.markers import findings_of, lines_of, reviewed
 from workshop.evaluation.intervals import wilson
-from workshop.evaluation.runs import read_rows
 from workshop.files import write_json
+from workshop.transcript import note, proposal
 
-RESULTS = Path(__file__).parent / "results"
-HALVES = ("tuning", "test")
-TARGETS = {
-    "invented identifier": "all",
-    "misplaced identifier": "95%",
-    "date": "95%",
-    "name": "95%",
-    "occupation": "80%",
-    "nationality": "80%",
-    "right": "at most 2%",
-}
+HERE = Path(__file__).parent
+RESULTS = HERE / "results" / "answers.json"
+KINDS = ("identifier", "year", "name", "title", "place", "occupation", "count", "age", "absence")
+CHANGES = ("invented identifier", "misplaced identifier", "date", "name", "occupation", "nationality")
 
 
-def changed_facts(half):
-    """For each kind of change: [marked, cases]. A change counts only if a marker quotes the changed value."""
-    from benchmarks.answers_cases import cases
+class Counts(defaultdict):
+    """For each row of a table: how often something held, and of how many cases."""
 
-    counts = defaultdict(lambda: [0, 0])
-    for case in cases(half):
-        findings = check_answer(case.answer, case.messages)
-        counts[case.change][0] += any(case.value in finding.value for finding in findings)
-        counts[case.change][1] += 1
+    def __init__(self):
+        super().__init__(lambda: [0, 0])
+
+    def add(self, row, held):
+        self[row][0] += bool(held)
+        self[row][1] += 1
+
+
+def transcript(pair):
+    messages = [{"role": "user", "content": pair["question"]}]
+    for name, arguments in pair["calls"]:
+        try:
+            content = getattr(tools, name)(**arguments)
+        except tools.ToolError as error:
+            content = json.dumps({"error": str(error)})
+        messages.append({"role": "assistant", "content": "", "tool_calls": [proposal(name, arguments)]})
+        messages.append({"role": "tool", "tool_name": name, "content": content})
+    return messages
+
+
+def sealed_pairs():
+    """A wrong answer counts if it gets a marker. An absence can only get a note."""
+    counts = Counts()
+    for pair in map(json.loads, (HERE / "answers_pairs.jsonl").read_text("utf-8").splitlines()):
+        if pair["half"] != "test":
+            continue
+        review = reviewed(pair["answer"], transcript(pair))
+        marked, lines = findings_of(review), lines_of(review)
+        if pair["should_be_marked"]:
+            counts.add(pair["kind"], lines if pair["kind"] == "absence" else marked)
+            counts.add("any", lines)
+            green = [pair["answer"][one.start : one.end] for one in review.checked if one.verdict.confirmed]
+            counts.add("green", pair["wrong_value"] in green and not marked)
+        else:
+            counts.add("right", marked)
     return counts
 
 
-def model_answers(half):
-    """The loop benchmark's answers. A wrong one can be marked only if it states an identifier."""
-    counts = {"right": [0, 0], "wrong": [0, 0]}
-    rows = [row for path in sorted((RESULTS / "loop").glob("*.jsonl")) for row in read_rows(path)]
-    # A peer's rows hold its calls only, so there is nothing to check its answers against.
-    ours = [row for row in rows if row["messages"] and row["messages"][0]["role"] == "system"]
-    for row in {(row["question"], row["answer"]): row for row in ours}.values():
-        answer = without_markers(row["answer"])
-        if row["answered"] and half in row["tags"] and (row["right"] or row["states_identifier"]):
-            count = counts["right" if row["right"] else "wrong"]
-            count[0] += bool(check_answer(answer, row["messages"][:-1]))
-            count[1] += 1
+def changed_facts():
+    """A change counts only if a marker quotes it, or the part of it that differs."""
+    from benchmarks.answers_cases import cases
+
+    counts = Counts()
+    for case in cases("test"):
+        values = [finding.value for finding in check_answer(case.answer, case.messages)]
+        counts.add(case.change, any(case.value in value or value in case.value for value in values))
+    return counts
+
+
+def model_answers():
+    """The models' own final sentences in every loop, and not those that our loop wrote."""
+    counts = Counts()
+    for row in [row for model in MODELS for loop in LOOPS for row in labelled_rows(model, loop)]:
+        last = row["messages"][-1]
+        if not row["answered"] or note(last).get("origin") == "loop":
+            continue
+        review = reviewed(without_markers(last["content"]), row["messages"][:-1])
+        if not row["right"]:
+            counts.add("wrong", lines_of(review))
+        elif row["in_records"]:  # a wrong number in the question is rightly marked, whatever the answer
+            typed = {one.identifier.value for one in review.in_question}
+            in_answer = [
+                one for one in review.checked if not (one.identifier and one.identifier.value in typed)
+            ]
+            counts.add("right", any(one.verdict.marker for one in in_answer))
     return counts
 
 
@@ -62,46 +102,40 @@ def speed(people):
     answer, messages = summary(people)
     times = []
     for _ in range(15):
+        evidence.read_result.cache_clear()
         start = time.process_time()
-        check_answer(answer, messages)
+        mark_answer(answer, messages)
         times.append((time.process_time() - start) * 1000)
-    evidence = sum(len(message["content"]) for message in messages)
+    size = sum(len(message["content"]) for message in messages)
     return {
         "people": people,
         "answer": len(answer),
-        "results": evidence,
+        "results": size,
         "ms": round(statistics.median(times), 1),
     }
 
 
 def _share(count):
     marked, total = count
-    if not total:
-        return "none yet"
     low, high = wilson(marked, total)
     return f"{marked} of {total}, {marked / total:.1%} ({low:.0%}–{high:.0%})"
 
 
 def table() -> str:
-    results = json.loads((RESULTS / "answers.json").read_text("utf-8"))
-    rows = [
-        (
-            f"Changed: {change}" if change != "right" else "Unchanged, so a false alarm",
-            target,
-            "changed",
-            change,
-        )
-        for change, target in TARGETS.items()
-    ]
+    results = json.loads(RESULTS.read_text("utf-8"))
+    pairs, model, changed = results["pairs"], results["model"], results["changed"]
+    rows = [(f"Sealed pairs: wrong {kind}, marked", pairs[kind]) for kind in KINDS[:-1]]
     rows += [
-        ("Model's answer, wrong and with an identifier", "all", "model", "wrong"),
-        ("Model's answer, right, so a false alarm", "at most 2%", "model", "right"),
+        ("Sealed pairs: an open look-up called absence, with a note", pairs["absence"]),
+        ("Sealed pairs: any wrong answer, with a marker or a note", pairs["any"]),
+        ("Sealed pairs: the wrong value is green, and nothing is marked", pairs["green"]),
+        ("Sealed pairs: a right answer, marked", pairs["right"]),
+        ("Real answers: wrong or incomplete, with a marker or a note", model["wrong"]),
+        ("Real answers: right, every value in the records, marked", model["right"]),
+        *((f"Generated: changed {change}, marked", changed[change]) for change in CHANGES),
+        ("Generated: unchanged, marked", changed["right"]),
     ]
-    lines = ["| Answers | Target | Marked, tuning half | Marked, test half |", "|---|---|---|---|"]
-    for title, target, group, key in rows:
-        lines.append(
-            f"| {title} | {target} | {' | '.join(_share(results[group][half][key]) for half in HALVES)} |"
-        )
+    lines = ["| Answers | Share |", "|---|---|", *(f"| {title} | {_share(count)} |" for title, count in rows)]
     lines += [
         "",
         "| People listed | Answer, characters | Tool results, characters | Time |",
@@ -117,12 +151,12 @@ def table() -> str:
 def main():
     os.environ["WORKSHOP_OFFLINE"] = "1"
     results = {
-        "version": 1,
-        "changed": {half: changed_facts(half) for half in HALVES},
-        "model": {half: model_answers(half) for half in HALVES},
+        "pairs": sealed_pairs(),
+        "changed": changed_facts(),
+        "model": model_answers(),
         "speed": [speed(people) for people in (1, 5, 50)],
     }
-    write_json(RESULTS / "answers.json", results)
+    write_json(RESULTS, results)
     print(table())
 
 

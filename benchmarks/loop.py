@@ -19,7 +19,8 @@ from workshop.tools import SYSTEM_PROMPT, TOOLS
 
 RESULTS = Path(__file__).parent / "results" / "loop"
 WARM_UP = "What is the GND number of Hannah Arendt?"
-LOOPS = ("ours", "plain", "pydantic-ai")
+LOOPS = {"ours": "Ours", "plain": "Plain loop", "pydantic-ai": "pydantic-ai"}
+MODELS = {"smollm2": "SmolLM2 1.7B", "granite": "Granite 2B"}
 
 
 class Stub:

@@ -74,6 +74,9 @@ def test_the_same_faults_are_found_in_lobids_own_reply(shared):
         ("Annemarie Schwarzenbach è nata nel 1920.", "UNSUPPORTED 1920"),
         ("Annemarie Schwarzenbach urodziła się w 1920 roku.", "UNSUPPORTED 1920"),
         ("Ze werd geboren op 23 mei 1908.", "UNSUPPORTED 23 mei 1908"),
+        ("彼女は1920年に生まれました。GNDは118997719です。", "UNSUPPORTED 1920,UNVERIFIED 118997719"),
+        ("Ihr Geburtsort ist Winterthur.", "UNSUPPORTED Winterthur"),
+        ("Goethe.", "UNSUPPORTED Goethe"),
         ("Murió en 1908.", "MISMATCH 1908"),
         ("As you know Annemarie Schwarzenbach was a chemist.", "UNSUPPORTED chemist"),
         ("Era una pittrice.", "UNSUPPORTED pittrice"),
@@ -94,6 +97,7 @@ def test_a_wrong_fact_is_marked(answer, expected):
     "answer",
     [
         "Annemarie Schwarzenbach (1908–1942) died at 34. The search gave 5 hits.",
+        "Das ist nicht ihre Tante Suzanne Schwarzenbach.",
         "She was an author and photographer.",
         "Annemarie Schwarzenbachs GND-Nummer ist 118997718. Sie war Bildjournalistin.",
         "Francois Schwarzenbach, né en 1939, est juriste.",

@@ -12,7 +12,7 @@ from workshop.checks.names import Mention, Names
 from workshop.records.authorities import NAMES
 from workshop.records.identifiers import Identifier, find_identifiers
 from workshop.records.sentences import ends_sentence
-from workshop.records.words import Term, find_terms
+from workshop.records.words import Term, find_terms, latin_only
 
 Value = Identifier | Date | Term
 Spanning = TypeVar("Spanning", Identifier, Date, Term, Mention)
@@ -35,14 +35,15 @@ class Reading:
     def __init__(self, text: str, names: Names, subjects: Sequence[Mention] = ()) -> None:
         self.text = text
         self.identifiers = find_identifiers(text)
-        labels = [label.span() for label in NAMES.finditer(text)]
+        labels = [label.span() for label in NAMES.finditer(latin_only(text))]
         self.authorities = authorities_in(text)
         self.plain = blanked(text, [(found.start, found.end) for found in self.identifiers] + labels)
         self.dates = list(find_dates(self.plain))
         self.plain = blanked(self.plain, [(date.start, date.end) for date in self.dates])
         terms = list(find_terms(self.plain))
         self.mentions = names.mentions(self.plain, [(term.start, term.end) for term in terms])
-        named = blanked(self.plain, [(mention.start, mention.end) for mention in self.mentions])
+        spans = [(mention.start, mention.end) for mention in self.mentions]
+        named, self.unnamed = blanked(self.plain, spans), blanked(text, spans)  # Dantons Tod is no death
         self.terms = [term for term in terms if named[term.start] != "\0"]
         self.plain = named
         """The text without its values and names."""
@@ -94,7 +95,7 @@ class Reading:
         subjects = self.subjects(start, end)
         identifiers = within(self.identifiers, start, end)
         labels = dict(zip(identifiers, self._labels(identifiers, start, end), strict=True))
-        dates = list(with_events(within(self.dates, start, end), self.text, start, end))
+        dates = list(with_events(within(self.dates, start, end), self.unnamed, start, end))
         groups: list[Sequence[Value]] = [identifiers, dates, within(self.terms, start, end)]
         for values in groups:
             for value, about in zip(values, self._beside(values, subjects), strict=True):

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from workshop.checks.vocabulary import table
+from workshop.records.words import latin_only
 
 LANGUAGES = ("en", "de", "de_AT", "fr", "it", "es", "pt", "nl", "rm", "sv", "da", "pl", "cs")
 YEAR = r"(?:1\d|20)\d\d"
@@ -59,7 +60,7 @@ def _months() -> dict[str, int]:
 
 
 def find_dates(text: str) -> Iterator[Date]:
-    place = 0
+    place, text = 0, latin_only(text)
     while found := DATE.search(text, place):
         parts = {name[:-1]: value for name, value in found.groupdict().items() if value}
         month = parts.get("month", "0")

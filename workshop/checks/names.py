@@ -11,7 +11,7 @@ from workshop.checks.evidence import Evidence, Held
 from workshop.checks.vocabulary import is_everyday, is_german, stem, table
 from workshop.records.matching import fit_of
 from workshop.records.names import Fit, name_words
-from workshop.records.namesakes import RANKS
+from workshop.records.namesakes import best_fitting
 from workshop.records.words import WORD, fold
 
 WITHIN_A_NAME = re.compile(r"[ \u00a0]|\. ?|[-'’]")
@@ -98,6 +98,10 @@ class Names:
         if not run:
             return []
         fit, first, last, bearers = self._best_stretch(text, run)
+        if german and fit < Fit.SAME and _follows_an_article(text, run[0].start()):
+            without_noun = self._best_stretch(text, run[1:])  # sein Sohn Johann Jakob Gebauer
+            if without_noun[0] == Fit.SAME:
+                return self._in_run(text, run[1:], german)
         before, after = run[:first], run[last + 1 :]
         if fit == Fit.SURNAME and before and not is_everyday(before[-1][0]):
             fit = Fit.NONE  # another forename makes it another person
@@ -148,8 +152,7 @@ class Names:
         if name.endswith("s") and fold(name.split()[-1][:-1]) in self.by_word:  # a genitive
             name = name if fold(name.split()[-1]) in self.by_word else name[:-1]
         fits = {held: fit_of(name, held.record) for held in candidates if held.is_person or not persons_only}
-        best = max(fits.values(), key=RANKS.__getitem__, default=Fit.NONE)
-        bearers = tuple(held for held, fit in fits.items() if fit and RANKS[fit] == RANKS[best])
+        bearers = tuple(best_fitting(name, fits, lambda held: held.record))
         return max((fits[held] for held in bearers), default=Fit.NONE), bearers
 
     def _is_slip(self, word: str, bearers: tuple[Held, ...]) -> bool:
@@ -220,11 +223,19 @@ def _trimmed(run: list[re.Match[str]]) -> list[re.Match[str]]:
     return run[: max(place for place, word in enumerate(run) if word[0][0].isupper()) + 1]
 
 
+def _follows_an_article(text: str, start: int) -> bool:
+    return bool(
+        re.search(r"(?i)\b(?:d(?:e[rmns]|ie|as)|(?:s?ein|ihr)e?[rmns]?) $", text[max(0, start - 8) : start])
+    )
+
+
 def _stands_as_a_name(text: str, start: int, end: int, german: bool) -> bool:
     """A single capitalised word may also open a sentence, or be a German noun."""
     before = text[max(0, start - 12) : start]
     if re.search(r"(?:(?:^|\n) *(?:[-*•]|\d+[.)]) |\| ?)\**$", before):  # a list item or a cell
-        return bool(re.match(r"\** ?(?:[(|\n]|$)", text[end : end + 5]))
+        return bool(re.match(r"\** ?(?:[(|\n]|, [A-Z]|$)", text[end : end + 5]))
+    if text[start:end] == text.strip(" .*\n"):  # the whole answer
+        return True
     if german:
         return "".join(before.split()[-1:]) in table()["german"]["before_a_name"]
     return not OPENING.search(before) or (start > 12 and before.rstrip().endswith(":"))

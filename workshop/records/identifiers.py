@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from workshop.records.authorities import LOOKALIKES, NAMES, has_shape, read_address
+from workshop.records.words import latin_only
 
 
 class Identifier(NamedTuple):
@@ -58,6 +59,9 @@ def find_identifiers(text: str) -> list[Identifier]:
     if not re.search(r"[\d/]|www\.", text):
         return []
     text = text.translate(LOOKALIKES)
+    text = re.sub(
+        r"https?://\S+|[^\0-\u036f]+", lambda run: run[0] if "/" in run[0] else latin_only(run[0]), text
+    )
     found = []
     for match in CANDIDATE.finditer(text):
         form = str(match.lastgroup)

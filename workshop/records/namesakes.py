@@ -1,13 +1,15 @@
 """Which of a search's hits bear a name, and what in a question could tell them apart."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from workshop.records.matching import fit_of
-from workshop.records.names import Fit
+from workshop.records.names import Fit, personal_name
 from workshop.records.record import Record, year
 from workshop.records.words import occupations_in
 
+Hit = TypeVar("Hit")
 YEAR = re.compile(r"(?<![\w.,'’])(?:1\d|20)\d\d(?!\w|[.,'’]\d{3})")
 MOST_DETAILS = 6
 # A hit with a whole name is passed over only for one that fits better. SHORTER may well be the one meant.
@@ -17,9 +19,16 @@ RANKS = {Fit.SAME: 4, Fit.SHORTER: 4, Fit.TYPO: 3, Fit.SURNAME: 2, Fit.LOOSE: 1,
 def bearers(name: str, hits: Iterable[Record]) -> list[Record]:
     """The hits that fit the name best, in the order of the search."""
     unique = {frozenset(hit.identifiers) or hit: hit for hit in reversed(list(hits))}
-    ranked = [(RANKS[fit_of(name, hit)], hit) for hit in reversed(unique.values())]
-    best = max((rank for rank, _ in ranked), default=0)
-    return [hit for rank, hit in ranked if rank == best > 0]
+    return best_fitting(name, {hit: fit_of(name, hit) for hit in reversed(unique.values())}, lambda hit: hit)
+
+
+def best_fitting(name: str, fits: dict[Hit, Fit], record_of: Callable[[Hit], Record]) -> list[Hit]:
+    """Those of the best rank. Among them, a `von` in the name passes over a heading that has none."""
+    best = max(map(RANKS.__getitem__, fits.values()), default=0)
+    fitting = [hit for hit, fit in fits.items() if RANKS[fit] == best > 0]
+    if len(fitting) < 2 or not personal_name(name).particle:
+        return fitting
+    return [hit for hit in fitting if personal_name(record_of(hit).name).particle] or fitting
 
 
 def with_a_year_of(text: str, records: Iterable[Record]) -> list[Record]:

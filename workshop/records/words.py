@@ -14,6 +14,7 @@ WORD = re.compile(r"(?:[^\W\d_][\u0300-\u036f]*)+")
 _IN_WORD = r"[^\W_\u3040-\u9fff¹²³⁰-⁹]"
 TOKEN = re.compile(rf"\d+(?:[.,'’]\d+)*(?!{_IN_WORD})|{_IN_WORD}+|[\u3040-\u9fff]")
 INVISIBLE = re.compile("[\xad\u200b\ufeff]")
+OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u2e80-\ud7ff]")
 ACCENTS = "".join(map(chr, range(0x300, 0x370)))
 PLAIN_LETTERS = str.maketrans("øłđı’", "oldi'", ACCENTS) | str.maketrans({"æ": "ae", "œ": "oe"})
 ENDINGS = {
@@ -42,6 +43,11 @@ class Term(NamedTuple):
 def fold(text: str) -> str:
     """A spelling for comparing names: "Dürrenmatt", "DUERRENMATT" and "Durrenmatt" all give the same."""
     return re.sub(r"(?<=[aou])e+", "", without_accents(text))
+
+
+def latin_only(text: str) -> str:
+    """With a blank for each letter of another script, which may stand right against a number: `1920年`."""
+    return OTHER_SCRIPT.sub(" ", text)
 
 
 def without_accents(text: str) -> str:

@@ -7,19 +7,18 @@ from rapidfuzz import fuzz
 
 from workshop.checks.markers import reviewed
 from workshop.records.names import name_words
-from workshop.records.words import fold, folded_words
+from workshop.records.words import fold, folded_words, latin_only
 from workshop.transcript import Message, note
 
 LIKE_A_TYPED_WORD = 75  # of 100: the model may mend a typo or drop a genitive
 MOST_OTHERS = 2
-OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u2e80-\ud7ff]{2}")
 
 
 def spoken_of(names: Sequence[str], messages: Sequence[Message]) -> list[str]:
     """The names that occur in the conversation. Any other came from the model's memory or an example."""
     talk = [m for m in messages if m["role"] in ("user", "assistant") and note(m).get("guide") != "form"]
     said = set(re.findall(r"[^\W_]+", fold(" ".join(str(message.get("content") or "") for message in talk))))
-    is_transliterated = any(OTHER_SCRIPT.match(word) for word in said)  # then nothing can be compared
+    is_transliterated = any(latin_only(word).isspace() for word in said)  # then nothing can be compared
     return [name for name in names if is_transliterated or _is_among(name, said)]
 
 
