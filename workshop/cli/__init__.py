@@ -8,7 +8,7 @@ import typer
 
 from workshop.errors import WorkshopError
 
-COMMANDS = ["lab", "ask", "doctor", "init", "run", "record", "eval", "link", "audit"]
+COMMANDS = ["lab", "ask", "doctor", "init", "run", "record", "eval", "link", "audit", "import-gnd"]
 
 
 def make_app() -> typer.Typer:
@@ -21,7 +21,8 @@ def make_app() -> typer.Typer:
     )
     for name in COMMANDS:
         passes_on = {"allow_extra_args": True, "ignore_unknown_options": True} if name == "lab" else None
-        app.command(name, context_settings=passes_on)(import_module(f"workshop.cli.{name}").command)
+        module = import_module(f"workshop.cli.{name.replace('-', '_')}")
+        app.command(name, context_settings=passes_on)(module.command)
     return app
 
 

@@ -5,11 +5,13 @@ from typing import Literal
 
 from workshop.errors import ToolError
 from workshop.linking.entries import Entry
+from workshop.linking.numbers import source_of
 from workshop.linking.ranking import Candidate, heading, quoted, ranked
 from workshop.linking.search import Hits, Search, online
 from workshop.records.matching import before_surnames
 from workshop.records.names import Fit, personal_name
 from workshop.records.titles import RANKS
+from workshop.sources import gnd_copy
 
 Status = Literal[
     "linked", "suggested", "ambiguous", "no_match", "not_in_offline_data", "lookup_failed", "empty"
@@ -27,8 +29,8 @@ class Assessment:
     retrieved: str = ""
     held_back: str = ""
     """Why a suggestion needs a person's decision."""
-    partial: bool = False
-    """Only a part of the GND was searched."""
+    source: str = ""
+    """Where the candidates are from, unless that is lobid."""
 
     @property
     def suggestion(self) -> Candidate | None:
@@ -48,7 +50,9 @@ def assess(entry: Entry, search: Search) -> Assessment:
     status, reason = _verdict(entry, candidates, found)
     held_back = _held_back(entry, candidates, found) if status == "suggested" else ""
     reason = " ".join(filter(None, [reason, *entry.doubts, *entry.remarks, _source(found)]))
-    return Assessment(status, reason, candidates, found.retrieved, held_back, found.partial)
+    return Assessment(
+        status, reason, candidates, found.retrieved, held_back, source_of(found.retrieved, found.copy)
+    )
 
 
 def _verdict(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> tuple[Status, str]:
@@ -73,7 +77,7 @@ def _nobody(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> tup
         others = " No other bearer of the name fits either." if len(candidates) > 1 else ""
         reason = f"{heading(candidates[0].record)} does not fit: {candidates[0].dates.difference}.{others}"
     if found.partial:
-        status: Status = "lookup_failed" if online() else "not_in_offline_data"
+        status: Status = "lookup_failed" if online() and not gnd_copy.current() else "not_in_offline_data"
         return status, f"{reason} The GND may have one that fits."
     if found.cut_short:
         return "ambiguous", f"{reason} One of the hits that were not read may fit."
@@ -178,10 +182,11 @@ def _held_back(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> 
 
 
 def _source(found: Hits) -> str:
+    cut = found.cut_short
+    unread = f"Only {len(cut.records)} of {cut.total} hits were read." if cut else ""
     if found.live:
-        cut = found.cut_short
-        return f"Only {len(cut.records)} of {cut.total} hits were read." if cut else ""
-    source = (
-        f"a reply recorded on {found.retrieved}" if found.retrieved else "the offline data, a small extract"
-    )
-    return f"lobid did not answer, so this is from {source}." if online() else f"From {source}."
+        return f"{unread} {source_of(found.retrieved, found.copy)}".strip()
+    recorded = found.retrieved and f"a reply recorded on {found.retrieved}"
+    source = found.copy or recorded or "the offline data, a small extract"
+    asked = online() and not ((copy := gnd_copy.current()) and copy.complete)
+    return f"lobid did not answer, so this is from {source}." if asked else f"From {source}."

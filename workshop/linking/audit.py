@@ -12,11 +12,12 @@ from workshop.linking.entries import PLACEHOLDERS, Entry, letters
 from workshop.linking.formats import output_path, read_table, with_columns
 from workshop.linking.headers import GND, is_called
 from workshop.linking.layout import by_row, find_layout
+from workshop.linking.numbers import Numbered, by_number
 from workshop.linking.outcomes import Finding, one_for_row
 from workshop.linking.progress import Progress
 from workshop.linking.ranking import Candidate, compare, heading
 from workshop.linking.result import Result
-from workshop.linking.search import Numbered, Search, by_number
+from workshop.linking.search import Search
 from workshop.linking.sheet import NO, gnd_in, share_of
 from workshop.linking.tables import Table, cell_at, free_header, plain
 from workshop.records.names import Fit
@@ -94,7 +95,7 @@ def _finding(entry: Entry, cell: str | None, look_up: Callable[[str], Numbered],
 
 def _judged(entry: Entry, number: str, found: Numbered) -> Finding:
     if not found.record:
-        return Finding("unknown" if found.status == "no_match" else found.status, reason=found.reason)
+        return Finding("unknown" if found.status == "no_match" else found.status, reason=found.note)
     one = compare(entry, found.record)
     status = _status(one)
     notes = [
@@ -103,7 +104,7 @@ def _judged(entry: Entry, number: str, found: Numbered) -> Finding:
         sentence(one.reason) if entry.name else "There is no name to compare.",
         NAME_ALONE if status == "ok" and not one.facts else "",
         *entry.doubts,
-        "" if found.retrieved else "From the offline data.",
+        found.note,
     ]
     status = "merged" if status == "ok" and one.record.gnd != number else status
     return Finding(status, one.record.gnd, heading(one.record), reason=" ".join(filter(None, notes)))

@@ -21,6 +21,7 @@ from workshop.linking.result import Result
 from workshop.linking.review import Review
 from workshop.linking.sheet import own_places, read_decisions
 from workshop.models import Model
+from workshop.sources import gnd_copy
 from workshop.sources.arguments import one_of
 
 
@@ -102,6 +103,8 @@ def link_names(
 def _announce(job: Job, unread_decisions: bool) -> None:
     if described := job.layout.described():
         show_notice(described)
+    if copy := gnd_copy.current():
+        show_notice(copy.described())
     if unread_decisions:
         show_notice(
             f"This is an earlier output. To take its gnd column as your decisions, add {option('reviewed')}."

@@ -74,7 +74,6 @@ def undecided(assessment: Assessment) -> Outcome:
 
 def linked(before: Outcome, chosen: Candidate, among: Assessment, by: str) -> Outcome:
     """The decision for one candidate. What was suggested stays on record."""
-    source = "" if among.retrieved else "From the offline data."
     misfit = "" if chosen.fits else f"{MISFIT} {chosen.entry.text[:80]!r}."
     return replace(
         _describing(before, chosen),
@@ -82,7 +81,7 @@ def linked(before: Outcome, chosen: Candidate, among: Assessment, by: str) -> Ou
         rivals=_listed(among.candidates, chosen),
         retrieved=among.retrieved,
         status="linked",
-        reason=" ".join(filter(None, [sentence(chosen.reason), source, misfit])),
+        reason=" ".join(filter(None, [sentence(chosen.reason), among.source, misfit])),
         decided_by=by,
     )
 

@@ -11,9 +11,9 @@ from workshop.display.progress import track
 from workshop.linking import outcomes
 from workshop.linking.assessment import Assessment, assess, sentence
 from workshop.linking.job import Job
+from workshop.linking.numbers import Numbered, by_number
 from workshop.linking.outcomes import MISFIT, Outcome
 from workshop.linking.ranking import Candidate, compare, heading
-from workshop.linking.search import Numbered, by_number
 from workshop.records.names import Fit
 from workshop.records.record import GND_URI
 
@@ -133,11 +133,12 @@ class Readback:
                 found.reason if by else f"{sentence(chosen.reason)} The suggestion was accepted in the sheet."
             )
             return replace(found, status="linked", reason=kept, decided_by=by or "person")
-        return self._linked(n, chosen, looked_up.retrieved, by or "person")
+        return self._linked(n, chosen, looked_up, by or "person")
 
-    def _linked(self, n: int, chosen: Candidate, retrieved: str, by: str) -> Outcome:
+    def _linked(self, n: int, chosen: Candidate, looked_up: Numbered, by: str) -> Outcome:
         found, number = self.found[n], chosen.record.gnd
-        outcome = outcomes.linked(found, chosen, Assessment("linked", "", retrieved=retrieved), by)
+        among = Assessment("linked", "", retrieved=looked_up.retrieved, source=looked_up.note)
+        outcome = outcomes.linked(found, chosen, among, by)
         if not chosen.fits:
             show_notice(f"Row {self.job.line(n)}: {number} is {outcome.heading}. {MISFIT} the row.")
         if number != found.gnd:
@@ -151,7 +152,7 @@ class Readback:
 
     def _not_found(self, n: int) -> Outcome:
         found, looked_up = self.found[n], self.records[self.found[n].gnd]
-        reason = f"The number {found.gnd} was not linked. {looked_up.reason}"
+        reason = f"The number {found.gnd} was not linked. {looked_up.note}"
         show_notice(f"Row {self.job.line(n)}: {reason}")
         outcome = self.job.outcome(n, False)
         status = outcome.status if looked_up.status == "no_match" else looked_up.status

@@ -11,9 +11,9 @@ from workshop.linking import outcomes
 from workshop.linking.assessment import Assessment, assess
 from workshop.linking.entries import read_entry
 from workshop.linking.job import Job
+from workshop.linking.numbers import by_number
 from workshop.linking.options import option
 from workshop.linking.ranking import Candidate, compare
-from workshop.linking.search import by_number
 from workshop.linking.sheet import gnd_in
 from workshop.linking.views import PAGE, show_candidates
 
@@ -137,16 +137,16 @@ class Review:
 
     def _look_up(self, number: str, row: int, shown: Assessment) -> Assessment | None:
         """A record that fits the row is linked. Any other is shown first, in case the number was a slip."""
-        record, retrieved, _, why_not = by_number(number)
+        record, retrieved, _, note = by_number(number)
         if record is None:
-            show_notice(why_not)
+            show_notice(note)
             return shown
         chosen = compare(self.job.entry(row), record)
         if chosen.fits:
-            self._link(row, chosen, replace(shown, retrieved=retrieved))
+            self._link(row, chosen, replace(shown, retrieved=retrieved, source=note))
             return None
         reason = f"This record ({record.type}) does not fit the row. Pick 1 to link it all the same."
-        return Assessment("ambiguous", reason, (chosen, *shown.candidates), retrieved)
+        return Assessment("ambiguous", reason, (chosen, *shown.candidates), retrieved, source=note)
 
 
 def _picked(answer: str, shown: Assessment) -> Candidate | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from workshop import settings
 from workshop.errors import LookupFailed
@@ -11,7 +11,6 @@ from workshop.linking.entries import Entry
 from workshop.linking.ranking import Candidate, candidates_among
 from workshop.records.bodies import other_name
 from workshop.records.names import Fit
-from workshop.records.record import Record
 from workshop.sources import gnd
 from workshop.sources.gnd import Candidates
 from workshop.sources.queries import Queries, queries
@@ -40,6 +39,8 @@ class Hits:
     """What the searches for one entry have found."""
 
     entry: Entry
+    type: str
+    """The one that was searched first."""
     candidates: list[Candidate] = field(default_factory=list)
     replies: list[Candidates] = field(default_factory=list)
     cut_short: Candidates | None = None
@@ -68,13 +69,22 @@ class Hits:
         return any(reply.partial for reply in self.replies)
 
     @property
+    def copy(self) -> str:
+        """The local copy, in words, if the records are from there."""
+        return max((reply.copy for reply in self._answering), key=len)
+
+    @property
+    def _answering(self) -> list[Candidates]:
+        return [reply for reply in self.replies if reply.records] or self.replies
+
+    @property
     def live(self) -> bool:
         return all(reply.live for reply in self.replies)
 
     @property
     def retrieved(self) -> str:
         """The day of the oldest reply that had records. Empty for the offline data."""
-        return min(reply.retrieved for reply in [one for one in self.replies if one.records] or self.replies)
+        return min(reply.retrieved for reply in self._answering)
 
 
 class Search:
@@ -85,8 +95,8 @@ class Search:
 
     def hits(self, entry: Entry) -> Hits:
         """Raises LookupFailed."""
-        found, wording = Hits(entry), queries(entry.name, entry.type)
         type, *others = _types(entry)
+        found, wording = Hits(entry, type), queries(entry.name, entry.type)
         details = [*dict.fromkeys(str(abs(date.year)) for date in entry.years), *wording.details]
         self._search(found, Query(wording.first, type), details)
         for other in others if found.best_fit < Fit.SAME else ():
@@ -111,7 +121,8 @@ class Search:
             if found.partial:  # what the offline data gave still stands
                 return None
             raise LookupFailed(str(reply))
-        found.add(reply)
+        if reply.total or query.type == found.type or not reply.copy:
+            found.add(reply)  # a complete copy of the bodies need not have any conferences
         return reply
 
     def _ask(self, query: Query) -> Candidates | LookupFailed:
@@ -129,32 +140,6 @@ class Search:
         self.replies = {
             key: one for key, one in self.replies.items() if isinstance(one, Candidates) and one.live
         }
-
-
-class Numbered(NamedTuple):
-    """What a look-up by number gave. Without a record, `status` and `reason` say why."""
-
-    record: Record | None
-    retrieved: str = ""
-    status: Literal["no_match", "not_in_offline_data", "lookup_failed"] = "no_match"
-    reason: str = ""
-
-
-def by_number(number: str) -> Numbered:
-    """A merged number gives its successor."""
-    try:
-        reply = gnd.read(number)
-    except LookupFailed as failure:
-        return Numbered(None, status="lookup_failed", reason=str(failure))
-    if reply.rows:
-        return Numbered(Record.from_row(reply.rows[0]), reply.retrieved)
-    if reply.found is not None:
-        return Numbered(None, reply.retrieved, reason=f"No record with the number {number} is in the GND.")
-    if reply.failure:
-        return Numbered(None, status="lookup_failed", reason=reply.failure)
-    return Numbered(
-        None, "", "not_in_offline_data", f"No record with the number {number} is in the offline data."
-    )
 
 
 def _types(entry: Entry) -> list[str]:

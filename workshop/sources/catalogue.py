@@ -58,6 +58,8 @@ def record(identifier: str) -> dict[str, Any]:
 
 def _with_gnd_records(reply: Reply) -> Reply:
     """Wikidata tells whose identifier it is. The GND has the variant names, places and relatives."""
+    if reply.copy:  # the rows are the GND's records already
+        return reply
     rows = []
     for item in map(Record.from_row, reply.rows):
         full = None

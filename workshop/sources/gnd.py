@@ -1,7 +1,8 @@
-"""The GND, the authority file of the German-speaking libraries, as lobid.org serves it."""
+"""The GND, the authority file of the German-speaking libraries, as lobid.org or a local copy serves it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 from workshop import settings
@@ -9,9 +10,10 @@ from workshop.errors import LookupFailed
 from workshop.records.matching import has_detail
 from workshop.records.record import ALL_TYPES, GND_URI, Record
 from workshop.records.words import in_german
-from workshop.sources import arguments, etiquette, http, offline
+from workshop.sources import arguments, etiquette, gnd_copy, http, offline, text_index
 from workshop.sources.lobid_rows import read_member
-from workshop.sources.recordings import Call, Found, Reply, Row, filled, look_up, rows_in
+from workshop.sources.recordings import Call, Found, Reply, Row, filled, rows_in
+from workshop.sources.store import Store, as_found
 
 HITS = 5
 MORE = f"Only the first {HITS} hits are shown; there may be more."
@@ -36,9 +38,10 @@ class Candidates:
     records: tuple[Record, ...]
     total: int
     complete: bool
-    live: bool
+    live: bool  # or from a complete copy
     retrieved: str  # the day, such as 2026-10-15; empty for the offline data
     partial: bool = False  # from data that holds only some of the GND
+    copy: str = ""  # the local copy, in words, if that answered
 
 
 def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
@@ -48,17 +51,32 @@ def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
     """
     words, type = _plain_words(name), arguments.one_of(type, ALL_TYPES, "type")
     query = f"{words} {_narrowing(detail)}" if detail else words
-    reply = look_up(
-        search_call(query, type), lambda: _suggest(query, type), lambda: _suggest_offline(words, type, detail)
+    reply = _look_up(
+        search_call(query, type),
+        lambda: _suggest(query, type),
+        lambda store: _suggest_locally(store, words, type, detail),
     )
-    return reply.as_result()
+    return (replace(reply, found=hits(reply.rows)) if len(reply.rows) > HITS else reply).as_result()
+
+
+def _look_up(call: Call, live: Callable[[], Found], local: Callable[[Store], Found | None]) -> Reply:
+    """`local` searches the copy and the extract alike."""
+
+    def in_extract() -> Found | None:
+        with offline.extract() as store:
+            return local(store)
+
+    return gnd_copy.look_up(call, live, local, in_extract)
 
 
 def _narrowing(detail: str) -> str:
     """The GND names occupations in German: `poet, 1819` gives `(1819 OR Dichter OR Dichterin OR …)`."""
+    return f"({' OR '.join(_detail_words(detail))})"
+
+
+def _detail_words(detail: str) -> list[str]:
     words = _plain_words(detail).replace(",", " ").split()
-    known = [*re.findall(r"(?<!\d)\d{4}(?!\d)", detail), *in_german(detail)]
-    return f"({' OR '.join(known or words)})"
+    return [*re.findall(r"(?<!\d)\d{4}(?!\d)", detail), *in_german(detail)] or words
 
 
 def search_call(words: str, type: str, tool: str = "search_gnd") -> Call:
@@ -94,10 +112,14 @@ def hits(suggestions: list[Row]) -> Found:
     return Found(rows, {"note": MORE} if len(rows) == HITS else {})
 
 
-def _suggest_offline(words: str, type: str, detail: str) -> Found | None:
-    with offline.extract() as store:
-        found = [one for one in store.best(words, type) if not detail or has_detail(one, detail)]
-    rows = [{"label": one.label, "id": GND_URI + one.gnd, "category": CATEGORIES[type]} for one in found]
+def _suggest_locally(store: Store, words: str, type: str, detail: str) -> Found | None:
+    found = store.best(words, type)
+    if detail:  # a poet is found as a writer too, if the name has few bearers
+        narrowed = store.best(words, type, text_index.words(" ".join(_detail_words(detail))))
+        found = list(dict.fromkeys([one for one in found if has_detail(one, detail)] + narrowed))
+    rows = [
+        {"label": one.label, "id": GND_URI + one.gnd, "category": CATEGORIES[type]} for one in found[:HITS]
+    ]
     return hits(rows) if rows else None
 
 
@@ -106,17 +128,19 @@ def candidates(name: str, type: str = "Person", *, fuzzy: bool = False, few: boo
     words, type = _plain_words(name), arguments.one_of(type, ALL_TYPES, "type")
     query, most = _forgiving(words) if fuzzy else words, PAGE if few else MOST_CANDIDATES
     call = search_call(query, type, "gnd_few_candidates" if few else "gnd_candidates")
-    reply = look_up(call, lambda: _pages(call, query, most), lambda: _hits_offline(query, type, most))
-    found = reply.found or Found([])
-    total = found.details.get("total", len(found.results))
-    records = () if few and total > most else tuple(map(Record.from_row, found.results))
-    complete = bool(reply.retrieved) and len(records) >= total
-    return Candidates(records, total, complete, not reply.fixture, reply.retrieved, not reply.retrieved)
+    reply = _look_up(call, lambda: _pages(call, query, most), lambda store: _hits_in(store, query, type, few))
+    total = (reply.found or Found([])).details.get("total", len(reply.rows))
+    records = () if few and total > most else tuple(map(Record.from_row, reply.rows))
+    live = not reply.fixture or bool(reply.copy and not reply.partial)
+    complete = not reply.partial and len(records) >= total
+    return Candidates(records, total, complete, live, reply.retrieved, reply.partial, reply.copy)
 
 
-def _hits_offline(query: str, type: str, most: int) -> Found | None:
-    with offline.extract() as store:
-        return _as_found(store.records(store.hits(query, type, most)))
+def _hits_in(store: Store, query: str, type: str, few: bool) -> Found | None:
+    """With `few`, hits beyond a page are not counted."""
+    ids = store.hits(query, type, PAGE + 1 if few else -1)
+    rows = [] if few and len(ids) > PAGE else store.rows(ids[:MOST_CANDIDATES])
+    return Found(rows, {"total": len(ids)}) if ids else None
 
 
 def _forgiving(words: str) -> str:
@@ -128,14 +152,12 @@ def first_page(name: str, type: str | None, fuzzy: bool) -> list[Record]:
     words = _plain_words(name)
     query = _forgiving(words) if fuzzy else words
     call = search_call(query, type or "", "gnd_first_page")
-    reply = look_up(
-        call, lambda: _pages(call, query, FIRST_PAGE), lambda: _hits_offline(query, type or "", PAGE)
+    reply = _look_up(
+        call,
+        lambda: _pages(call, query, FIRST_PAGE),
+        lambda store: as_found(store.closest(query, type or "")),
     )
     return [Record.from_row(row) for row in reply.rows]
-
-
-def _as_found(records: list[Record]) -> Found | None:
-    return Found([one.as_row() for one in records]) if records else None
 
 
 def _pages(call: Call, query: str, most: int) -> Found:
@@ -164,10 +186,10 @@ def record(number: str) -> Record | None:
 
 def read(number: str) -> Reply:
     number = arguments.gnd_number(number)
-    return look_up(
+    return _look_up(
         Call("gnd_record", "gnd", {"gnd": number}),
         lambda: _fetch_record(number),
-        lambda: _as_found([one for one in offline.everything() if one.gnd == number]),
+        lambda store: as_found(store.holding("gnd", number)),
     )
 
 

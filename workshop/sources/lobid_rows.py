@@ -1,9 +1,12 @@
 """Reading lobid's JSON-LD into a Record."""
 
+import re
+
 from workshop.records.authorities import read_address
 from workshop.records.record import ALL_TYPES, IDENTIFIERS, Record, Row, one_date
 
 PLACES = ("placeOfActivity", "placeOfBusiness", "placeOfConferenceOrEvent")
+KEPT_AUTHORITIES = re.compile(r"wikidata\.org|hls-dhs-dss\.ch|viaf\.org|bnf\.fr")
 RELATIVES = {
     "hasSpouse": "spouse",
     "hasChild": "child",
@@ -34,6 +37,12 @@ def read_member(member: Row) -> Record:
         other=_of_conference(member),
         **_same_as(member),
     )
+
+
+def former_numbers(member: Row) -> list[str]:
+    """Those of the records that were merged into this one. `(DE-588a)` and the like are other files'."""
+    old = [one.removeprefix("(DE-588)") for one in member.get("oldAuthorityNumber", []) if "(DE-588)" in one]
+    return [*(uri.rpartition("/")[2] for uri in member.get("deprecatedUri", [])), *old]
 
 
 def _labels(member: Row, field: str) -> tuple[str, ...]:
@@ -70,6 +79,7 @@ def _same_as(member: Row) -> Row:
     """The other authorities' identifiers. Where the links give several of one kind, none is taken."""
     found: dict[str, set[str]] = {}
     for link in member.get("sameAs", []):
-        kind, value = read_address(link["id"])
-        found.setdefault(kind, set()).add(value)
+        if KEPT_AUTHORITIES.search(link["id"]):
+            kind, value = read_address(link["id"])
+            found.setdefault(kind, set()).add(value)
     return {kind: found[kind].pop() for kind in IDENTIFIERS[1:] if len(found.get(kind, ())) == 1}

@@ -12,8 +12,8 @@ from typing import Any
 from workshop import settings
 from workshop.errors import ToolError
 from workshop.records.record import Record
-from workshop.sources import store, text_index
-from workshop.sources.store import Store
+from workshop.sources import text_index
+from workshop.sources.store import Line, Store
 from workshop.sources.text_index import words
 
 VERSION = 2
@@ -71,8 +71,7 @@ def extract() -> Iterator[Store]:
 @cache
 def _store() -> Store:
     made = Store(sqlite3.connect(":memory:", check_same_thread=False))
-    made.database.execute(store.SCHEMA)
-    made.add(record for record in everything() if record.gnd)
+    made.add(Line(record) for record in everything() if record.gnd)
     made.index()
     return made
 

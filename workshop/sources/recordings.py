@@ -1,8 +1,11 @@
-"""Who answers a look-up, in this order: a fresh saved reply, the service, a recording, the offline data."""
+"""Who answers a look-up, in this order: a fresh saved reply, the service, a recording, the offline data.
+
+A local copy of the GND changes that order: see `gnd_copy`.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -19,6 +22,7 @@ COMPILED = "compiled from the fact sheet (a small extract), not a reply of the s
 COMPILED_FIXTURE = "compiled from published data, not a reply of the service"
 NOTHING_FOUND = "The search ran and found nothing."
 NOT_OFFLINE = "This is not in the offline data, a small extract, so it may still exist."
+NOT_IN_COPY = "This is not in the local copy of the GND, but it may still exist."
 NO_NETWORK = "The network is unreachable and this is not in the offline data, so it may still exist."
 
 
@@ -31,6 +35,8 @@ class Reply:
     fixture: bool = True
     retrieved: str = ""  # the day on which the service gave it
     failure: str = ""  # why the service did not answer, if it was tried
+    copy: str = ""  # the local copy of the GND, in words, if that answered
+    partial: bool = False  # from data that lacks much, so that what it does not find may exist
 
     @property
     def rows(self) -> list[Row]:
@@ -41,9 +47,8 @@ class Reply:
         if self.found is None:
             rows, outcome = [], "not_in_offline_data"
             # The model reads the note, so a recording needs the one that its replay will give.
-            details = {
-                "note": NO_NETWORK if self.failure and not settings.recording_folder() else NOT_OFFLINE
-            }
+            unreachable = self.failure and not settings.recording_folder()
+            details = {"note": NO_NETWORK if unreachable else NOT_IN_COPY if self.copy else NOT_OFFLINE}
         else:
             rows, outcome = self.found.results, "found" if self.found.results else "nothing_found"
             details = self.found.details if rows else {"note": NOTHING_FOUND} | self.found.details
@@ -57,17 +62,20 @@ def filled(**fields: Any) -> Row:
 
 
 def look_up(
-    call: Call, live: Callable[[], Found], offline: Callable[[], Found | None] = lambda: None
+    call: Call,
+    live: Callable[[], Found],
+    offline: Callable[[], Found | None] = lambda: None,
+    copy: Callable[[], Reply] | None = None,
 ) -> Reply:
     """`live` asks the service, and raises LookupFailed unless the reply is good: only good ones are saved."""
     if settings.pinned() or settings.offline():
-        return _fall_back(call, offline)
+        return _fall_back(call, offline, copy)
     try:
         return _saved(call) or _ask(call, live)
     except Rejected:
         raise
     except LookupFailed as failure:
-        reply = _fall_back(call, offline, str(failure))
+        reply = replace(_fall_back(call, offline, copy), failure=str(failure))
         if reply.found is None and not isinstance(failure, Unreachable):
             raise
         return reply
@@ -100,14 +108,19 @@ def _read_reply(call: Call, live: Callable[[], Found]) -> Found:
         raise LookupFailed(f"{etiquette.host_of(call.address)} sent a reply of an unknown shape.") from error
 
 
-def _fall_back(call: Call, offline: Callable[[], Found | None], failure: str = "") -> Reply:
+def _fall_back(call: Call, offline: Callable[[], Found | None], copy: Callable[[], Reply] | None) -> Reply:
+    """What the service once said stands before a copy, and a copy's hits before what was compiled."""
     fixture = _best_fixture(call)
     if fixture and fixture.recorded:
         day = f"{fixture.recorded:%Y-%m-%d}"
-        return Reply(fixture.found, f"recorded {day}", retrieved=day, failure=failure)
-    if fixture:
-        return Reply(fixture.found, COMPILED_FIXTURE, failure=failure)
-    return Reply(offline(), COMPILED, failure=failure)
+        return Reply(fixture.found, f"recorded {day}", retrieved=day)
+    if copy and (((reply := copy()).copy and reply.found) or not fixture):
+        return reply
+    return (
+        Reply(fixture.found, COMPILED_FIXTURE, partial=True)
+        if fixture
+        else Reply(offline(), COMPILED, partial=True)
+    )
 
 
 def _best_fixture(call: Call) -> Fixture | None:

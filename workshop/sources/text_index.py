@@ -67,12 +67,12 @@ def _columns(entry: Entry) -> tuple[int, str, str, str]:
     return entry.id, first, others, rest
 
 
-def expression(database: sqlite3.Connection, query: str) -> str:
+def expression(database: sqlite3.Connection, query: str, most_slips: int = 2) -> str:
     """A search in the index's own language. Only letters and digits get into it."""
     terms = []
     for term in query.split():
         for word in words(term):
-            near = near_words(database, word) if term.endswith("~") else []
+            near = near_words(database, word, most_slips) if term.endswith("~") else []
             terms.append(any_of([word, *near], f'{{heading variants}}: "{word}"*'))
     return " AND ".join(terms)
 
@@ -89,12 +89,12 @@ def ids(database: sqlite3.Connection, search: str, among: range = ANY_ID, most: 
     return [id for (id,) in found]
 
 
-def near_words(database: sqlite3.Connection, word: str) -> list[str]:
+def near_words(database: sqlite3.Connection, word: str, most_slips: int = 2) -> list[str]:
     """The index's words within one slip of this one, or within two if it has six letters or more."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    slips = 2 if len(word) >= 6 else 1
+    slips = most_slips if len(word) >= 6 else 1
     pieces = list(set(_pieces(word, slips)))
     query = f"SELECT words FROM spellings WHERE piece IN ({', '.join('?' * len(pieces))})"
     filed = " ".join(text for (text,) in database.execute(query, pieces)).split()

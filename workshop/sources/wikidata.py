@@ -6,10 +6,11 @@ from typing import Any
 
 from workshop import settings
 from workshop.errors import LookupFailed
-from workshop.records.record import Record, one_date, year
-from workshop.sources import arguments, endpoints, mediawiki, offline
+from workshop.records.record import Record, one_date, spoken, year
+from workshop.sources import arguments, endpoints, gnd_copy, mediawiki, offline
 from workshop.sources import wikidata_rows as parts
 from workshop.sources.recordings import Call, Found, Reply, Row, filled, look_up, rows_in
+from workshop.sources.store import Store, as_found
 
 HITS = 5
 BATCH = 50
@@ -86,7 +87,7 @@ def _batch(numbers: list[str]) -> list[Row]:
     """After a failure, a number that the offline data lacks must not look like one without links."""
     reply = _links(numbers)
     rows = reply.rows
-    if reply.failure and not reply.retrieved and len(rows) < len(numbers):
+    if reply.failure and reply.partial and len(rows) < len(numbers):
         raise LookupFailed(reply.failure)
     return rows
 
@@ -97,7 +98,25 @@ def _single_values(row: Row) -> Row:
 
 def _links(numbers: list[str]) -> Reply:
     call = Call("linked_ids", "wikidata", {"gnd": " ".join(numbers)})
-    return look_up(call, lambda: _ask_for_links(numbers), lambda: _links_offline(numbers))
+    return gnd_copy.look_up(
+        call,
+        lambda: _ask_for_links(numbers),
+        lambda store: _links_in_copy(store, numbers),
+        lambda: _links_offline(numbers),
+    )
+
+
+def _links_in_copy(store: Store, numbers: list[str]) -> Found | None:
+    """What the GND's own records say under `sameAs`."""
+    records = [one for number in numbers for one in store.holding("gnd", number) if len(one.identifiers) > 1]
+    rows = [
+        filled(
+            label=spoken(one.name) if one.type == "Person" else one.name, gnd=one.gnd, wikidata=one.wikidata
+        )
+        | filled(hls=one.hls, viaf=one.viaf, bnf=one.bnf, birth=year(one.birth), death=year(one.death))
+        for one in dict.fromkeys(records)
+    ]
+    return Found(rows) if rows else None
 
 
 def _item_query(*patterns: str) -> str:
@@ -148,7 +167,12 @@ def _links_offline(numbers: list[str]) -> Found | None:
 def holders(value: str, kinds: list[str]) -> Reply:
     """The records of the items that have this identifier, as any of these kinds."""
     call = Call("wikidata_item", "wikidata", {"identifier": value, "kinds": " ".join(kinds)})
-    return look_up(call, lambda: _ask_for_holders(value, kinds), lambda: _holders_offline(value, kinds))
+    return gnd_copy.look_up(
+        call,
+        lambda: _ask_for_holders(value, kinds),
+        lambda store: as_found([one for kind in kinds for one in store.holding(kind, value)]),
+        lambda: _holders_offline(value, kinds),
+    )
 
 
 def holders_query(value: str, kinds: list[str]) -> str:
@@ -187,4 +211,4 @@ def item_record(item: str, rows: list[Row]) -> Record:
 
 def _holders_offline(value: str, kinds: list[str]) -> Found | None:
     known = [record for record in offline.everything() if any(value in record.values(kind) for kind in kinds)]
-    return Found([record.as_row() for record in known]) if known else None
+    return as_found(known)

@@ -1,0 +1,27 @@
+"""`workshop import-gnd`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+def command(
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="lobid's format=jsonl, plain or gzip.")],
+    complete: Annotated[
+        bool, Option("--complete", help="The files are the whole GND: ask the copy first, and send nothing.")
+    ] = False,
+) -> None:
+    """Make or update a local copy of the GND, for work without a network.
+
+    Get a file from lobid, for example all persons: https://lobid.org/gnd/search?q=type:Person&format=jsonl
+    The copy goes into the data folder, or where WORKSHOP_GND_COPY says.
+    """
+    from workshop.display import show_notice
+    from workshop.errors import WorkshopError
+    from workshop.sources.gnd_import import import_gnd
+
+    try:
+        show_notice(import_gnd(*files, complete=complete).described())
+    except KeyboardInterrupt:
+        raise WorkshopError("Interrupted. Nothing was changed.") from None

@@ -1,0 +1,166 @@
+"""The local copy of the GND: where it is, what it holds, and when it answers. `gnd_import` makes it."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote
+
+from workshop import settings
+from workshop.errors import ToolError
+from workshop.sources import recordings
+from workshop.sources.recordings import Call, Found, Reply
+from workshop.sources.store import Store
+
+VERSION = 1
+APPLICATION = int.from_bytes(b"GNDc")
+FILE = "gnd.sqlite"
+SUFFIXES = (".sqlite", ".sqlite3", ".db")
+
+
+@dataclass(frozen=True)
+class Copy:
+    path: Path
+    complete: bool
+    day: str
+    """Of the download."""
+    updated: str
+    """Of the latest download that was added to it."""
+    counts: dict[str, int]
+    """How many records it has of each type."""
+
+    def __str__(self) -> str:
+        later = f", updated {self.updated}" if self.updated > self.day else ""
+        return f"the {'complete' if self.complete else 'partial'} local copy of the GND of {self.day}{later}"
+
+    def described(self) -> str:
+        use = (
+            "It is asked in place of lobid, and nothing is sent."
+            if self.complete
+            else "It answers when lobid cannot."
+        )
+        return f"{self.path} is {self}, with {sum(self.counts.values()):,} records. {use}"
+
+
+def location() -> Path:
+    """The setting may name the file or its folder."""
+    place = settings.gnd_copy().expanduser()
+    return (
+        place
+        if place.is_file() or (place.suffix.lower() in SUFFIXES and not place.is_dir())
+        else place / FILE
+    )
+
+
+def current() -> Copy | None:
+    """The copy to use. Replays and recordings use none, so that they are the same on every machine."""
+    if settings.pinned() or settings.recording_folder():
+        return None
+    path = location()
+    if copy := at(path):
+        return copy
+    if not (path.parent.is_dir() or settings.offline() or settings.gnd_copy() == settings.data_folder()):
+        # It may be a complete one on a stick that is not plugged in. Then no name may go to lobid.
+        raise ToolError(
+            f"WORKSHOP_GND_COPY names {path.parent}, which is not there. Connect it, or unset that."
+        )
+    return None
+
+
+def at(path: Path) -> Copy | None:
+    try:
+        state = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise _unreadable(path, error) from None
+    return _read(path, state.st_mtime_ns, state.st_size, state.st_ino)
+
+
+@lru_cache(maxsize=4)
+def _read(path: Path, *_state: int) -> Copy:
+    with opened(path) as store:
+        query = "SELECT * FROM pragma_application_id, pragma_user_version"
+        application, version = store.database.execute(query).fetchone()
+        if application != APPLICATION:
+            raise ToolError(
+                f"{path} is no copy of the GND. Move it away, or set WORKSHOP_GND_COPY to another place."
+            )
+        if version > VERSION:
+            raise ToolError(f"{path} has format version {version}. Upgrade workshop to read it.")
+        about = json.loads(store.database.execute("SELECT json FROM about").fetchone()[0])
+    return Copy(path, about["complete"], about["day"], about["updated"], about["counts"])
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Store]:
+    """Without a lock or a journal, so the folder may be read-only. A copy is replaced, never changed."""
+    address = path.absolute().as_posix()
+    uri = f"file://{'' if address.startswith('/') else '/'}{quote(address, safe='/:')}?mode=ro&immutable=1"
+    try:
+        with closing(sqlite3.connect(uri, uri=True)) as database:
+            yield Store(database)
+    except (sqlite3.Error, json.JSONDecodeError) as error:
+        raise _unreadable(path, error) from None
+
+
+def _unreadable(path: Path, error: Exception) -> ToolError:
+    return ToolError(f"The copy of the GND, {path}, cannot be read ({error}). Delete it and import it again.")
+
+
+def look_up(
+    call: Call,
+    live: Callable[[], Found],
+    in_copy: Callable[[Store], Found | None],
+    in_extract: Callable[[], Found | None],
+) -> Reply:
+    """A complete copy answers in the service's place. A partial one stands before the extract."""
+    copy = current()
+    if not copy:
+        return recordings.look_up(call, live, in_extract)
+
+    def from_copy() -> Reply:
+        with opened(copy.path) as store:
+            reply = Reply(in_copy(store), f"from {copy}", retrieved=copy.day, copy=str(copy), partial=True)
+        if _knows_all(copy, call):
+            return replace(reply, found=reply.found or Found([]), partial=False)
+        return _with_extract(reply, in_extract())
+
+    return from_copy() if copy.complete else recordings.look_up(call, live, in_extract, from_copy)
+
+
+def _knows_all(copy: Copy, call: Call) -> bool:
+    """Not of Wikidata, and not of a type of which it has no record at all."""
+    type = call.arguments.get("type")
+    return copy.complete and call.service == "gnd" and (not type or type in copy.counts)
+
+
+def _with_extract(reply: Reply, extract: Found | None) -> Reply:
+    """Importing a copy must not hide what was found offline before."""
+    own = {row.get("gnd") for row in reply.rows}
+    if not (added := [row for row in (extract.results if extract else []) if row.get("gnd") not in own]):
+        return reply
+    if not reply.found:
+        return Reply(extract, recordings.COMPILED, partial=True)
+    both = f"{reply.copy} and the offline extract"
+    return replace(
+        reply, found=replace(reply.found, results=reply.rows + added), source=f"from {both}", copy=both
+    )
+
+
+def state() -> tuple[Literal["OK", "NOTE", "FIX"], str]:
+    """For `workshop doctor`."""
+    try:
+        copy = current()
+    except ToolError as error:
+        return "FIX", str(error)
+    if copy:
+        return "OK", copy.described()
+    return (
+        "NOTE",
+        f"There is none at {location()}. For your own names offline, see `workshop import-gnd --help`.",
+    )

@@ -1,0 +1,136 @@
+"""Making the local copy. It is built beside the earlier one, and takes its place only when it is whole."""
+
+import json
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from datetime import date
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
+
+from workshop.display import show_notice
+from workshop.display.progress import progress
+from workshop.errors import WorkshopError
+from workshop.sources import gnd_copy
+from workshop.sources.dumps import read_dump
+from workshop.sources.gnd_copy import Copy
+from workshop.sources.store import Line, Store
+
+MEGABYTE = 2**20
+# No journal is needed for a file that is thrown away if anything goes wrong.
+SETUP = f"""
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+PRAGMA cache_size = -100000;
+PRAGMA application_id = {gnd_copy.APPLICATION};
+PRAGMA user_version = {gnd_copy.VERSION};
+DROP TABLE IF EXISTS about;
+CREATE TABLE about (json TEXT NOT NULL);
+"""
+
+
+def import_gnd(*files: str | Path, complete: bool = False) -> Copy:
+    """Add the records of lobid's bulk files to the local copy, or bring them up to date.
+
+    `complete` says that the files are the whole GND. A complete copy stays so when more is added.
+    """
+    paths, target = [Path(file).expanduser() for file in files], gnd_copy.location()
+    if missing := [path for path in paths if not path.is_file()]:
+        raise WorkshopError(f"There is no file {missing[0]}.")
+    try:
+        with _draft_for(target) as draft:
+            copy = _build(draft, paths, target, complete)
+            _put_in_place(draft, target)
+    except (OSError, sqlite3.Error) as error:
+        raise WorkshopError(
+            f"The copy could not be made in {target.parent}: {error}. Is the disk full or read-only? "
+            "WORKSHOP_GND_COPY can name another place. Nothing was changed."
+        ) from None
+    except WorkshopError as error:
+        raise WorkshopError(f"{error} Nothing was changed.") from None
+    return copy
+
+
+@contextmanager
+def _draft_for(target: Path) -> Iterator[Path]:
+    """Always the same name, so that what a killed import has left is cleared away by the next."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f"{target.name}.draft")
+    try:
+        held = FileLock(target.with_name(f".{target.name}.lock")).acquire(timeout=0)
+    except Timeout:
+        raise WorkshopError(f"Another import into {target} is running. Wait for it to end.") from None
+    with held:
+        draft.unlink(missing_ok=True)
+        try:
+            yield draft
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _build(draft: Path, paths: Sequence[Path], target: Path, complete: bool) -> Copy:
+    if earlier := gnd_copy.at(target):
+        shutil.copyfile(earlier.path, draft)
+    with closing(sqlite3.connect(draft)) as database:
+        database.executescript(SETUP)
+        store = Store(database)
+        kept = store.add(_lines(paths))
+        counts = store.counts()
+        if not counts or kept == sum(counts.values()):
+            raise WorkshopError("The files hold no record.")
+        if kept and complete:
+            show_notice(
+                f"{kept:,} earlier records are not in these files. To be rid of them, delete the copy first."
+            )
+        with progress("Indexing records") as update:
+            store.index(lambda done: update(done, sum(counts.values())))
+        days = _days(paths, earlier if kept and not complete else None)
+        copy = Copy(target, complete or bool(earlier and earlier.complete), min(days), max(days), counts)
+        about = {field: value for field, value in vars(copy).items() if field != "path"}
+        database.execute("INSERT INTO about VALUES (?)", [json.dumps(about)])
+        database.commit()
+    return copy
+
+
+def _lines(paths: Sequence[Path]) -> Iterator[Line]:
+    nameless: list[str] = []
+    for path in paths:
+        yield from _with_bar(path, nameless)
+    if nameless:
+        show_notice(f"{len(nameless)} records have no name and were passed over, first {nameless[0]}.")
+
+
+def _with_bar(path: Path, nameless: list[str]) -> Iterator[Line]:
+    size = path.stat().st_size // MEGABYTE + 1
+    with progress(f"Reading {path.name}, in MB") as update:
+        yield from read_dump(path, lambda done: update(done // MEGABYTE, size), nameless)
+        update(size, size)
+
+
+def _days(paths: Sequence[Path], added_to: Copy | None) -> list[str]:
+    """A file was downloaded on the day it was last written. A copy is as old as its oldest part."""
+    days = [min(date.fromtimestamp(path.stat().st_mtime), date.today()).isoformat() for path in paths]
+    return [*days, added_to.day, added_to.updated] if added_to else days
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    with suppress(OSError):
+        shutil.copymode(target, draft)
+    _replace(draft, target)
+
+
+@retry(
+    retry=retry_if_exception_type(PermissionError),
+    wait=wait_fixed(0.05),
+    stop=stop_after_delay(10),
+    reraise=True,
+)
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while a search is reading the earlier copy."""
+    draft.replace(target)
