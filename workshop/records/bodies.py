@@ -66,7 +66,7 @@ def _split(text: str) -> list[str]:
     return words_of(ELIDED.sub(" ", DOTTED.sub(lambda found: found[0].replace(".", "") + " ", text)))
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=50_000)
 def other_name(text: str) -> Title:
     core = tuple(SAINT.get(word, word) for word in map(key, bare_words(text)))
     number = next(filter(None, found.groups())) if (found := COUNT.search(text)) else "0"

@@ -14,6 +14,7 @@ Words = tuple[str, ...]
 
 NO_NAMES = PARTICLES | NEVER_NAMES
 APOSTROPHES = str.maketrans("’‘ʼ`´′", "''''''", "ʹʺʻʾʿ")
+PLAIN = re.compile("[ -_a-zÀ-ÿ]*")
 MARKS = re.compile("[\u0300-\u036f\ufe20-\ufe2f]")
 SHORT_PARTICLE = re.compile(r"\b(?:v\.|[dD]'\s*)|(?<= )v$")
 JOINED_INITIALS = re.compile(r"(?<=, )(?![IVX]+$|JR$)[B-DF-HJ-NP-TV-XZ]{2,3}$")
@@ -27,7 +28,7 @@ OTHER_SURNAME = re.compile(
 NUMERAL = re.compile(r"(?<=[\w,] )(?=[IVX])(X{0,3}(?:IX|IV|V?I{0,3}))(?![\w'-])\.?")
 ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 ROMANISED = re.compile(
-    r"[čšžāēīōūėĭûḥṭṣṿḳʹʺʻʿ\ufe20]|\w{2}(?:[eo](?:va?|ff)|sk(?:ij|ii|y|aja|aya)|[eo](?:vich|witsch|vitch)"
+    r"[čšžāēīōūėĭûḥṭṣṿḳʹʺʻʿ\ufe20]|(?<=\w\w)(?:[eo](?:va?|ff)|sk(?:ij|ii|y|aja|aya)|[eo](?:vich|witsch|vitch)"
     r"|vili|ou?los)\b",
     re.IGNORECASE,
 )
@@ -66,22 +67,22 @@ class Name(NamedTuple):
     generation: Words = ()
     romanised: bool = False
     """It looks as if it came from another script, and so has many spellings."""
-
-    @property
-    def numeral(self) -> int:
-        return max(reading.numeral for reading in self.readings)
+    numeral: int = 0
+    """Of any reading."""
 
 
 def words_of(text: str) -> list[str]:
     """The words as typed. An apostrophe stays in its word."""
-    return WORD.findall(text if text.isascii() else _tidy(text))
+    return WORD.findall(_tidy(text))
 
 
 def _tidy(text: str) -> str:
+    if PLAIN.fullmatch(text):
+        return text
     return MARKS.sub("", unicodedata.normalize("NFC", text)).translate(APOSTROPHES)
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def key(word: str) -> str:
     """The spelling in which a word is compared."""
     return fold(word).replace("'", "")
@@ -104,7 +105,7 @@ def _generation(text: str) -> tuple[str, Words]:
     return text, tuple(found)
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def personal_name(text: str) -> Name:
     romanised = bool(ROMANISED.search(unicodedata.normalize("NFC", text)))
     text = _tidy(text)
@@ -112,12 +113,13 @@ def personal_name(text: str) -> Name:
     text = QUALIFIER.sub(" ", OTHER_SURNAME.sub(" ", text) if other_surnames else text).strip()
     text, generation = _generation(titles.DEGREE.sub(" ", text))
     text = JOINED_INITIALS.sub(lambda found: " ".join(found[0]), text.strip(" ,"))
+    parts = _parts(text)
     readings = [reading for form in _forms(text) for reading in _with_numeral(form)]
     readings += [other for surname in other_surnames for other in _renamed(readings, surname)]
-    words = tuple(word for part in _parts(text) for word in map(key, part))
-    particle = any(key(word) in PARTICLES - set(words) for word in WORD.findall(text))
-    particle = particle or bool(SHORT_PARTICLE.search(text))
-    return Name(words, _marked(readings, text), particle, generation, romanised)
+    words, numeral = sum(parts, ()), max(reading.numeral for reading in readings)
+    left_out = PARTICLES.intersection(map(key, WORD.findall(text))).difference(words)
+    particle = bool(left_out or SHORT_PARTICLE.search(text))
+    return Name(words, _marked(readings, text), particle, generation, romanised, numeral)
 
 
 def _forms(text: str) -> list[str]:
@@ -126,10 +128,16 @@ def _forms(text: str) -> list[str]:
     return [bare, text] if bare != text and len(_without_particles(bare)) > 1 else [text]
 
 
-def _parts(text: str) -> list[list[str]]:
-    """The words between the commas."""
+@lru_cache(maxsize=8)
+def _parts(text: str) -> tuple[Words, ...]:
+    """The folded words between the commas."""
     first, *others = text.split(",")
-    return [_without_particles(first) or WORD.findall(first), *map(_without_particles, others)]  # Le, Thanh
+    return _keys(first) or tuple(map(key, WORD.findall(first))), *map(_keys, others)  # Le, Thanh
+
+
+@lru_cache(maxsize=50_000)
+def _keys(text: str) -> Words:
+    return tuple(map(key, _without_particles(text)))
 
 
 def _with_numeral(text: str) -> list[Reading]:
@@ -157,11 +165,9 @@ def roman(numeral: str) -> int:
     return sum(-one if one < after else one for one, after in zip(values, [*values[1:], 0], strict=True))
 
 
-def _readings(parts: list[list[str]], regnal: bool = False) -> list[Reading]:
+def _readings(keys: tuple[Words, ...], regnal: bool = False) -> list[Reading]:
     """Without the titles, and word for word."""
-    keys = [tuple(map(key, part)) for part in parts]
-    bare = _without_ranks(keys)
-    if bare == keys:
+    if RANKS.keys().isdisjoint(sum(keys, ())) or (bare := _without_ranks(keys)) == keys:
         return _cuts(keys, regnal)
     left_out = [word for part, kept in zip(keys, bare, strict=True) for word in part if word not in kept]
     ranks = frozenset(RANKS[word] for word in left_out)
@@ -172,14 +178,14 @@ def _readings(parts: list[list[str]], regnal: bool = False) -> list[Reading]:
     return _cuts(keys, regnal) + untitled if surname_alone else untitled + _cuts(keys, regnal)
 
 
-def _without_ranks(parts: list[Words]) -> list[Words]:
+def _without_ranks(parts: tuple[Words, ...]) -> tuple[Words, ...]:
     """The last word before a comma is a name, whatever else it could be: `Oskar Maria Graf`."""
     first, *others = parts
     kept = tuple(word for word in first[:-1] if word not in RANKS) + first[-1:]
-    return [kept, *(tuple(word for word in part if word not in RANKS) for part in others)]
+    return kept, *(tuple(word for word in part if word not in RANKS) for part in others)
 
 
-def _cuts(parts: list[Words], regnal: bool) -> list[Reading]:
+def _cuts(parts: tuple[Words, ...], regnal: bool) -> list[Reading]:
     first, *others = parts
     if others := [part for part in others if part]:
         whole = Reading(first, sum(others, ()))
@@ -192,7 +198,7 @@ def _cuts(parts: list[Words], regnal: bool) -> list[Reading]:
 
 def _renamed(readings: list[Reading], surname: str) -> list[Reading]:
     """Johanna Spyri, née Heusser, is also Johanna Heusser and Johanna Spyri-Heusser."""
-    other, usual = tuple(map(key, _without_particles(surname))), readings[0]
+    other, usual = _keys(surname), readings[0]
     return [usual._replace(surname=words) for words in (other, usual.surname + other, other + usual.surname)]
 
 

@@ -39,7 +39,7 @@ def _parted_otherwise(typed: Name, recorded: Name) -> Fit:
 
 def _latinised(ours: Words, theirs: Words) -> bool:
     """Lauro Quirini is Laurus Quirinus."""
-    if not any(all(word.endswith("us") for word in words) for words in (ours, theirs)):
+    if "usus" not in (ours[0][-2:] + ours[-1][-2:], theirs[0][-2:] + theirs[-1][-2:]):
         return False
     one, other = (sorted(re.sub("i?(?:us|o)$|i$", "", word) for word in words) for words in (ours, theirs))
     return one == other

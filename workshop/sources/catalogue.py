@@ -29,8 +29,8 @@ def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
 
 def _bearers(name: str, type: str | None, fuzzy: bool) -> list[Record]:
     words = queries(name, type or "").first
-    fitting = [record for record in gnd.first_page(words, type, fuzzy) if fit_of(name, record)]
-    return sorted(fitting, key=lambda record: -fit_of(name, record))[: gnd.HITS]
+    fits = {record: fit_of(name, record) for record in gnd.first_page(words, type, fuzzy)}
+    return sorted(filter(fits.get, fits), key=lambda record: -fits[record])[: gnd.HITS]
 
 
 def _hit(name: str, record: Record) -> Row:

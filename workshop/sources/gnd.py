@@ -113,7 +113,7 @@ def hits(suggestions: list[Row]) -> Found:
 
 
 def _suggest_locally(store: Store, words: str, type: str, detail: str) -> Found | None:
-    found = store.best(words, type)
+    found = store.best(words, type) or [one for one in store.holding("gnd", words) if one.type == type]
     if detail:  # a poet is found as a writer too, if the name has few bearers
         narrowed = store.best(words, type, text_index.words(" ".join(_detail_words(detail))))
         found = list(dict.fromkeys([one for one in found if has_detail(one, detail)] + narrowed))

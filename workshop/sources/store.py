@@ -11,7 +11,7 @@ from workshop.sources.fixture_files import Found
 from workshop.sources.text_index import Entry, words
 
 TYPE_STEP, LENGTH_STEP = 2**40, 2**32
-RANKED = 100
+RANKED = 60
 _AS_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS records (id INTEGER PRIMARY KEY, gnd TEXT NOT NULL UNIQUE, row TEXT NOT NULL);
@@ -24,6 +24,8 @@ DELETE FROM records WHERE id IN (
 );
 DELETE FROM merged WHERE EXISTS (SELECT 1 FROM records WHERE records.gnd = former);
 """
+# One index for each other authority, over the records that have its identifier.
+BY_IDENTIFIER = "json_extract(row, '$.{kind}')"
 BY_NUMBER = """
 WITH RECURSIVE numbers (gnd) AS (
     VALUES (?) UNION SELECT merged.gnd FROM numbers JOIN merged ON former = numbers.gnd
@@ -48,15 +50,9 @@ def _ids_of(type: str) -> range:
     return range(place * TYPE_STEP, (place + 1) * TYPE_STEP)
 
 
-def _as_word(kind: str, value: str) -> str:
-    """An identifier as one word of the index: `hls0012274`."""
-    return "".join(words(f"{kind}0{value}"))
-
-
 def _entry(id: int, record: Record) -> Entry:
     places = [record.birthplace, record.deathplace, *record.places, *record.values("held")]
-    numbers = [_as_word(kind, getattr(record, kind)) for kind in IDENTIFIERS[1:] if getattr(record, kind)]
-    other = [record.life, *record.occupations, record.author, record.gnd, *places, *numbers]
+    other = [record.life, *record.occupations, record.author, *places]
     return Entry(id, (record.name, *record.variants), " ".join(other))
 
 
@@ -95,6 +91,11 @@ class Store:
 
     def index(self, report: Callable[[int], None] = lambda done: None) -> None:
         """Searches need this after `add`."""
+        for kind in IDENTIFIERS[1:]:
+            value = BY_IDENTIFIER.format(kind=kind)
+            self.database.execute(
+                f"CREATE INDEX IF NOT EXISTS {kind} ON records ({value}) WHERE {value} NOT NULL"
+            )
         text_index.build(self.database, self._entries(report))
 
     def _entries(self, report: Callable[[int], None]) -> Iterator[Entry]:
@@ -147,6 +148,6 @@ class Store:
 
     def holding(self, kind: str, value: str) -> list[Record]:
         """The records that have an identifier. A merged GND number gives its successor."""
-        if kind == "gnd":
-            return [Record.from_row(json.loads(row)) for (row,) in self.database.execute(BY_NUMBER, [value])]
-        return self.records(self._ids(text_index.any_of([_as_word(kind, value)]), "", RANKED))
+        other = f"SELECT row FROM records WHERE {BY_IDENTIFIER.format(kind=kind)} = ?"
+        rows = self.database.execute(BY_NUMBER if kind == "gnd" else other, [value])
+        return [Record.from_row(json.loads(row)) for (row,) in rows]

@@ -15,12 +15,14 @@ WORD = re.compile(r"[^\W_]+")
 UNWRITTEN = re.compile(r"(?<=[aou])e|[ʹʺʻʾʿ\ufe20-\ufe2f]")
 APOSTROPHE = re.compile("['’ʼ]")
 ANY_ID = range(2**62)
+# Without `prefix`, a search for Johann would first gather every Johann, Johanna and Johannes.
 SCHEMA = """
 DROP TABLE IF EXISTS vocabulary;
 DROP TABLE IF EXISTS words;
 DROP TABLE IF EXISTS spellings;
 CREATE VIRTUAL TABLE words USING fts5(
-    heading, variants, other, content='', detail=column, columnsize=0, tokenize=ascii
+    heading, variants, other, content='', detail=column, columnsize=0, tokenize=ascii,
+    prefix='1 2 3 4 5 6 7 8 9'
 );
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(words, row);
 CREATE TABLE spellings (piece TEXT PRIMARY KEY, words TEXT NOT NULL);
