@@ -32,6 +32,8 @@ SAME, SHORTER, TYPO, LOOSE, SURNAME, NONE = sorted(Fit, reverse=True)
         ("Ferdinand Graf von Zeppelin", "Zeppelin, Ferdinand von", SAME),
         ("Oskar Maria Graf", "Graf, Oskar Maria", SAME),
         ("Oskar Maria Graf", "Maria, Oskar", LOOSE),
+        ("König-Muster, Ada", "Muster, Ada", LOOSE),
+        ("Muster, Ada Regina", "Muster, Ada", LOOSE),
         ("KAISER Georg", "Kaiser, Georg", SAME),
         ("Frisch, Max.", "Frisch, Max", SAME),
         ("Mann, Erik.", "Mann, Erika", LOOSE),

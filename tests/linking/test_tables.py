@@ -159,8 +159,9 @@ def test_ditto_marks_in_a_tsv_file_are_data(link):
     assert result.counts == {"suggested": 4}
 
 
-def test_the_column_and_the_output_need_not_be_named(tmp_path):
-    (tmp_path / "autori.csv").write_text("Nome;Cognome\nMax;Frisch\n")
+@pytest.mark.parametrize("header", ["Nome;Cognome", "Name;Surname"])
+def test_the_column_and_the_output_need_not_be_named(tmp_path, header):
+    (tmp_path / "autori.csv").write_text(f"{header}\nMax;Frisch\n")
     result = link_names(tmp_path / "autori.csv", use_model=False)
     assert (result.out.name, result.names, result.rows[0].suggested_gnd) == (
         "autori-linked.csv",

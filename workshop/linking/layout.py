@@ -141,7 +141,9 @@ def _name_places(table: Table) -> tuple[int, int | None]:
     surname, forename = _first_called(table, SURNAME), _first_called(table, FORENAME)
     if is_called(header, FORENAME) or (is_called(header, NAME) and forename is None):
         return (table.column, None) if surname is None else (surname, table.column)
-    return table.column, forename if is_called(header, NAME) or is_called(header, SURNAME) else None
+    if is_called(header, SURNAME):
+        return table.column, _first_called(table, NAME) if forename is None else forename
+    return table.column, forename if is_called(header, NAME) else None
 
 
 def _type_place(table: Table) -> int | None:

@@ -20,6 +20,7 @@ SHORT_PARTICLE = re.compile(r"\b(?:v\.|[dD]'\s*)|(?<= )v$")
 JOINED_INITIALS = re.compile(r"(?<=, )(?![IVX]+$|JR$)[B-DF-HJ-NP-TV-XZ]{2,3}$")
 ABBREVIATED = re.compile(r"([^\W\d_]{3,})\.")
 WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+HYPHENATED = re.compile(r"\w+(?=-\w)|(?<=\w-)\w+")
 QUALIFIER = re.compile(r"[(<\[].*?[)>\]]")
 OTHER_SURNAME = re.compile(
     r",? \(?(?:geb(?:orene?r?|\.)?|née?|born|nata|verh(?:eiratete|\.)|verw(?:itwete|\.)|épouse) "
@@ -115,6 +116,8 @@ def personal_name(text: str) -> Name:
     text = JOINED_INITIALS.sub(lambda found: " ".join(found[0]), text.strip(" ,"))
     parts = _parts(text)
     readings = [reading for form in _forms(text) for reading in _with_numeral(form)]
+    if "-" in text and not RANKS.keys().isdisjoint(map(key, HYPHENATED.findall(text))):  # Anna König-Meier
+        readings = [reading for reading in readings if not reading.ranks] or readings
     readings += [other for surname in other_surnames for other in _renamed(readings, surname)]
     words, numeral = sum(parts, ()), max(reading.numeral for reading in readings)
     left_out = PARTICLES.intersection(map(key, WORD.findall(text))).difference(words)

@@ -41,7 +41,7 @@ ORDER = re.compile(
 WOMEN = folded(
     "frau fräulein frl mme madame mlle mademoiselle mrs miss ms signora lady gräfin comtesse contessa "
     "countess baronin baronne baroness freifrau freiin fürstin herzogin duchesse duchess prinzessin "
-    "princesse princess königin reine queen regina kaiserin impératrice empress marquise schwester soeur "
+    "princesse princess königin reine queen kaiserin impératrice empress marquise schwester soeur "
     "äbtissin"
 )
 """`Frau Stefan Zweig` is his wife."""
@@ -51,19 +51,19 @@ RANKS = {
     for rank, words in {
         "pope": "papst pape papa pope pontifex gegenpapst antipape",
         "emperor": "kaiser kaiserin empereur impératrice emperor empress imperatore imperator",
-        "king": "könig königin roi reine king queen rex regina re rey",
-        "": "heiliger heilige hl st sankt saint ste sainte san santo santa sanctus sancta seliger "
-        "selige beatus "
+        "king": "könig königin roi reine king queen re",
+        "": "heiliger heilige hl st sankt saint ste sainte santa sanctus sancta seliger "
+        "selige "
         "kardinal cardinal cardinale erzbischof bischof évêque archevêque bishop archbishop vescovo "
-        "episcopus archiepiscopus abt abbé abbot abbas abate prior propst praepositus dekan pfarrer pastor "
+        "episcopus archiepiscopus abt abbé abbot abate prior propst praepositus dekan pfarrer pastor "
         "pater père padre bruder frère fra frater magister meister rabbi herr doktor docteur signor lord "
-        "graf comte conte count earl baron barone freiherr frhr ritter chevalier edler fürst kurfürst herzog "
+        "graf comte conte count baron barone freiherr frhr ritter chevalier edler fürst kurfürst herzog "
         "grossherzog erzherzog markgraf landgraf duc duca duke prinz prince principe marquis marchese "
         "vicomte general generalmajor generalleutnant feldmarschall maréchal admiral oberst oberstleutnant "
         "colonel major hauptmann capitaine captain leutnant lieutenant oberleutnant korpskommandant "
         "divisionär bundesrat bundesrätin nationalrat nationalrätin ständerat ständerätin regierungsrat "
         "regierungsrätin landammann bürgermeister hofrat geheimrat präsident président direktor minister "
-        + " ".join(WOMEN - folded("kaiserin impératrice empress königin reine queen regina")),
+        + " ".join(WOMEN - folded("kaiserin impératrice empress königin reine queen")),
     }.items()
     for word in folded(words)
 }

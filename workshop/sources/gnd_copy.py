@@ -39,7 +39,7 @@ class Copy:
 
     def described(self) -> str:
         use = (
-            "It is asked in place of lobid, and nothing is sent."
+            "GND searches and linking use it, and send nothing."
             if self.complete
             else "It answers when lobid cannot."
         )
