@@ -3,7 +3,7 @@
 python -m benchmarks.gnd_copy NAMES [--sizes 100000 1000000]
 
 NAMES is the folder of `benchmarks.linking`. The larger sets are generated, and deleted afterwards.
-A million records need 3 GB of memory for the stand-in. Runs on Linux.
+A million records need 4 GB of memory for the stand-in. Runs on Linux.
 """
 
 import argparse
