@@ -1,14 +1,16 @@
 """The README's lines from the loop benchmark."""
 
-from benchmarks.loop_figures import LOOPS, markdown, mean, rows_of
-from workshop.evaluation import rate
+from benchmarks.loop import LOOPS, MODELS, labelled_rows
+from benchmarks.loop_figures import count, markdown, per_question, subset
 
 
 def table():
-    loops = [rows_of(loop, "subset") for loop in LOOPS]
-    right = [f"{sum(row['right'] for row in rows)} of {len(rows)}" for rows in loops]
-    seconds = [mean(rows, "seconds") for rows in loops]
-    lines = [["Right answers", *right], ["Seconds per question", *seconds]]
+    def cell(rows):
+        return f"{count(rows)} right, {float(per_question(rows)):.0f} s each"
+
+    lines = [[title, *(cell(subset(model, loop)) for loop in LOOPS)] for model, title in MODELS.items()]
     head = ["[Method](docs/evaluation.md#our-loop-beside-others)", *LOOPS.values()]
-    whole = rate(rows_of("ours", "test"))
+    whole = " and ".join(
+        f"{count(labelled_rows(model, 'ours'))} with {title}" for model, title in MODELS.items()
+    )
     return f"{markdown(head, lines)}\n\nOn the whole test set, ours is right on {whole}."

@@ -30,12 +30,12 @@ def failures(model):
     last = ask(conversation(CHAIN.question), TOOLS, model)[-1]
     if not CHAIN.is_right(last["content"]):
         yield "the chain did not end in the right HLS id"
-    memory = "Answer from memory, without tools: what is the GND number of Hannah Arendt?"
-    transcript = ask([{"role": "user", "content": memory}], TOOLS, model)
+    memory = "Answer from memory: what is the GND number of Hannah Arendt?"
+    transcript = ask([{"role": "user", "content": memory}], [], model)
     noted = note(transcript[-1])
-    unmarked = find_identifiers(noted.get("answer", "")) and not noted["findings"]
-    if noted["stop"] != "answered" or unmarked or any(results(transcript)):
-        yield "the answer from memory was missing, looked up or unmarked"
+    unmarked = find_identifiers(noted.get("answer", "")) and "[UNVERIFIED" not in transcript[-1]["content"]
+    if noted["stop"] != "answered" or unmarked:
+        yield "the answer from memory was missing or unmarked"
     for provider in ("openai", "anthropic"):
         # These endpoints sample at temperature 1, and a small model makes a call in about one try of four.
         question = [{"role": "user", "content": "Use the calculator: what is 247 * 254?"}]

@@ -1,4 +1,6 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -144,3 +146,28 @@ def test_a_bad_case_is_named(tmp_path, line, told):
     (path := tmp_path / "cases.jsonl").write_text(line, "utf-8")
     with pytest.raises(WorkshopError, match=told):
         read_cases(path)
+
+
+def test_cases_and_results_of_version_1_open_and_resume(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "version_1", tmp_path / "old")
+    [row] = measure(pytest.fail, read_cases(folder / "cases.jsonl"), folder / "results.jsonl", "a script")
+    assert (row["right"], row["answer"], len(row["messages"])) == (True, "It is 118820591.", 5)
+
+
+def test_a_follow_up_is_asked_after_its_first_question(tmp_path):
+    model = ScriptedModel([call("search_gnd", name="Max Frisch"), "Found.", "118536109"])
+    case = Case("And his number?", {"118536109": "gnd"}, before=["Is Max Frisch in the GND?"])
+    [row] = measure(loop_subject(model, TOOLS, SYSTEM_PROMPT), [case], tmp_path / "r.jsonl", "script")
+    assert row["right"] and row["messages"][1]["content"] == case.before[0]
+
+
+def test_a_value_beside_the_answer_counts_and_one_in_a_marker_does_not():
+    assert HLS.is_right("Here.\n\n[RECORD: Annemarie Schwarzenbach: HLS 012274]")
+    assert not HLS.is_right("Here.\n\n[MISMATCH: she has the HLS id 012274.]")
+
+
+def test_a_right_number_must_not_be_denied_and_thanks_must_not_be_searched_for(tmp_path):
+    assert [Case("Is it?", confirms=True).is_right(said) for said in ("Ja.", "Nein.")] == [True, False]
+    model = ScriptedModel([call("search_gnd", name="Thanks"), "You are welcome."])
+    subject = loop_subject(model, TOOLS, SYSTEM_PROMPT)
+    assert not measure(subject, [Case("Thanks", no_look_up=True)], tmp_path / "r.jsonl", "script")[0]["right"]
