@@ -29,7 +29,7 @@ from workshop.sources import gnd_copy
 from workshop.tools import search_gnd
 
 RESULTS = Path(__file__).parent / "results" / "gnd_copy.json"
-SEED, NAMES, COMPARED, TIMED, REPLY_SECONDS = 11, 10_000, 2000, 200, 0.1
+SEED, NAMES, COMPARED, TIMED, REPLY_SECONDS = 11, 10_000, 2000, 400, 0.1
 # Linux counts a parent's memory toward its child's peak, so the command reports its own.
 MEASURED = """
 import re, sys
@@ -77,27 +77,26 @@ def search_times(rows):
     }
 
 
-def link_command(rows, folder):
+def link_command(rows, parent):
+    folder = Path(tempfile.mkdtemp(dir=parent))  # a job of its own, with nothing to resume
     with (folder / "names.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("name", "type"), *((row["name"], row["type"]) for row in rows)])
     return command("link", folder / "names.csv", "--autonomy", "act", "--no-model")
 
 
-def timed_link(rows):
-    began = time.monotonic()
-    return link(rows), time.monotonic() - began
-
-
 def beside_lobid(lobid, rows, folder):
-    """The same rows through both: the last for the time, and the first for the outcomes."""
+    """The same rows through both: the last for the time, and the first for the outcomes.
+
+    The timed runs are commands. In this process, Python would stop to sweep the stand-in's gigabytes.
+    """
     timed, rows = rows[-TIMED:], rows[:COMPARED]
     with with_copy(folder):
-        seconds, ours = timed_link(timed)[1], link(rows)
+        seconds, ours = link_command(timed, folder)["seconds"], link(rows)
     with online(lobid):
         theirs = link(rows)
     lobid.seconds = REPLY_SECONDS
     with online(lobid):
-        ratio = timed_link(timed)[1] / seconds
+        ratio = link_command(timed, folder)["seconds"] / seconds
     pairs = list(zip(ours, theirs, strict=True))
     return {
         "compared": len(rows),
