@@ -30,8 +30,7 @@ def command(
     from workshop.tools import SYSTEM_PROMPT, TOOLS
 
     supported_setting(0, 0, tolerance)  # an impossible tolerance should fail now, not after an hour
-    # Our own cases are labelled against the offline data: some of their absent people are in the real GND.
-    settings.override(tier=tier, model=model, offline=offline if cases else True)
+    settings.override(tier=tier, model=model, offline=offline)
     chosen = read_cases(cases) if cases else bundled_cases("test")
     asked = required_model()
     name = f"{asked.name} {'with' if recover else 'without'} recovery"
@@ -39,7 +38,9 @@ def command(
     if out.suffix != ".jsonl":
         raise WorkshopError(f"The results are JSON Lines, so {out} should end in .jsonl.")
     subject = loop_subject(asked, TOOLS, SYSTEM_PROMPT, recover=recover)
-    rows = measure(subject, chosen, out, name, repeats)
+    # Our own cases are labelled against the offline data: their absent people are in the GND and its copies.
+    with settings.pin_to_fixtures(not cases):
+        rows = measure(subject, chosen, out, name, repeats)
     tags = sorted(
         {tag for case in chosen for tag in case.tags if any(tag not in other.tags for other in chosen)}
     )
