@@ -66,11 +66,6 @@ def test_every_request_of_a_conversation_begins_with_the_one_before():
         ("HLS id for GND 118997718", form([], "hls"), ["HLS 012274"]),
         ("Is 118536109 Max Frisch?", form("Max Frisch", "gnd"), ["Yes, GND 118536109 is Max Frisch."]),
         (
-            "Is 11850391X Max Frisch?",
-            form("Max Frisch", "gnd"),
-            ["is Hannah Arendt, not Max Frisch", "118536109"],
-        ),
-        (
             "Who wrote Wilhelm Tell?",
             form("Wilhelm Tell", "author", type="Work"),
             ["written by Friedrich Schiller"],
@@ -133,13 +128,24 @@ def test_a_sentence_that_the_records_do_not_support_gives_way_to_the_records(sai
 
 def test_a_wrong_number_is_not_confirmed():
     run = Run([form("Max Frisch", "gnd"), "Yes."], "Is 11850391X the GND number of Max Frisch?")
-    assert run.answer.startswith("No, GND 11850391X is Hannah Arendt, not Max Frisch.")
+    assert run.answer.startswith(
+        "No, GND 11850391X is Hannah Arendt, not Max Frisch.\nMax Frisch: GND 118536109"
+    )
 
 
 def test_a_name_from_memory_is_not_looked_up_and_the_form_is_asked_again():
     run = Run([form("Max Frisch", "gnd"), form("zwingli", "gnd"), "Done."], "zwingli gnd")
     assert run.person.shown == [("search_gnd", {"name": "zwingli", "type": "Person"})]
     assert "zwingli" in run.model.requests[1].format["properties"]["names"]["items"]["enum"]
+
+
+def test_a_name_beside_a_typed_number_is_not_overlooked():
+    run = Run([form([], "gnd"), form("Max Frisch", "gnd")], "Is GND 118536108 Max Frisch?")
+    assert "Max Frisch: GND 118536109" in run.answer
+
+
+def test_a_model_that_reads_nothing_is_not_handed_the_answer():
+    assert "118536109" not in Run([form([], "gnd"), form("Find", "gnd"), "Here."], "Find Max Frisch").answer
 
 
 def test_thanks_are_not_searched_for():

@@ -1,7 +1,7 @@
 """The model's sentence. It stands if the records bear it out; otherwise the records speak for themselves."""
 
 from workshop.checks.markers import line, reviewed
-from workshop.loop.guide.brief import Line, identifier_lines, subject_lines
+from workshop.loop.guide.brief import identifier_lines, subject_lines
 from workshop.loop.guide.form import Wants, read_form
 from workshop.loop.guide.prompt import NO_RECORDS, handing_over, sent
 from workshop.loop.guide.route import Subject
@@ -27,8 +27,10 @@ def answer_from(
     records = "\n".join(one.text for one in lines)
     if any(subject.doubt for subject in named):
         return _state(run, records, "no record is known to be the one meant")
+    if named and reviewed("", run.messages).in_question:  # a small model may say yes even to "No, it is not"
+        return _state(run, records, "the question's number is someone else's, or nobody's")
     reply = _ask(run, records, language)
-    if fault := _fault(reply, run.messages, named, verdicts):
+    if fault := _fault(reply, run.messages, named):
         run.add_draft(reply)
         return _state(run, records, fault)
     return run.finish(
@@ -45,7 +47,7 @@ def _is_an_answer(reply: Message) -> bool:
     return not (calls(reply) or is_empty(reply["content"]) or read_form(reply["content"]))
 
 
-def _fault(reply: Message, messages: list[Message], named: list[Subject], verdicts: list[Line]) -> str:
+def _fault(reply: Message, messages: list[Message], named: list[Subject]) -> str:
     """Why the sentence cannot stand, if it cannot."""
     if not _is_an_answer(reply):
         return "the model gave no answer"
@@ -55,9 +57,6 @@ def _fault(reply: Message, messages: list[Message], named: list[Subject], verdic
     if any(value not in review.question.text for value in marked):
         return "the records do not bear the model's sentence out"
     numbered = [[record for record in subject.records if _has_number_of(record, said)] for subject in named]
-    names_the_owner = any(verdict.values and verdict.is_said_in(said) for verdict in verdicts)
-    if review.in_question and not any(numbered) and not names_the_owner:
-        return "the model's sentence does not put the question's number right"
     if any(len(namesakes) > 1 for namesakes in numbered) and not (review.answer.dates or review.answer.terms):
         return "the model's sentence does not tell the namesakes apart"
     return ""

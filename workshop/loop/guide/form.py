@@ -41,6 +41,8 @@ class Form(NamedTuple):
     type: str = ""
     """Empty for the usual one."""
     which: str = ""
+    text: str = ""
+    """The form as the model wrote it."""
 
 
 def type_parameter(search: Tool) -> Parameter | None:
@@ -114,7 +116,7 @@ def read_form(text: str) -> Form | None:
         list(dict.fromkeys(str(item).strip() for item in filled[key])) for key in ("names", "want")
     )
     language, type, which = (str(filled.get(key) or "") for key in ("language", "type", "which"))
-    return Form(re.sub(r"[^\w -]", "", language)[:20], _without_numbers(names), want, type, which)
+    return Form(re.sub(r"[^\w -]", "", language)[:20], _without_numbers(names), want, type, which, text)
 
 
 def _without_numbers(names: Sequence[str]) -> list[str]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from workshop.loop.guide.form import DATES, Form, type_parameter, types_of
-from workshop.loop.guide.names import other_names
 from workshop.loop.run import Run, by_loop
 from workshop.loop.tool import Tool
 from workshop.records.authorities import has_shape
@@ -58,15 +57,17 @@ class Route:
         self.answered: set[tuple[Tool, str]] = set()  # each tool, with each identifier that it has returned
 
     def follow(
-        self, identifiers: list[str], names: list[str], form: Form
+        self, identifiers: list[str], names: list[str], form: Form, spare: list[str]
     ) -> tuple[list[Subject], list[Subject]]:
-        """What was found for the typed identifiers, and for the names."""
+        """What was found for the typed identifiers, and for the names.
+
+        If none of the names is found, the model may have taken a bystander's, so the `spare` ones are tried.
+        """
         typed = [subject for value in identifiers if (subject := self.by_identifier(value))]
         known = [record for subject in typed for record in subject.records]
         named = [self._named(name, form, known) for name in names]
         if named and all(subject.trouble not in HALTS and not subject.records for subject in named):
-            # The model may have taken a bystander's name. Another counts only if it is found.
-            others = [self._named(name, form, known) for name in other_names(self.question, names)]
+            others = [self._named(name, form, known) for name in spare]
             named += [subject for subject in others if subject.records]
         for subject in named or typed:
             subject.records = [self._completed(record, self.wants, subject) for record in subject.records]
