@@ -1,7 +1,8 @@
 import pytest
 
 from tests.loop.helpers import Person, Run
-from workshop.display import columns, proposal, show_answer, trace
+from workshop.display import columns, proposal, show_answer, table, trace
+from workshop.loop.run import by_loop
 from workshop.models import call
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -26,6 +27,12 @@ def test_a_long_answer_keeps_its_markers_in_the_trace():
     assert "[UNVERIFIED: 1595223-8" in step.result
 
 
+def test_the_way_on_is_not_cut_off_the_end_of_a_run():
+    calls = [f'search_gnd({{"name": "{name}"}}) gave {"a hit " * 30}' for name in "ABCD"]
+    (step,) = trace.steps([by_loop("assistant", "\n".join([*calls, "Carry on."]), {"stop": "model_error"})])
+    assert step.result.splitlines()[4:] == ["Carry on."]
+
+
 @pytest.mark.parametrize(
     ("module", "showing"),
     [
@@ -34,6 +41,7 @@ def test_a_long_answer_keeps_its_markers_in_the_trace():
             proposal,
             lambda: proposal.show_proposal(MARKUP, {MARKUP: f"{MARKUP}\n"}, False, {"recovery": MARKUP}),
         ),
+        (table, lambda: table.show_table([MARKUP], [MARKUP] * 3, [[MARKUP, MARKUP, MARKUP * 3]])),
         (columns, lambda: columns.show_side_by_side(**{MARKUP: MARKUP})),
     ],
 )

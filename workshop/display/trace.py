@@ -40,8 +40,14 @@ def steps(messages: Sequence[Message]) -> Iterator[Step]:
                 call, author, _decision(message), summary(message["content"]), *_extras(proposer, message)
             )
         elif message["role"] == "assistant" or note(message).get("origin") == "loop":
-            text = _clipped(message["content"], LONGEST * 3 if "guide" in note(message) else LONGEST)
-            yield Step(_title(message), _author(message), "", text, *_extras(message))
+            yield Step(_title(message), _author(message), "", _words(message), *_extras(message))
+
+
+def _words(message: Message) -> str:
+    """The loop writes a line for each record or call, and its last line says how to go on."""
+    if note(message).get("origin") == "loop":
+        return "\n".join(_clipped(line, LONGEST * 3) for line in message["content"].splitlines())
+    return _clipped(message["content"], LONGEST * 3 if "guide" in note(message) else LONGEST)
 
 
 def _author(message: Message) -> str:
@@ -107,5 +113,6 @@ def show_trace(messages: Sequence[Message]) -> None:
             f'<li style="{ITEM}"><strong>{escaped(step.proposal)}</strong> <small>{escaped(head)}</small>'
             f"{why}<div>{escaped(step.result)}</div></li>"
         )
-        lines += [f"{number}. {step.proposal}", *(f"   {name}: {text}" for name, text in details.items())]
+        lines.append(f"{number}. {step.proposal}")
+        lines += [f"   {name}: {text}".replace("\n", "\n      ") for name, text in details.items()]
     show(f'<ol aria-label="Trace">{"".join(items)}</ol>', "\n".join(lines))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic
 
+from workshop.display.table import show_table
 from workshop.linking.outcomes import BETWEEN, Cells
 from workshop.linking.quality import Quality
-from workshop.linking.views import show_table
 
 
 @dataclass(frozen=True)
