@@ -2,7 +2,7 @@
 
 from workshop.evaluation.cases import Case, bundled_cases, read_cases
 from workshop.evaluation.runs import Attempt, loop_subject, measure
-from workshop.evaluation.summary import Rate, plot, rate, show_plot
+from workshop.evaluation.summary import Rate, plot, rate, show_mistakes, show_plot
 
 __all__ = [
     "Attempt",
@@ -14,5 +14,6 @@ __all__ = [
     "plot",
     "rate",
     "read_cases",
+    "show_mistakes",
     "show_plot",
 ]

@@ -5,13 +5,16 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from workshop.checks import without_markers
+from workshop.display import show_notice
 from workshop.display.progress import track
 from workshop.errors import ModelError, WorkshopError
 from workshop.evaluation.cases import Case
+from workshop.evaluation.fingerprints import fingerprint
 from workshop.loop import run_tool_loop
 from workshop.models import Model
 from workshop.transcript import Message, calls, note
@@ -38,12 +41,13 @@ Subject = Callable[..., Attempt | str]
 
 def loop_subject(model: Model, tools: Sequence[Callable[..., Any]], system: str, **options: Any) -> Subject:
     """Our loop with every look-up approved. A write stays a suggestion."""
+    offered, chosen = tuple(tools), tuple(options.items())  # as tuples, they are part of its fingerprint
 
     def attempt(*questions: str) -> Attempt:
         messages = [{"role": "system", "content": system}]
         for question in questions:
             asked = [*messages, {"role": "user", "content": question}]
-            messages = run_tool_loop(asked, tools, model, lambda _, arguments: arguments, **options)
+            messages = run_tool_loop(asked, offered, model, lambda _, arguments: arguments, **dict(chosen))
             stop, content = note(messages[-1])["stop"], messages[-1]["content"]
             if stop == "interrupted":
                 raise KeyboardInterrupt
@@ -57,23 +61,43 @@ def loop_subject(model: Model, tools: Sequence[Callable[..., Any]], system: str,
 
 
 def measure(subject: Subject, cases: Sequence[Case], path: Path, name: str, repeats: int = 1) -> list[Row]:
-    """One row for each case and repeat. Rows that `path` already holds are kept, so a rerun resumes."""
+    """One row for each case and repeat. A rerun resumes from `path`, unless the subject has changed."""
     by_question = {case.question: case for case in cases}
     if len(by_question) < len(cases):
         raise WorkshopError("Two cases ask the same question. Use repeats for that.")
-    rows = {(row["question"], row["repeat"]): row for row in read_rows(path)}
-    if others := {row["name"] for row in rows.values()} - {name}:
-        raise WorkshopError(f"{path} holds the results of {others.pop()}, not of {name}. Name another file.")
+    about = {"version": FORMAT_VERSION, "name": name, "subject": fingerprint(subject)}
+    rows = {(row["question"], row["repeat"]): row for row in _earlier_rows(path, about)}
     wanted = [(question, repeat) for repeat in range(repeats) for question in by_question]
-    for question, repeat in track([key for key in wanted if key not in rows], "Measuring"):
-        started = time.perf_counter()
-        attempt = subject(*by_question[question].before, question)
-        row = {"version": FORMAT_VERSION, "name": name, "question": question, "repeat": repeat}
-        row["seconds"] = round(time.perf_counter() - started, 2)
-        row |= asdict(Attempt(attempt) if isinstance(attempt, str) else attempt)
+    missing = [key for key in wanted if key not in rows]
+    if kept := len(wanted) - len(missing):
+        show_notice(f"{kept} of {len(wanted)} runs are taken from {path.name}. Delete it to measure afresh.")
+    for question, repeat in track(missing, "Measuring") if missing else []:
+        row = about | {"question": question, "repeat": repeat} | _attempt(subject, by_question[question])
         rows[question, repeat] = row
         _append(path, judged(row, by_question[question]))
     return [judged(rows[key], by_question[key[0]]) for key in wanted]
+
+
+def _earlier_rows(path: Path, about: Row) -> list[Row]:
+    """A row that does not say which subject gave it is taken to be this one's."""
+    rows = read_rows(path)
+    if others := {row["name"] for row in rows} - {about["name"]}:
+        raise WorkshopError(
+            f"{path} holds the results of {others.pop()}, not of {about['name']}. Name another file."
+        )
+    if all(row.get("subject") in (None, about["subject"]) for row in rows):
+        return rows
+    aside = next(free for n in count(1) if not (free := path.with_stem(f"{path.stem}-{n}")).exists())
+    path.rename(aside)
+    show_notice(f"What is measured has changed, so this starts afresh. The old results are in {aside.name}.")
+    return []
+
+
+def _attempt(subject: Subject, case: Case) -> Row:
+    started = time.perf_counter()
+    attempt = subject(*case.before, case.question)
+    seconds = round(time.perf_counter() - started, 2)
+    return {"seconds": seconds} | asdict(Attempt(attempt) if isinstance(attempt, str) else attempt)
 
 
 def judged(row: Row, case: Case) -> Row:

@@ -8,7 +8,9 @@ from html import escape
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
+from workshop.display.table import show_table
 from workshop.display.text import show
+from workshop.evaluation.cases import Case
 from workshop.evaluation.intervals import verdict, wilson
 from workshop.evaluation.runs import Row
 
@@ -41,6 +43,19 @@ def rate(rows: Sequence[Row]) -> Rate:
     return Rate(sum(fmean(results) for results in runs.values()), len(runs))
 
 
+def show_mistakes(rows: Sequence[Row], cases: Sequence[Case]) -> None:
+    """The cases with a wrong run: what was answered, and what would have been right."""
+    table = []
+    for case in cases:
+        runs = [row for row in rows if row["question"] == case.question]
+        if wrong := [row["answer"] for row in runs if not row["right"]]:
+            expected = case.reference or ", ".join([*case.expect, *case.words])
+            said = " / ".join(dict.fromkeys(wrong))
+            table.append([case.question, said, expected, f"{len(wrong)} of {len(runs)}"])
+    title = f"Wrong: {len(table)} of {len(cases)} cases."
+    show_table([title], ["Case", "Answered", "Expected", "Wrong runs"], table)
+
+
 def plot(rates: Mapping[str, Rate], tolerance: float | None = None) -> "Figure":
     """Each rate as a dot, with its 95% interval as a line."""
     from matplotlib.figure import Figure
@@ -67,4 +82,5 @@ def show_plot(rates: Mapping[str, Rate], tolerance: float | None = None) -> None
     words = "; ".join(f"{name}: {measured}" for name, measured in rates.items())
     plot(rates, tolerance).savefig(picture := io.BytesIO(), format="png", dpi=90, metadata={"Software": None})
     source = f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"
-    show(f'<img alt="Plot of the rates below" src="{source}"><p>{escape(words)}</p>', words)
+    image = f'<img style="max-width:100%" alt="Plot of the rates below" src="{source}">'
+    show(f"{image}<p>{escape(words)}</p>", words)
