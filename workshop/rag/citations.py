@@ -46,6 +46,8 @@ def doubts(question: str, answer: str, passages: Numbered, already_marked: Colle
         found.append("[UNSUPPORTED: the answer cites no passage.]")
     found += unsupported(question, answer, passages, already_marked)
     said = [word for word in telling_words(CITATION.sub(" ", answer)) if word.lower() not in FRAME - VERDICTS]
+    if not words(CITATION.sub(" ", answer)):
+        found.append("[UNSUPPORTED: this is no answer: it says nothing but the citation.]")
     if any(only_title(said, passage) for passage in passages.values()):
         found.append("[UNSUPPORTED: this is no answer: it only repeats the document's title.]")
     if absent := unanswered(question, (cited or passages).values()):

@@ -10,7 +10,7 @@ from workshop.rag.index import Index
 from workshop.transcript import Message, note
 
 # In the tool's description, a small model takes this for what it should search for.
-CITE = "Answer from these passages, and cite each by its number in square brackets."
+CITE = "Now answer in words, and cite each passage by its number in square brackets."
 NOTHING_FOUND = "The search ran, and no passage has any of these words."
 
 
