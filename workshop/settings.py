@@ -27,6 +27,8 @@ SERVICE_URLS = {
     "wikipedia": "https://{lang}.wikipedia.org/w/api.php",
 }
 OLLAMA_PORT = 11434
+REPLAY_MODES = ("auto", "always", "never")
+WORK = "my-work"
 
 _pinned = ContextVar("pinned_to_fixtures", default=False)
 
@@ -71,7 +73,7 @@ def context_tokens() -> int:
 
 
 def replay() -> str:
-    return _choice("WORKSHOP_REPLAY", "auto", "always", "never")
+    return _choice("WORKSHOP_REPLAY", *REPLAY_MODES)
 
 
 def auto_approve() -> bool:
@@ -143,6 +145,16 @@ def recording_folder() -> Path | None:
 def tally_file() -> Path | None:
     """Where `workshop run` collects what happens in a notebook, while it runs."""
     return Path(file) if (file := _text("WORKSHOP_TALLY")) else None
+
+
+def headless() -> bool:
+    """Whether `workshop run` or `record` is running this notebook, so that no person types anything."""
+    return tally_file() is not None
+
+
+def work_folder() -> Path:
+    """Where a lesson keeps its results. A headless run must neither resume nor change a participant's."""
+    return tally.with_name(WORK) if (tally := tally_file()) else Path(WORK)
 
 
 def fixture_folders() -> list[Path]:

@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tests.servers import serving
 from workshop import settings
+from workshop.course.execution import output_text
 
 ARENDT = "What is the GND identifier of Hannah Arendt?"
 ASK = "from workshop.tools import *\nprint(run_tool_loop(conversation('Hi?'), [])[-1]['content'])"
@@ -56,9 +57,9 @@ def lesson(folder, *cells):
 
 
 def test_ask_replays_under_a_notice_and_waits_for_the_decision(workshop):
-    code, said = workshop("ask", ARENDT, "--trace", typed="maybe\ny\n")
+    code, said = workshop("ask", ARENDT, "--trace", typed="?\ny\n")
     assert (code, said.count("Run it?")) == (0, 2)
-    assert all(part in said for part in ["Replay", "The model proposes: search_gnd", "11850391X", "approved"])
+    assert all(part in said for part in ["Replay", "The loop proposes: search_gnd", "11850391X", "approved"])
 
 
 def test_ask_with_nobody_there_runs_nothing(workshop):
@@ -134,6 +135,17 @@ def test_run_fails_on_a_solution_that_does_not_solve_its_exercise(workshop, fold
     code, said = workshop("run", "lesson.ipynb")
     assert code == 1
     assert "solution 1" in said
+
+
+def test_run_types_what_a_cells_metadata_says_there_only_and_reports_what_did_not_occur(workshop, folder):
+    gate = "from workshop.tools import approve\nprint([approve('look', {'n': n}) for n in (1, 2)])"
+    scripts = [{"typed": ["n"]}, {"typed": ["n"] * 3, "shows": {"a sum": "1 + 1 == 3", "no sum": "True"}}, {}]
+    path = lesson(folder, *(new_code_cell(gate, metadata={"workshop": script}) for script in scripts))
+    code, said = workshop("run", "lesson.ipynb", "--write")
+    shown = list(map(output_text, nbformat.read(path, 4).cells))
+    assert (code, said.count("Did not occur"), "this model: a sum" in said) == (0, 1, True)
+    assert ["[None, {'n': 2}]" in shown[0], "[None, None]" in shown[1], "None" in shown[2]] == [1, 1, 0]
+    assert [text.count("typed by a script") for text in shown] == [1, 2, 0]
 
 
 @pytest.mark.parametrize(

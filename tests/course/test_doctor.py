@@ -84,6 +84,24 @@ def test_a_model_that_is_already_there_is_used_or_offered(ollama, capsys, pulled
     assert said in capsys.readouterr().out
 
 
+def test_a_copy_of_the_gnd_is_reported_and_so_is_one_that_cannot_be_read(capsys, tmp_path):
+    doctor.doctor()
+    assert "NOTE GND copy: There is none" in capsys.readouterr().out
+    (broken := tmp_path / "gnd.sqlite").write_text("no database", "utf-8")
+    settings.override(gnd_copy=str(broken))
+    doctor.doctor()
+    assert "FIX  GND copy" in capsys.readouterr().out
+
+
+def test_in_a_notebook_no_cure_is_a_command(ollama, monkeypatch):
+    monkeypatch.setattr(doctor, "in_notebook", lambda: True)
+    monkeypatch.setattr(doctor, "memory_gb", lambda: 4)
+    settings.override(auto_approve=True)
+    said = {finding.subject: finding.text for finding in doctor.examine()}
+    assert 'replay="always"' in said["Memory"]
+    assert "run this cell again" in said["Model"]
+
+
 def test_a_login_page_is_reported_for_each_service(capsys):
     with serving(
         lambda exchange: exchange.reply("<html>Log in</html>", 200, {"Content-Type": "text/html"})

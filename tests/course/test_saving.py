@@ -1,14 +1,16 @@
-"""`--write` in a checkout, where each lesson has a generated 8 GB copy."""
+"""`--write` in a checkout, whose lessons stay without outputs."""
 
 from collections import defaultdict
 
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from workshop import settings
-from workshop.course.execution import Outcome, read_notebook, write_notebook
-from workshop.course.lessons import find_notebooks, write_small_tier
+from workshop.course.execution import Outcome, output_text, read_notebook, write_notebook
+from workshop.course.lessons import find_notebooks
 from workshop.course.saving import as_found, save_outputs
+
+STATUS = "Live with small:1b on 2026-01-02 | offline"
 
 
 @pytest.fixture
@@ -16,41 +18,30 @@ def checkout(tmp_path, monkeypatch):
     monkeypatch.setattr(settings, "bundled", lambda name: tmp_path.resolve() / name)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "pyproject.toml").touch()
-    for name in ("01_a", "02_b"):
-        notebook = new_notebook(cells=[new_code_cell('start(tier="8b")')])
-        write_notebook(notebook, tmp_path / "notebooks" / f"{name}.ipynb")
-    write_small_tier(tmp_path)
+    for path in ("notebooks/01_a", "notebooks/02_b", "tier-8gb/01_a", "mine"):
+        write_notebook(new_notebook(cells=[new_code_cell("start()")]), tmp_path / f"{path}.ipynb")
     return tmp_path
 
 
-def run_and_write(*names):
-    """Each notebook's cell gets its place in the run as its count."""
-    found, outcomes = as_found(find_notebooks("8b", names)), []
-    for count, path in enumerate(found, 1):
-        (notebook := read_notebook(path)).cells[0].execution_count = count
-        outcomes.append(Outcome(path, notebook, 0, "", defaultdict(list)))
-    save_outputs(outcomes, found)
+def run_and_write(name):
+    found = as_found(find_notebooks("8b", [name]))
+    (path,) = found
+    (notebook := read_notebook(path)).cells[0].outputs = [new_output("stream", text=STATUS)]
+    save_outputs([Outcome(path, notebook, 0, "", defaultdict(list))], found)
 
 
-def first_cell(path):
-    cell = read_notebook(path).cells[0]
-    return cell.source, cell.execution_count
+@pytest.mark.parametrize("name", ["01", "tier-8gb/01_a.ipynb"])
+def test_a_lessons_outputs_go_to_a_labelled_copy_and_no_lesson_changes(checkout, name):
+    before = as_found(list(checkout.rglob("*.ipynb")))
+    run_and_write(name)
+    (copy,) = (checkout / "executed").iterdir()
+    label, cell = read_notebook(copy).cells
+    assert "Live with small:1b on 2026-01-02," in label.source
+    assert (copy.name, output_text(cell)) == ("01_a.ipynb", STATUS)
+    assert as_found(list(before)) == before
 
 
-def test_only_the_copy_of_the_named_lesson_follows_it(checkout):
-    (other := checkout / "tier-8gb/02_b.ipynb").write_text("mine", "utf-8")
-    run_and_write("01", "notebooks/01_a.ipynb")
-    assert first_cell(checkout / "tier-8gb/01_a.ipynb") == ('start(tier="4b")', 1)
-    assert other.read_text("utf-8") == "mine"
-
-
-def test_an_edited_copy_is_kept_and_named(checkout, capsys):
-    (copy := checkout / "tier-8gb/01_a.ipynb").write_text("mine", "utf-8")
-    run_and_write()
-    assert (copy.read_text("utf-8"), first_cell(checkout / "notebooks/01_a.ipynb")[1]) == ("mine", 1)
-    assert "01_a.ipynb: it differs" in capsys.readouterr().out
-
-
-def test_a_copy_that_was_run_itself_keeps_its_own_outputs(checkout):
-    run_and_write("01", "tier-8gb/01_a.ipynb")
-    assert first_cell(checkout / "tier-8gb/01_a.ipynb") == ('start(tier="4b")', 2)
+def test_any_other_notebook_keeps_its_own_outputs(checkout):
+    run_and_write("mine.ipynb")
+    assert output_text(read_notebook(checkout / "mine.ipynb").cells[0]) == STATUS
+    assert not (checkout / "executed").exists()

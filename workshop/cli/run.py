@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 Notebooks = Annotated[
     list[str] | None, typer.Argument(help="Paths, or starts of names such as 05. Default: all.")
 ]
-Write = Annotated[bool, typer.Option("--write", help="Save the outputs in the notebooks.")]
+WRITE = "Save the outputs in the notebooks. Those of a checkout's lessons go to executed/."
+Write = Annotated[bool, typer.Option("--write", help=WRITE)]
 
 
 def command(
@@ -53,7 +54,7 @@ def run_all(paths: Sequence[Path]) -> list["Outcome"]:
         result = f"FAILED in {outcome.failure}" if outcome.failure else f"passed in {outcome.seconds:.1f} s"
         show_notice(f"[{number}/{len(paths)}] {path.parent.name}/{path.name} {result}")
         for what in outcome.events["not_demonstrated"]:
-            show_notice(f"      Did not occur with this model, so a scripted example stands in: {what}")
+            show_notice(f"      Did not occur with this model: {what}")
     return outcomes
 
 

@@ -1,6 +1,19 @@
 """What the lessons need around them: their first cell, their exercises, and running and recording them."""
 
-from workshop.course.exercises import check, demonstrated, lesson_data
+from workshop.course.exercises import check, demonstrated, last_exchange
+from workshop.course.materials import lesson_data, lesson_file, my_work, offer_download, own_file, show_sheet
 from workshop.course.opening import start, unattended
 
-__all__ = ["check", "demonstrated", "lesson_data", "start", "unattended"]
+__all__ = [
+    "check",
+    "demonstrated",
+    "last_exchange",
+    "lesson_data",
+    "lesson_file",
+    "my_work",
+    "offer_download",
+    "own_file",
+    "show_sheet",
+    "start",
+    "unattended",
+]

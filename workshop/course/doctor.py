@@ -10,13 +10,13 @@ from typing import Literal, NamedTuple
 from workshop import settings
 from workshop.course.opening import unattended
 from workshop.display.progress import progress
-from workshop.display.text import escaped, show
+from workshop.display.text import escaped, in_notebook, show
 from workshop.errors import ModelError, WorkshopError
 from workshop.loop import run_tool_loop
 from workshop.models import Ollama, installed, live_model
 from workshop.models.ollama_errors import UPDATE
 from workshop.models.replay import Replay
-from workshop.sources import gnd, wikidata
+from workshop.sources import gnd, gnd_copy, wikidata
 from workshop.tools import TOOLS, conversation
 from workshop.transcript import note
 
@@ -69,18 +69,22 @@ def examine() -> Iterator[Finding]:
     yield from _models()
     yield from _services()
     yield _fixtures()
+    state, text = gnd_copy.state()
+    yield Finding(state, "GND copy", text)
 
 
-def _how_to_set(name: str, value: str) -> str:
+def _how_to_set(switch: str, value: str) -> str:
+    if in_notebook():
+        return f'write {switch}="{value}" inside start(…), in each lesson\'s first cell.'
+    name = f"WORKSHOP_{switch.upper()}"
     return SET_VARIABLE.get(platform.system(), "export {name}={value}").format(name=name, value=value)
 
 
 def _memory() -> Finding:
     size, tier = memory_gb(), settings.tier()
     if size < SMALL_TIER_GB:
-        return Finding(
-            "NOTE", "Memory", f"{size:.0f} GB is too little for a model. Use `workshop lab --replay always`."
-        )
+        cure = _how_to_set("replay", "always")
+        return Finding("NOTE", "Memory", f"{size:.0f} GB is too little for a model. Use recordings: {cure}")
     if size < LARGE_TIER_GB and tier == "8b":
         return Finding(
             "FIX", "Memory", f"{size:.0f} GB is too little for the 8B. Open the lessons in tier-8gb/."
@@ -149,7 +153,8 @@ def _lack(name: str, others: str = "") -> str:
             return ""
     except ModelError as error:
         return f"{name} was not downloaded. {error}"
-    return f"{name} is missing. Get it with `ollama pull {name}`."
+    how = "run this cell again and type y" if in_notebook() else f"run `ollama pull {name}`"
+    return f"{name} is missing. To get it, {how}."
 
 
 def _wants_download(question: str) -> bool:
@@ -175,7 +180,7 @@ def _tool_call(name: str) -> Finding:
     seconds = sum(note(message).get("seconds", 0) for message in messages)
     if ran := [message["tool_name"] for message in messages if note(message).get("ok")]:
         return Finding("OK", "Tool call", f"{name} called {ran[0]} after {seconds:.0f} s.")
-    cure = f"Try another model: {_how_to_set('WORKSHOP_MODEL', 'NAME')}"
+    cure = f"Try another model: {_how_to_set('model', 'NAME')}"
     return Finding("FIX", "Tool call", f"{name} made no working call. {messages[-1]['content'][:300]} {cure}")
 
 
@@ -196,7 +201,7 @@ def _services() -> Iterator[Finding]:
         cure = " Log in to the Wi-Fi in a browser, or carry on with fixtures." * result["fixture"]
         yield Finding("NOTE" if result["fixture"] else "OK", service, f"{result['source']}.{cure}")
     if not settings.contact():
-        cure = _how_to_set("WORKSHOP_CONTACT", "YOUR_EMAIL")
+        cure = _how_to_set("contact", "YOUR_EMAIL")
         yield Finding(
             "NOTE", "Contact", f"Wikimedia allows 10 requests a minute without a contact address: {cure}"
         )

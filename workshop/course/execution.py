@@ -54,18 +54,26 @@ def write_notebook(notebook: NotebookNode, path: Path) -> None:
         draft.write_text(nbformat.writes(notebook) + "\n", "utf-8", newline="\n")
 
 
+def without_outputs(notebook: NotebookNode) -> NotebookNode:
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    return notebook
+
+
 def output_text(cell: NotebookNode) -> str:
     outputs = cell.get("outputs", [])
     return "\n".join(output.get("text") or output.get("data", {}).get("text/plain", "") for output in outputs)
 
 
 def execute(path: Path) -> Outcome:
-    """Run every cell with nobody there. Look-ups are approved; the file is left as it is."""
-    notebook, started = read_notebook(path), time.perf_counter()
+    """Run every cell with nobody there. The file is left as it is.
+
+    A cell's metadata may hold, under "workshop", the answers that are `typed` at its prompts. Beyond those,
+    look-ups are approved. `shows` maps what the model is meant to do there to an expression that tells.
+    """
+    notebook, started = without_outputs(read_notebook(path)), time.perf_counter()
     lesson = list(notebook.cells)
-    for cell in lesson:
-        if cell.cell_type == "code":  # so that a failed run shows nothing of an earlier one
-            cell.outputs, cell.execution_count = [], None
     notebook.cells += list(_solutions(lesson))
     with kernel.own_kernel() as folder:
         (tally := folder / "tally").touch()
@@ -94,7 +102,8 @@ def _solutions(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
         check = cell.source if "check" in tags else check
         if "solution" in tags:
             code = re.findall(r"```python\n(.*?)```", cell.source, re.DOTALL)
-            yield nbformat.v4.new_code_cell("\n".join([*code, check]))
+            script = {"workshop": cell.metadata.get("workshop", {})}
+            yield nbformat.v4.new_code_cell("\n".join([*code, check]), metadata=script)
             check = ""
 
 
@@ -102,23 +111,39 @@ def _run_cells(client: NotebookClient, name: str, lesson_cells: int, tally: Path
     """What went wrong and in which cell, or "" if nothing did."""
     with progress(name) as update:
         for place, cell in enumerate(client.nb.cells):
+            update(place, len(client.nb.cells))
             is_solution = place >= lesson_cells
+            if cell.cell_type != "code":
+                continue
             if problem := _run_cell(client, place, tally) or (is_solution and _unsolved(cell)):
                 which = f"solution {place - lesson_cells + 1}" if is_solution else f"cell {place + 1}"
                 return f"{which} ({cell.source.splitlines()[0][:70]}): {problem}"
-            update(place + 1, len(client.nb.cells))
     return ""
 
 
 def _run_cell(client: NotebookClient, place: int, tally: Path) -> str:
+    cell = client.nb.cells[place]
+    script = cell.metadata.get("workshop", {})
     try:
-        client.execute_cell(client.nb.cells[place], place, execution_count=client.code_cells_executed + 1)
+        _unseen(client, "typist", f"prepare(get_ipython().kernel, {script.get('typed', [])!r})")
+        client.execute_cell(cell, place, execution_count=client.code_cells_executed + 1)
+        for what, occurred in script.get("shows", {}).items():
+            _unseen(client, "exercises", f"demonstrated({what!r}, {occurred})")
     except CellExecutionError as error:
         return f"{error.ename}: {error.evalue}"
     except (CellTimeoutError, DeadKernelError) as error:
         return str(error).splitlines()[0]
     # The loop reports a missing model in its transcript and raises nothing, but the lesson has failed.
     return next(iter(read_tally(tally)["model_error"]), "")
+
+
+def _unseen(client: NotebookClient, module: str, call: str) -> None:
+    """Call a function of this package in the kernel, and leave neither an output nor a name behind."""
+    assert client.kc
+    code = f"__import__('importlib').import_module('workshop.course.{module}').{call}"
+    reply = client.wait_for_reply(client.kc.execute(code, silent=True))
+    if reply and (said := reply["content"])["status"] == "error":
+        raise CellExecutionError("", said["ename"], f"in its metadata: {said['evalue']}")
 
 
 def _unsolved(cell: NotebookNode) -> str:

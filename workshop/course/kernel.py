@@ -1,7 +1,9 @@
-"""Making Jupyter start its kernels on the Python that this package is installed in."""
+"""Making Jupyter's kernels and terminals use the Python that this package is installed in."""
 
 import os
+import shutil
 import sys
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,19 @@ from tempfile import TemporaryDirectory
 from workshop.files import write_json
 
 NAME = "python3"
+LAB_DEFAULTS = {
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/filebrowser-extension:browser": {"autoOpenUploads": False},
+    "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": False, "lineWrap": True}},
+}
+LAB_STYLE = """
+/* An error is a sentence, so break it between words. */
+body .jp-OutputArea-output pre, body .jp-RenderedHTMLCommon pre code {
+  word-break: normal; overflow-wrap: anywhere; white-space: pre-wrap;
+}
+/* After Stop, JupyterLab leaves a box that takes no answer. */
+.jp-OutputArea:has(.workshop-stopped) .jp-OutputArea-stdin-item { display: none; }
+"""
 
 
 @contextmanager
@@ -21,6 +36,7 @@ def own_kernel() -> Iterator[Path]:
             "-Xfrozen_modules=off",
             "-m",
             "ipykernel_launcher",
+            "--ext=workshop.course.mishaps",  # also for someone who skips the first cell
             "-f",
             "{connection_file}",
         ]
@@ -30,10 +46,24 @@ def own_kernel() -> Iterator[Path]:
 
 
 def lab_environment(folder: Path) -> dict[str, str]:
-    """Variables that make JupyterLab use that folder, and keep its pop-ups out of a lesson."""
-    quiet = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False}}
-    write_json(folder / "labconfig" / "default_setting_overrides.json", quiet)
-    environment = dict(os.environ)
-    for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
-        environment[name] = os.pathsep.join(filter(None, [str(folder), environment.get(name)]))
+    """Variables that make JupyterLab use that folder, and find our `workshop` and `pip` before any other."""
+    write_json(folder / "labconfig" / "default_setting_overrides.json", LAB_DEFAULTS)
+    (folder / "style").mkdir()
+    (folder / "style" / "custom.css").write_text(LAB_STYLE, "utf-8")
+    server = {
+        "terminado_settings": {"shell_command": _plain_shell()},
+        "tornado_settings": {"static_custom_path": [str(folder / "style")]},
+    }
+    write_json(folder / "jupyter_server_config.json", {"ServerApp": server, "LabApp": {"custom_css": True}})
+    environment = os.environ | {"BASH_SILENCE_DEPRECATION_WARNING": "1", "PS1": r"\W $ "}
+    first = {"JUPYTER_PATH": folder, "JUPYTER_CONFIG_PATH": folder, "PATH": sysconfig.get_path("scripts")}
+    for name, place in first.items():
+        environment[name] = os.pathsep.join(filter(None, [str(place), environment.get(name)]))
     return environment
+
+
+def _plain_shell() -> list[str]:
+    """A profile would put conda's or the system's Python in front again."""
+    if os.name == "nt":
+        return ["powershell.exe", "-NoLogo", "-NoProfile"]
+    return ["bash", "--norc", "--noprofile"] if shutil.which("bash") else ["sh"]

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from workshop import settings
 from workshop.errors import WorkshopError
-from workshop.files import replacing
 
 SOURCE, COPIES = settings.TIER_FOLDERS["8b"], settings.TIER_FOLDERS["4b"]
+EXECUTED = "executed"
 SETS_TIER = re.compile(r"""\bstart\(\s*(?:tier\s*=\s*)?["'](8b|4b)["']""")
 
 
@@ -53,7 +53,7 @@ def lay_out(folder: Path) -> tuple[list[Path], list[Path]]:
     written, kept = [], []
     for name in (SOURCE, COPIES):
         (folder / name).mkdir(parents=True, exist_ok=True)
-        for source in _files(settings.bundled(name)):
+        for source in files_in(settings.bundled(name)):
             target = folder / name / source.name
             if not target.exists():
                 shutil.copyfile(source, target)
@@ -63,27 +63,16 @@ def lay_out(folder: Path) -> tuple[list[Path], list[Path]]:
     return written, kept
 
 
-def for_small_tier(source: Path) -> str:
+def for_small_tier(text: str) -> str:
     """The text of a lesson's 8 GB copy. Only the tier in its first cell differs."""
-    return source.read_text("utf-8").replace('start(tier=\\"8b\\"', 'start(tier=\\"4b\\"')
+    return text.replace('start(tier=\\"8b\\"', 'start(tier=\\"4b\\"')
 
 
-def small_copy(source: Path) -> Path | None:
-    """A lesson's generated 8 GB copy. Only the lessons of a checkout have one."""
-    copy = settings.bundled(COPIES) / source.name
-    is_lesson = is_checkout() and source.resolve().parent == settings.bundled(SOURCE)
-    return copy if is_lesson and copy.is_file() else None
+def executed_copy(path: Path) -> Path | None:
+    """Where the outputs of a checkout's lesson go, since the lesson itself must open without any."""
+    is_lesson = is_checkout() and path.resolve().parent in map(settings.bundled, (SOURCE, COPIES))
+    return settings.bundled(EXECUTED) / path.name if is_lesson else None
 
 
-def write_small_copy(source: Path, copy: Path) -> None:
-    with replacing(copy) as draft:
-        draft.write_text(for_small_tier(source), "utf-8", newline="\n")
-
-
-def write_small_tier(course: Path) -> None:
-    for source in _files(course / SOURCE):
-        write_small_copy(source, course / COPIES / source.name)
-
-
-def _files(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if path.suffix in (".ipynb", ".py"))

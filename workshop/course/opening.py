@@ -1,28 +1,68 @@
 """A notebook's first cell."""
 
+import os
 import sys
 from datetime import date
+from typing import Any
 
 from workshop import settings
+from workshop.course import mishaps
 from workshop.display import show_notice
+from workshop.errors import WorkshopError
 from workshop.models import choose_model
 from workshop.models.replay import Replay
 
+CHOICES: dict[str, tuple[object, ...]] = {
+    "tier": tuple(settings.TIER_MODELS),
+    "replay": (*settings.REPLAY_MODES, None),
+    "offline": (True, False, None),
+}
+
+_replaced: dict[str, str] = {}
+"""What each variable held before the latest `start` set it."""
+
 
 def start(
-    tier: str, model: str | None = None, replay: str | None = None, offline: bool | None = None
+    tier: str,
+    model: str | None = None,
+    replay: str | None = None,
+    offline: bool | None = None,
+    contact: str | None = None,
 ) -> None:
-    """Apply the switches and say in one line how this notebook will run. None leaves a setting as it is.
+    """Apply the switches and say in one line how this notebook will run. None is as Jupyter was started.
 
     Args:
         tier: "8b" for 16 GB of memory, "4b" for 8 GB.
         model: another model than the tier's.
         replay: "auto" replays recordings when there is no model; "always" or "never".
         offline: True contacts no catalogue service.
+        contact: your e-mail address, which the services ask of those who send many requests.
     """
-    settings.override(tier=tier, model=model, replay=replay, offline=offline)
-    settings.tier()  # a mistyped tier should fail in this cell
+    if shell := _shell():
+        mishaps.load_ipython_extension(shell)
+    given = {"tier": tier, "model": model, "replay": replay, "offline": offline, "contact": contact}
+    _switch_to({name: _checked(name, value) for name, value in given.items()})
     show_notice(status_line())
+
+
+def _checked(name: str, value: object) -> Any:
+    if name not in CHOICES:
+        if not isinstance(value, str | None):
+            raise WorkshopError(f"{name}={value!r} is not text. Put it in quotation marks, or write None.")
+        return value
+    for choice in CHOICES[name]:
+        if value == choice or str(value).strip().lower() == str(choice).lower():
+            return choice
+    allowed = ", ".join(f'"{one}"' if isinstance(one, str) else str(one) for one in CHOICES[name])
+    raise WorkshopError(f"{name}={value!r} is not possible. Write one of these: {allowed}.")
+
+
+def _switch_to(switches: dict[str, Any]) -> None:
+    os.environ.update(_replaced)  # an empty variable counts as one that is not set
+    _replaced.clear()
+    variables = [f"WORKSHOP_{name.upper()}" for name, value in switches.items() if value is not None]
+    _replaced.update({variable: os.environ.get(variable, "") for variable in variables})
+    settings.override(**switches)
 
 
 def status_line() -> str:
@@ -40,6 +80,9 @@ def status_line() -> str:
 
 def unattended() -> bool:
     """Whether this run has nobody to answer `input()`, as under `workshop run` or nbconvert."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    kernel = getattr(shell, "kernel", None)
+    kernel = getattr(_shell(), "kernel", None)
     return not kernel.get_parent()["content"].get("allow_stdin", True) if kernel else settings.auto_approve()
+
+
+def _shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None

@@ -1,5 +1,6 @@
 """The instructor's report on a run, with each lesson as a page that needs no Python and no internet."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
@@ -14,22 +15,21 @@ STYLE = """
 :root { color-scheme: light dark }
 body { font: 1rem/1.5 system-ui, sans-serif; max-width: 70em; margin: 2em auto; padding: 0 1em }
 table { border-collapse: collapse }
-td, th { border-bottom: 1px solid #888; padding: .4em .8em; text-align: left; vertical-align: top }
-ul { margin: 0; padding-left: 1em }
+tbody { border-top: 1px solid #888 }
+td, th { padding: .4em .8em; text-align: left; vertical-align: top }
+td[colspan] { overflow-wrap: anywhere; font-size: 90% }
+ul { margin: 0; padding-left: 1.2em }
 """
-HEADINGS = [
-    "Notebook",
-    "Result",
-    "Seconds",
-    "Live look-ups",
-    "From fixtures",
-    "Markers raised",
-    "Not demonstrated",
-]
-# nbconvert's own page would fetch its scripts from the internet.
+HEADINGS = ["Notebook", "Result", "Seconds", "Live look-ups", "From fixtures"]
+LESSON_LINK = re.compile(r'(<a href="[\w-]+)\.ipynb(?=["#])')
+# nbconvert's own page would fetch its scripts from the internet, and cut long lines off.
 TEMPLATE = """{% extends 'lab/index.html.j2' %}
 {% block html_head_js %}{% endblock %}{% block html_head_js_mathjax %}{% endblock %}
-{% block html_head_js_mermaidjs %}{% endblock %}{% block jupyter_widgets %}{% endblock %}"""
+{% block html_head_js_mermaidjs %}{% endblock %}{% block jupyter_widgets %}{% endblock %}
+{% block notebook_css %}{{ super() }}<style>
+.jp-Notebook pre, .jp-Notebook pre code { white-space: pre-wrap !important; overflow-wrap: anywhere }
+.jp-Notebook .jp-InputPrompt, .jp-Notebook .jp-OutputPrompt { display: none }
+</style>{% endblock %}"""
 
 
 def write_report(outcomes: Sequence[Outcome], tier: str, status: str, folder: Path) -> Path:
@@ -47,7 +47,7 @@ def _write_pages(outcomes: Sequence[Outcome], folder: Path) -> None:
     exporter = HTMLExporter(raw_template=TEMPLATE)
     for outcome in outcomes:
         page, _ = exporter.from_notebook_node(outcome.notebook, {"metadata": {"name": outcome.path.stem}})
-        _write(folder / f"{outcome.path.stem}.html", page)
+        _write(folder / f"{outcome.path.stem}.html", LESSON_LINK.sub(r"\1.html", page))
 
 
 def _write_index(folder: Path) -> Path:
@@ -64,17 +64,22 @@ def _write(path: Path, text: str) -> None:
 
 
 def _row(outcome: Outcome, tier: str) -> str:
+    """The figures side by side, and under them whatever is a sentence."""
     cells = [
         f'<a href="{tier}/{quote(outcome.path.stem)}.html">{escape(outcome.path.stem)}</a>',
-        f"<strong>Failed</strong> in {escape(outcome.failure)}" if outcome.failure else "Passed",
+        "<strong>Failed</strong>" if outcome.failure else "Passed",
         f"{outcome.seconds:.1f}",
         len(outcome.events["live"]),
         len(outcome.events["fixture"]),
-        _list(outcome.markers),
-        _list(outcome.events["not_demonstrated"]),
     ]
-    return "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>"
+    remarks = [
+        _list("Failed in", [outcome.failure] if outcome.failure else []),
+        _list("Markers raised", outcome.markers),
+        _list("Not demonstrated", outcome.events["not_demonstrated"]),
+    ]
+    return f"<tbody><tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>{''.join(remarks)}</tbody>"
 
 
-def _list(lines: Sequence[str]) -> str:
-    return "<ul>" + "".join(f"<li>{escape(line)}</li>" for line in lines) + "</ul>" if lines else "none"
+def _list(title: str, lines: Sequence[str]) -> str:
+    items = "".join(f"<li>{escape(line)}</li>" for line in lines)
+    return f'<tr><td colspan="{len(HEADINGS)}">{title}:<ul>{items}</ul></td></tr>' if lines else ""

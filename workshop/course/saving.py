@@ -1,12 +1,19 @@
-"""Saving a run's outputs in its notebooks, and never over someone's edit."""
+"""Saving a run's outputs, and never over someone's edit."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
 from workshop.course import lessons
-from workshop.course.execution import Outcome, write_notebook
-from workshop.display import show_notice
+from workshop.course.execution import Outcome, output_text, write_notebook
 from workshop.errors import WorkshopError
+
+LABEL = """> **An executed copy, for reading.** {how}, with a script at the keyboard.
+> It says nothing about your laptop. To do the lesson, open it in [notebooks/](../notebooks/{name}) (16 GB)
+> or [tier-8gb/](../tier-8gb/{name}) (8 GB). This file is generated."""
 
 
 def as_found(paths: Sequence[Path]) -> dict[Path, bytes]:
@@ -15,27 +22,26 @@ def as_found(paths: Sequence[Path]) -> dict[Path, bytes]:
 
 
 def save_outputs(outcomes: Sequence[Outcome], found: Mapping[Path, bytes]) -> None:
-    named, changed = {path.resolve() for path in found}, []
+    changed = []
     for outcome in outcomes:
-        if outcome.path.is_file() and outcome.path.read_bytes() == found[outcome.path]:
-            _save(outcome, named)
-        else:
+        if not outcome.path.is_file() or outcome.path.read_bytes() != found[outcome.path]:
             changed.append(str(outcome.path))
+        elif copy := lessons.executed_copy(outcome.path):
+            write_notebook(_labelled(outcome), copy)
+        else:
+            write_notebook(outcome.notebook, outcome.path)
     if changed:
         raise WorkshopError(
-            f"Changed during the run, and so left without its outputs: {', '.join(changed)}. "
+            f"Changed during the run, and so its outputs were not saved: {', '.join(changed)}. "
             "Close it in Jupyter and run this again."
         )
 
 
-def _save(outcome: Outcome, named: set[Path]) -> None:
-    """A lesson's 8 GB copy follows it, as long as that holds nothing of its own."""
-    copy = lessons.small_copy(outcome.path)
-    if copy in named:  # it gets the outputs of its own run
-        copy = None
-    follows = copy and copy.read_text("utf-8", "replace") == lessons.for_small_tier(outcome.path)
-    write_notebook(outcome.notebook, outcome.path)
-    if copy and follows:
-        lessons.write_small_copy(outcome.path, copy)
-    elif copy:
-        show_notice(f"Kept {copy}: it differs from its lesson. `python scripts/refresh.py` replaces it.")
+def _labelled(outcome: Outcome) -> NotebookNode:
+    notebook = deepcopy(outcome.notebook)
+    status = next(filter(None, map(output_text, notebook.cells)), "")  # of `start`: the model and the date
+    label = LABEL.format(how=status.partition(" | ")[0], name=outcome.path.name)
+    notebook.cells.insert(0, new_markdown_cell(label, id="executed-copy"))
+    for cell in notebook.cells:
+        cell.metadata["editable"] = False
+    return notebook

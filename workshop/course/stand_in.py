@@ -10,6 +10,7 @@ from workshop.errors import WorkshopError
 from workshop.models import Model, Ollama, Request, open_model
 from workshop.models.ollama_client import connect, package
 
+EXPLAINED = 424  # a status that Ollama never sends: the error already names its cure
 ONLY_CHAT = "This is a stand-in for Ollama. It answers only POST /api/chat."
 MALFORMED = 'The request must be JSON such as {"messages": [{"role": "user", "content": "Hello"}]}.'
 
@@ -36,18 +37,18 @@ def stand_in(model: Model) -> ThreadingHTTPServer:
         def do_POST(self) -> None:
             sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             if (self.command, self.path) != ("POST", "/api/chat"):
-                return self._refuse(404, ONLY_CHAT)
+                return self._refuse(ONLY_CHAT)
             try:
                 return self._send(200, "OK", _answer(model, _request(sent)))
             except (WorkshopError, OSError) as error:
-                return self._refuse(400, str(error))
+                return self._refuse(str(error))
 
         do_GET = do_POST
 
-        def _refuse(self, status: int, cause: str) -> None:
+        def _refuse(self, cause: str) -> None:
             """The cause is also in the status line, which is all that `urllib` shows of an error."""
             line = " ".join(cause.split()).encode("ascii", "replace").decode()
-            self._send(status, line, {"error": cause})
+            self._send(EXPLAINED, line, {"error": cause})
 
         def _send(self, status: int, line: str, body: object) -> None:
             self.send_response(status, line)

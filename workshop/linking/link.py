@@ -6,7 +6,8 @@ from typing import Literal
 
 from workshop.display import show_notice
 from workshop.display.progress import track
-from workshop.errors import WorkshopError
+from workshop.display.text import in_notebook
+from workshop.errors import NobodyThere, WorkshopError
 from workshop.evaluation.intervals import supported_setting
 from workshop.linking.formats import output_path, read_table
 from workshop.linking.hints import Hints
@@ -92,12 +93,24 @@ def link_names(
     job.outcomes += (outcome_of(n, setting == "act") for n in track(range(len(mentions)), "Looking up names"))
     try:
         if setting == "draft":
-            Review(job, script).run(doubtful)
+            _review(job, script, doubtful)
     finally:  # also after an interrupt, or with nobody there
         job.add_other_identifiers()
         job.write(own if reviewed else {})
     quality = measure(job, right, tolerance) if known else None
     return Result(progress.out, layout.names(mentions), job.rows(), quality)
+
+
+def _review(job: Job, script: Iterable[str] | None, doubtful: bool) -> None:
+    try:
+        Review(job, script).run(doubtful)
+    except KeyboardInterrupt as stop:
+        stop.add_note("Every decision so far is kept.")
+        raise
+    except NobodyThere as error:
+        if not in_notebook():
+            raise
+        show_notice(str(error))  # as at the gate, a notebook that is run without a keyboard goes on
 
 
 def _announce(job: Job, unread_decisions: bool) -> None:

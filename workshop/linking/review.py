@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Literal
 
+from workshop import settings
 from workshop.display import show_notice
 from workshop.errors import NobodyThere
 from workshop.linking import outcomes
@@ -52,7 +53,8 @@ class Review:
 
     def __init__(self, job: Job, script: Iterable[str] | None = None) -> None:
         self.job = job
-        self.ask, self.by = (ask_person, "person") if script is None else (scripted(script), "script")
+        self.ask = ask_person if script is None else scripted(script)
+        self.by = "person" if script is None and not settings.headless() else "script"
         rows = {key: row for row, key in enumerate(job.keys)}
         self.done = [rows[key] for key in job.progress.by_people() if key in rows]
         """The rows that undo goes back to, those of an earlier sitting included."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from workshop import settings
+from workshop.display.text import in_notebook
 from workshop.errors import ModelError
 from workshop.files import write_json
 from workshop.models.interface import Model, OnText, Reply, Request
@@ -16,6 +17,10 @@ from workshop.tally import tally
 
 FORMAT_VERSION = 1
 FOLDER = "model"
+NOT_RECORDED = (
+    "The model's reply to this was not recorded. "
+    "Nobody recorded more than the lessons' own steps, so nothing is broken."
+)
 
 
 def _asked(request: Request) -> dict[str, Any]:
@@ -68,13 +73,14 @@ class Replay:
         recording = next(_recordings(file_name(request)), None)
         if recording is None:
             tally("model_error", "A prompt has no recording. Run `workshop record`.")
-            cure = f"install and start Ollama, run `ollama pull {self.wanted}` and leave replay on auto."
-            raise ModelError(
-                "Nobody recorded a reply to this prompt: replay has only the lessons' own. "
-                + (self.advice or f"To ask anything, {cure}")
-            )
+            raise ModelError(" ".join(filter(None, [NOT_RECORDED, self._way_on(), self.advice])))
         self.name, self.recorded = recording["model"], recording["recorded"]
         return _played(recording, on_text)
+
+    def _way_on(self) -> str:
+        if in_notebook():
+            return "Carry on, or try again as the lesson says. A live model (lesson 00) answers anything."
+        return "" if self.advice else f"A live model answers anything: `ollama pull {self.wanted}`."
 
 
 class Recorder:

@@ -1,0 +1,97 @@
+"""The files of a lesson: those that come with it, those that it writes, and the participant's own."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from workshop import settings
+from workshop.course.mishaps import BACKSLASH, UPLOAD
+from workshop.display.table import show_table
+from workshop.display.text import escaped, show
+from workshop.errors import WorkshopError
+
+MOST_NAMED = 10
+BUTTON = "display:inline-block;border:1px solid #888;border-radius:4px;padding:.4em .9em;font:inherit"
+# JupyterLab's own upload, which copes with large files and asks before it replaces one.
+UPLOAD_BUTTON = (
+    f'<button style="{BUTTON};cursor:pointer" '
+    "onclick=\"document.querySelector('#filebrowser .jp-id-upload *').click()\">Upload a file</button>"
+)
+NONE_NAMED = "No file is named yet. Upload one, put its name between the quotation marks, and run this again."
+
+
+def lesson_file(name: str) -> Path:
+    return settings.bundled("fixtures") / "lessons" / name
+
+
+def lesson_data(name: str) -> Any:
+    return json.loads(lesson_file(f"{name}.json").read_text("utf-8"))
+
+
+def my_work(name: str) -> Path:
+    """A place in the folder `my-work` beside the notebook, which outlasts a restart."""
+    settings.work_folder().mkdir(exist_ok=True)
+    return settings.work_folder() / name
+
+
+def own_file(name: str | Path) -> Path | None:
+    """The participant's file or folder of this name. Without a name, it offers the upload and gives None."""
+    name = str(name).strip(" \"'")
+    if not name:
+        text = f"{NONE_NAMED} {_uploaded()}".strip()
+        is_in_jupyter = "JPY_SESSION_NAME" in os.environ and not settings.headless()
+        show(f"<p>{escaped(text)}</p>{UPLOAD_BUTTON * is_in_jupyter}", text)
+        return None
+    if any(sign < " " for sign in name):  # "C:\temp" holds a tab
+        raise WorkshopError(BACKSLASH)
+    found = _meant_by(Path(name).expanduser())
+    if len(found) > 1:
+        raise WorkshopError(f"Several files fit {name!r}: {_names(found)}. Write the whole name of one.")
+    if not found:
+        raise WorkshopError(f"There is no file {name!r}. {UPLOAD} {_uploaded()}".strip())
+    return found[0]
+
+
+def _meant_by(path: Path) -> list[Path]:
+    """An upload lands in the folder that Jupyter's list shows, and Windows hides the end of a file's name."""
+    for place in (folder / path for folder in (Path(), settings.work_folder(), Path(".."))):
+        if place.exists():
+            return [place]
+        beside = sorted(place.parent.iterdir()) if place.parent.is_dir() else []
+        if alike := [one for one in beside if path.name.lower() in (one.name.lower(), one.stem.lower())]:
+            return alike
+    return []
+
+
+def _uploaded() -> str:
+    own = [path for path in sorted(Path().glob("[!._]*.*")) if path.suffix not in (".ipynb", ".py", ".jsonl")]
+    return f"Beside this notebook: {_names(own)}." if own else ""
+
+
+def _names(paths: list[Path]) -> str:
+    return ", ".join(path.name for path in paths[:MOST_NAMED]) + " …" * (len(paths) > MOST_NAMED)
+
+
+def offer_download(path: str | Path) -> None:
+    """Say where a file was saved, with a link if Jupyter can hand it out."""
+    path = Path(path).resolve()
+    bases = (Path.cwd(), settings.work_folder().resolve().parent)
+    if not (near := [path.relative_to(base).as_posix() for base in bases if path.is_relative_to(base)]):
+        show(escaped(f"Saved as {path}."), f"Saved as {path}.")
+        return
+    text = f"Saved beside this notebook as {near[0]}."
+    link = f'<a href="./{quote(near[0])}" download style="{BUTTON}">Download {escaped(path.name)}</a>'
+    show(f"<p>{escaped(text)}</p>{link * (not settings.headless())}", text)
+
+
+def show_sheet(path: str | Path, *columns: str, most: int = 30) -> None:
+    """The first rows of a table of names, with all its columns or only these."""
+    from workshop.linking.formats import read_table
+    from workshop.linking.tables import cell_at
+
+    table = read_table(Path(path), None)
+    places = list(map(table.place, columns)) or range(len(table.header))
+    header, *rows = ([cell_at(row, n) for n in places] for row in [table.header, *table.rows[:most]])
+    show_table([], header, rows)
