@@ -13,90 +13,113 @@ try:  # with the workshop package, it also runs on the recordings
 
     ADDRESS = ollama_address()
 except ImportError:
-    MODEL, ADDRESS = os.environ.get("WORKSHOP_MODEL", "thalhath/apertus:8b"), "http://127.0.0.1:11434"
+    MODEL = os.environ.get("WORKSHOP_MODEL", "thalhath/apertus:8b")
+    ADDRESS = "http://127.0.0.1:11434"
 
 import json
+import time
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 
-direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # not through the office proxy
+
+def wait_for(work, seconds):
+    running, deadline = ThreadPoolExecutor().submit(work), time.monotonic() + seconds
+    while not running.done():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"no result in {seconds} seconds")
+        time.sleep(0.02)  # Windows can stop a short nap, but not a wait for the network
+    return running.result()
 
 
-def chat(messages, tools=(), address=ADDRESS):
-    body = {"model": MODEL, "messages": messages, "tools": list(tools), "stream": False}
-    body["options"] = {"temperature": 0, "num_predict": 200}
-    with direct.open(f"{address}/api/chat", json.dumps(body).encode(), timeout=600) as response:
-        return json.load(response)["message"]
+def send(request, address=ADDRESS):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))  # no proxy
+    url, text = f"{address}/api/chat", json.dumps(request).encode()
+    return wait_for(lambda: json.load(direct.open(url, text, timeout=600)), 600)
+
+
+def chat(messages, tools=()):
+    request = {"model": MODEL, "messages": messages, "tools": tools, "stream": False}
+    request["options"] = {"temperature": 0, "num_predict": 200}
+    return send(request)["message"]
+
+
+CATALOGUE = {"Heidi": "SPY 12", "Homo faber": "FRI 7", "Der Gehülfe": "WAL 3"}
+
+
+def shelf_mark(title):
+    return CATALOGUE.get(title, "not in the catalogue")
 
 
 REGISTRY = {}
 
 
-def register(handler, description, returns, **types):
+def register(function, description, returns, **types):
     properties = {name: {"type": kind} for name, kind in types.items()}
     parameters = {"type": "object", "required": list(types), "properties": properties}
-    function = {"name": handler.__name__, "description": description, "parameters": parameters}
-    schema = {"type": "function", "function": function}
-    REGISTRY[handler.__name__] = {"handler": handler, "schema": schema, "types": types, "returns": returns}
+    name = function.__name__
+    about = {"name": name, "description": description, "parameters": parameters}
+    tool = {"function": function, "types": types, "returns": returns}
+    REGISTRY[name] = tool | {"schema": {"type": "function", "function": about}}
+
+
+def schemas():
+    return [tool["schema"] for tool in REGISTRY.values()]
+
+
+register(shelf_mark, "Give the shelf mark of a book.", returns="string", title="string")
 
 
 def add(a, b):
     return a + b
 
 
-def word_count(text):
-    return len(text.split())
-
-
 register(add, "Add two whole numbers.", returns="integer", a="integer", b="integer")
-register(word_count, "Count the words in a text.", returns="integer", text="string")
 
 
 TYPES = {"integer": int, "string": str}
 
 
 def problems(arguments, types):
-    if not isinstance(arguments, dict):
-        return ["the arguments should be an object"]
-    found = [f"{name} is missing" for name in types if name not in arguments]
-    found += [f"{name} is unexpected" for name in arguments if name not in types]
+    found = []
+    for name in types:
+        if name not in arguments:
+            found.append(f"{name} is missing")
     for name, value in arguments.items():
-        if name in types and type(value) is not TYPES[types[name]]:
+        if name not in types:
+            found.append(f"{name} is unexpected")
+        elif type(value) is not TYPES[types[name]]:
             found.append(f"{name} should be of type {types[name]}, not {value!r}")
     return found
 
 
-from concurrent.futures import ThreadPoolExecutor
-
-
-def run_with_timeout(handler, arguments, seconds):
-    for _ in range(2):
-        running = ThreadPoolExecutor().submit(handler, **arguments)
-        try:
-            return running.result(timeout=seconds)
-        except TimeoutError:
-            continue
-    raise TimeoutError(f"no result in {seconds} seconds, twice")
-
-
 def dispatch(name, arguments, seconds=5):
     try:
-        if name not in REGISTRY:
-            raise ValueError(f"there is no tool {name}; the tools are {list(REGISTRY)}")
-        tool = REGISTRY[name]
-        if found := problems(arguments, tool["types"]):
-            raise ValueError("; ".join(found))
-        value = run_with_timeout(tool["handler"], arguments, seconds)
-        if found := problems({"the result": value}, {"the result": tool["returns"]}):
-            raise ValueError(found[0])
-        return {"ok": True, "value": value, "error": None}
+        return {"ok": True, "value": run_checked(name, arguments, seconds), "error": None}
     except Exception as error:
         return {"ok": False, "value": None, "error": str(error)}
+
+
+def run_checked(name, arguments, seconds):
+    if name not in REGISTRY:
+        raise ValueError(f"there is no tool {name}; the tools are {list(REGISTRY)}")
+    tool = REGISTRY[name]
+    if not isinstance(arguments, dict):
+        raise ValueError("the arguments should be a dictionary")
+    if found := problems(arguments, tool["types"]):
+        raise ValueError("; ".join(found))
+    try:
+        value = wait_for(lambda: tool["function"](**arguments), seconds)
+    except TimeoutError:
+        value = wait_for(lambda: tool["function"](**arguments), seconds)
+    if found := problems({"the result": value}, {"the result": tool["returns"]}):
+        raise ValueError(found[0])
+    return value
 
 
 def run(question, max_steps=4):
     messages = [{"role": "user", "content": question}]
     for _ in range(max_steps):
-        reply = chat(messages, [tool["schema"] for tool in REGISTRY.values()])
+        reply = chat(messages, schemas())
         messages.append(reply)
         if not reply.get("tool_calls"):
             return reply["content"]
@@ -110,10 +133,10 @@ def run(question, max_steps=4):
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that Ctrl-C ends a wait at once, on Windows too
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once
     try:
         print(run(" ".join(sys.argv[1:]) or "What is 1234 plus 4321?"))
     except urllib.error.HTTPError as error:
         sys.exit(f"Ollama said: {error.read().decode()}")
     except OSError as error:
-        sys.exit(f"Ollama does not answer at {ADDRESS}. Start it and try again. ({error})")
+        sys.exit(f"Ollama does not answer at {ADDRESS}. Start it. ({error})")
