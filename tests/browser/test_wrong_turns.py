@@ -1,0 +1,164 @@
+"""A participant with no Ollama, one step beside the expected path."""
+
+import io
+import sys
+
+from openpyxl import Workbook, load_workbook
+
+from tests.browser.participant import BOX, expect
+
+START = "start(tier="
+SCRIPT = 'python notebooks/first_tool_loop.py "What is 1234 plus 4321?"'
+
+
+def is_short(output):
+    """Its words, once it is known that they are no traceback."""
+    text = output.inner_text()
+    assert "Traceback" not in text and "Cell In[" not in text
+    assert len(text) < 600, text
+    return text
+
+
+def test_a_lesson_opens_empty_explains_a_skipped_cell_and_leads_on(she):
+    she.opens("00")
+    expect(she.page.locator(".jp-OutputArea-output")).to_have_count(0)
+    assert "Run All Above Selected Cell" in is_short(she.runs("follow_up ="))
+    she.page.get_by_role("link", name="01 A first tool loop").last.click()
+    expect(current := she.page.locator(".jp-mod-current.lm-TabBar-tab")).to_contain_text("01_first")
+    she.page.get_by_role("link", name="When something goes wrong").click()
+    expect(current).to_contain_text("00_setup")
+    expect(she.page.get_by_role("heading", name="When something goes wrong")).to_be_in_viewport()
+
+
+def test_a_switch_is_refused_in_her_words_and_none_undoes_it(she):
+    she.opens("01")
+    for switch, said in [
+        ('replay="sometimes"', 'Write one of these: "auto", "always", "never", None.'),
+        ('replay="never"', "Live with"),
+        ("replay=None", "Replay of"),
+    ]:
+        she.changes(START, "replay=None", switch)
+        expect(she.runs(START)).to_contain_text(said)
+    she.changes("chat([question])", "Heidi", "Momo")
+    output = she.runs("ollama_address()", "def wait_for", "def chat", "chat([question])")
+    assert "was not recorded" in is_short(output)
+
+
+def test_stop_at_a_draft_stops_run_all_and_a_measurement_outlasts_a_restart(she):
+    she.opens("03")
+    she.chooses("Run", "Run All Cells")
+    expect(she.page.locator(BOX)).to_be_visible()
+    she.stops()
+    expect(she.output('publish_tuesday("draft")')).to_contain_text("You stopped this cell")
+    she.waits_for_kernel()
+    is_short(she.output('publish_tuesday("draft")'))
+    expect(she.page.locator(BOX)).to_be_hidden()
+    expect(she.output('publish_tuesday("act")')).to_have_text("")
+
+    first = she.runs("labelled =", "def judge", "rows = measure").inner_text().split()[-7:]
+    she.restarts()
+    she.selects("rows = measure")
+    she.chooses("Run", "Run All Above Selected Cell")
+    she.types("n")
+    she.waits_for("def judge")
+    expect(she.runs("rows = measure")).to_contain_text("20 of 20 runs are taken from")
+    expect(she.runs("show_mistakes(rows")).to_contain_text("Expected")
+
+    she.changes("def judge", "name records in library catalogues", "authority control")
+    output = she.runs("def judge", "rows = measure")
+    expect(output).to_contain_text("starts afresh")
+    assert output.inner_text().split()[-7:] != first
+
+
+def test_decisions_that_nobody_recorded_are_no_dead_end(she):
+    she.opens("05")
+    she.runs(START)
+    she.starts("arendt = conversation")
+    she.types("e", "Max Frisch", "")
+    output = she.output("arendt = conversation")
+    expect(output).to_contain_text("118536109")
+    expect(output).to_contain_text("was not recorded")
+
+    she.starts("half_remembered = ")
+    she.types("Schwarzenbach, Annemarie", "y")
+    expect(she.output("half_remembered = ")).to_contain_text("118997718")
+
+    she.runs("show_trace(corrected)")
+    she.starts("chain = conversation")
+    she.types("n")
+    output = she.output("chain = conversation")
+    expect(output).to_contain_text("was refused, so it did not run")
+    expect(output).to_contain_text("was not recorded")
+    assert "install" not in output.inner_text()
+
+    unanswered = 'run_tool_loop(conversation("Die GND-Nummer 11850391X, bitte?"), TOOLS)'
+    she.changes("german = None", "None", unanswered)
+    expect(she.runs("german = None", "last_exchange(german)")).to_contain_text("Not yet.")
+    expect(she.output("last_exchange(german)")).to_contain_text("ended without an answer")
+
+
+def test_a_box_that_was_lost_by_reloading_is_cured_as_lesson_00_says(she):
+    she.opens("05")
+    she.starts("arendt = conversation")
+    expect(she.page.locator(BOX)).to_be_visible()
+    she.reloads()
+    she.stops()
+    she.waits_for_kernel()
+    she.starts("arendt = conversation")
+    she.types("y")
+    expect(she.output("arendt = conversation")).to_contain_text("11850391X")
+
+
+def test_her_own_spreadsheet_goes_in_and_comes_out(she, tmp_path):
+    workbook = Workbook()
+    for row in [["Nr", "Wer"], [1, "Frisch, Max (1911-1991)"], [2, "Johanna Spyri"]]:
+        workbook.active.append(row)
+    workbook.save(own := tmp_path / "Briefe für Zürich.xlsx")
+    cell = 'table = own_file("")'
+    she.opens("06")
+    she.runs(START, cell)
+    she.uploads(cell, own)
+
+    for written, said in [('"Brief.xlsx"', own.name), (r'"C:\Users\me\a.xlsx"', "with / instead")]:
+        she.changes(cell, '""', written)
+        assert said in is_short(she.runs(cell))
+    she.changes(cell, '""', '"briefe für zürich"')
+    said = is_short(she.runs(cell))
+    assert 'column="…"' in said and "'Wer'" in said and "--" not in said
+
+    she.changes(cell, '""', f'"{own.name}"', "column=None", 'column="Wer"', '"suggest"', '"draft"')
+    she.starts(cell)
+    she.types("1")
+    expect(she.page.locator(BOX)).to_be_visible()
+    she.stops()
+    expect(she.output(cell)).to_contain_text("Every decision so far is kept")
+    she.starts(cell)
+    she.types("s")
+    expect(she.output(cell)).to_contain_text("Wrote 2 rows")
+    rows = list(load_workbook(io.BytesIO(she.downloads(cell))).active.values)
+    linked = dict(zip(*rows[:2], strict=True))
+    assert (linked["gnd"], linked["decided_by"]) == ("118536109", "person")
+    assert (she.folder / "Briefe für Zürich-linked.xlsx").is_file()
+
+
+def test_her_own_document_goes_in_and_its_answers_come_out(she, tmp_path):
+    (own := tmp_path / "rules.txt").write_text("Medical records are closed for 80 years.", "utf-8")
+    cell = 'document = own_file("")'
+    she.opens("04")
+    she.runs(START, cell)
+    she.uploads(cell, own)
+    she.changes(cell, '""', '"rules.txt"')
+    expect(she.runs(cell)).to_contain_text("Index of 1 passage")
+    expect(she.runs("my_question =")).to_contain_text("closed for 80 years")
+    assert b"closed for 80 years" in she.downloads("my_question =")
+
+
+def test_the_terminal_has_our_workshop_and_our_pip(she):
+    she.opens("01")
+    she.chooses("File", "New", "Terminal")
+    she.page.locator(".jp-Terminal textarea").focus()
+    she.page.wait_for_timeout(1000)
+    she.page.keyboard.type(f"(pip --version; workshop --help; {SCRIPT}) > said; mv said notebooks\n")
+    expect(she.page.locator(".jp-DirListing-item", has_text="said")).to_be_visible()
+    said = (she.folder / "said").read_text("utf-8")
+    assert sys.prefix in said and "Usage: workshop" in said and "5555" in said
