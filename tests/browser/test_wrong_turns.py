@@ -3,6 +3,7 @@
 import io
 import sys
 
+import pytest
 from openpyxl import Workbook, load_workbook
 
 from tests.browser.participant import BOX, expect
@@ -135,10 +136,19 @@ def test_her_own_spreadsheet_goes_in_and_comes_out(she, tmp_path):
     she.starts(cell)
     she.types("s")
     expect(she.output(cell)).to_contain_text("Wrote 2 rows")
-    rows = list(load_workbook(io.BytesIO(she.downloads(cell))).active.values)
-    linked = dict(zip(*rows[:2], strict=True))
-    assert (linked["gnd"], linked["decided_by"]) == ("118536109", "person")
     assert (she.folder / "Briefe für Zürich-linked.xlsx").is_file()
+
+    workbook = load_workbook(io.BytesIO(she.downloads(cell)))
+    header = next(workbook.active.values)
+    workbook.active.cell(3, header.index("gnd") + 1, "yes")
+    workbook.save(reviewed := tmp_path / "geprüft.xlsx")
+    she.runs(cell := 'checked = own_file("")')
+    she.uploads(cell, reviewed)
+    she.changes(cell, '""', '"geprüft.xlsx"', "column=None", 'column="Wer"')
+    she.runs(cell)
+    _, *rows = load_workbook(io.BytesIO(she.downloads(cell))).active.values
+    assert [row[header.index("gnd")] for row in rows] == ["118536109", "118616455"]
+    assert [row[header.index("decided_by")] for row in rows] == ["person", "person"]
 
 
 def test_her_own_document_goes_in_and_its_answers_come_out(she, tmp_path):
@@ -153,6 +163,7 @@ def test_her_own_document_goes_in_and_its_answers_come_out(she, tmp_path):
     assert b"closed for 80 years" in she.downloads("my_question =")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it types for bash")
 def test_the_terminal_has_our_workshop_and_our_pip(she):
     she.opens("01")
     she.chooses("File", "New", "Terminal")

@@ -18,7 +18,7 @@ from nbformat import NotebookNode
 
 from workshop.course import kernel
 from workshop.course.exercises import NOT_YET
-from workshop.display.progress import progress
+from workshop.display.progress import track
 from workshop.errors import WorkshopError
 from workshop.files import replacing
 from workshop.tally import Event, read_tally
@@ -109,15 +109,12 @@ def _solutions(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
 
 def _run_cells(client: NotebookClient, name: str, lesson_cells: int, tally: Path) -> str:
     """What went wrong and in which cell, or "" if nothing did."""
-    with progress(name) as update:
-        for place, cell in enumerate(client.nb.cells):
-            update(place, len(client.nb.cells))
-            is_solution = place >= lesson_cells
-            if cell.cell_type != "code":
-                continue
-            if problem := _run_cell(client, place, tally) or (is_solution and _unsolved(cell)):
-                which = f"solution {place - lesson_cells + 1}" if is_solution else f"cell {place + 1}"
-                return f"{which} ({cell.source.splitlines()[0][:70]}): {problem}"
+    code = [(place, cell) for place, cell in enumerate(client.nb.cells) if cell.cell_type == "code"]
+    for place, cell in track(code, name):
+        is_solution = place >= lesson_cells
+        if problem := _run_cell(client, place, tally) or (is_solution and _unsolved(cell)):
+            which = f"solution {place - lesson_cells + 1}" if is_solution else f"cell {place + 1}"
+            return f"{which} ({cell.source.splitlines()[0][:70]}): {problem}"
     return ""
 
 
