@@ -67,6 +67,8 @@ def test_a_name_as_cataloguers_type_it_is_suggested(text, number):
         ("Hesse, Hermann (Zahnarzt)", "ambiguous", "occupation differs"),
         ("Hesse, Hermann (fl. 1650)", "not_in_offline_data", "not alive in 1650"),
         ("Hesse, Hermann (2.7.77)", "ambiguous", "not understood"),
+        ("Hesse, Hermann (1962-1877)", "ambiguous", "the birth year is 1877, not 1962"),
+        ("Hesse, Hermann (1787-1992)", "ambiguous", "the birth year is 1877, not 1787"),
         ("Hesse, Hermann (ca. 1860)", "ambiguous", "1877, not 1860"),
         ("Hesse, Hermann (1850-1920)", "not_in_offline_data", "1877, not 1850"),
         ("Frau Hermann Hesse", "ambiguous", "'Frau'"),

@@ -37,7 +37,7 @@ def compare_years(ours: Sequence[LifeDate], record: Record) -> Years:
         mistyped = _impossible(theirs, theirs)  # the record says 0920-1996
         if mistyped and same:
             return Years(agreeing, other_day)
-        rules_out = not (same or mistyped or _excusable(differing, theirs))
+        rules_out = not (same or mistyped or _impossible(ours, ours) or _excusable(differing, theirs))
         return Years(agreeing, other_day, f"the {one.event} year is {other}, not {one}", rules_out)
     difference = _impossible(ours, theirs)
     return Years(agreeing, other_day, difference, bool(difference) and not same)
