@@ -1,4 +1,6 @@
 import json
+import shutil
+from pathlib import Path
 from typing import Annotated
 
 import pytest
@@ -126,6 +128,14 @@ def test_at_act_a_write_runs_and_is_logged_but_reads_still_ask(newsletter):
     entry = json.loads((settings.data_folder() / "actions.jsonl").read_text("utf-8"))
     assert (newsletter.lines, run.person.shown) == (["News"], [("read", {})])
     assert (entry["version"], entry["tool"], entry["arguments"]) == (1, "publish", {"text": "News"})
+
+
+def test_the_first_releases_log_of_writes_is_carried_on(newsletter):
+    shutil.copytree(Path(__file__).parent / "format_1", settings.data_folder(), dirs_exist_ok=True)
+    Run([call("publish", text="News"), "Done."], tools=[newsletter], autonomy="act")
+    old, new = map(json.loads, (settings.data_folder() / "actions.jsonl").read_text("utf-8").splitlines())
+    assert (old["arguments"], new["arguments"]) == ({"text": "Grüße"}, {"text": "News"})
+    assert (old.keys(), old["version"]) == (new.keys(), new["version"])
 
 
 @pytest.mark.parametrize("reply", ["", "no", 0, True, [], "{}"])
