@@ -173,8 +173,17 @@ def test_a_live_models_text_that_is_no_form_is_not_taken_for_its_answer():
 
 
 def test_a_refusal_ends_the_route_and_is_not_called_absence():
-    run = Run([form("Annemarie Schwarzenbach", "hls"), "Sorry."], HLS, person=Person(None))
-    assert called(run) == ["search_gnd"] and "refused" in run.last_sent() and "refused" in run.answer
+    run = Run([form("Annemarie Schwarzenbach", "hls"), "She has none."], HLS, person=Person(None))
+    assert called(run) == ["search_gnd"] and len(run.model.requests) == 1
+    assert run.answer.startswith("Annemarie Schwarzenbach was not looked up, because the call was refused.")
+
+
+def test_a_refused_second_step_is_not_called_absence():
+    def first_only(name, arguments):
+        return arguments if name == "search_gnd" else None
+
+    run = Run([form("Annemarie Schwarzenbach", "hls"), "She has none."], HLS, person=first_only)
+    assert run.answer.startswith("Annemarie Schwarzenbach: HLS: not looked up")
 
 
 def test_a_correction_is_followed():
@@ -252,7 +261,7 @@ def test_an_undated_namesake_is_not_passed_off_as_the_one_meant():
 
 def test_a_failed_search_is_not_called_absence():
     run = Run([form("Hans Müller", "gnd"), "Sorry."], "Hans Müller?", searching(LookupFailed("Down.")))
-    assert "failed" in run.last_sent() and "failed" in run.answer
+    assert run.answer.startswith("Hans Müller could not be looked up, because the look-up failed.")
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from workshop.checks.markers import line, reviewed
 from workshop.loop.guide.brief import identifier_lines, subject_lines
 from workshop.loop.guide.form import Wants, read_form
 from workshop.loop.guide.prompt import NO_RECORDS, handing_over, sent
-from workshop.loop.guide.route import Subject
+from workshop.loop.guide.route import HALTS, Subject
 from workshop.loop.repair import is_empty
 from workshop.loop.run import Run, by_loop
 from workshop.models import Request
@@ -25,6 +25,8 @@ def answer_from(
     subjects = named or [subject for subject in typed if subject.records]
     lines = verdicts + [one for subject in subjects for one in subject_lines(subject, wants)]
     records = "\n".join(one.text for one in lines)
+    if any(subject.halted or subject.trouble in HALTS for subject in [*typed, *named]):
+        return _state(run, records, "a look-up was refused or failed")  # a small model says "not found"
     if any(subject.doubt for subject in named):
         return _state(run, records, "no record is known to be the one meant")
     if named and reviewed("", run.messages).in_question:  # a small model may say yes even to "No, it is not"
