@@ -1,5 +1,6 @@
 """pydantic-ai, set up as its documentation advises for Ollama, on our tools and system prompt."""
 
+import asyncio
 import functools
 import inspect
 import json
@@ -14,6 +15,7 @@ from workshop.transcript import parsed, proposal
 # The most that our loop can make: two forms, an answer, five turns, two stalls, a reminder and a last word.
 REQUESTS = 12
 RETRIES = 3
+SECONDS = 240  # for a question. Once it overflows the context, each further request takes minutes.
 
 
 def bare(tool, on_error):
@@ -68,15 +70,17 @@ def pydantic_ai(model):
         model_settings={"temperature": 0, "max_tokens": Request.max_tokens},
         retries=RETRIES,
     )
+    event_loop = asyncio.new_event_loop()
 
     def attempt(*questions):
         history, limits = [], UsageLimits(request_limit=REQUESTS)
         for question in questions:
             with capture_run_messages() as messages:
                 try:
-                    result = agent.run_sync(question, message_history=history, usage_limits=limits)
+                    run = agent.run(question, message_history=history, usage_limits=limits)
+                    result = event_loop.run_until_complete(asyncio.wait_for(run, SECONDS))
                     answer, history = Attempt(result.output), result.all_messages()
-                except AgentRunError as error:
+                except (AgentRunError, TimeoutError) as error:
                     answer = Attempt(repr(error), answered=False)
                     history = [*history, ModelRequest.user_text_prompt(question)]
         answer.messages = list(in_our_shape(part for message in messages for part in message.parts))
