@@ -6,6 +6,7 @@ from tests.checks.transcripts import ABEGGS, CHAIN, asked, call, search
 from workshop.checks import mark_answer
 from workshop.display import answer as answer_module
 from workshop.display import show_answer
+from workshop.tools import search_gnd
 
 ANSWER = "**Annemarie Schwarzenbach** (1906–1999) has the HLS id [012274](https://hls-dhs-dss.ch/de/articles/012274/)."
 
@@ -33,6 +34,13 @@ def test_a_terminal_shows_answer_marker_record_and_origin(capsys):
     assert "012274 (in record)" in shown and "1906–1999 (mismatch)" in shown
     assert "Schwarzenbach, Annemarie | 1908–1942" in shown and "compiled from the fact sheet" in shown
     assert "Not checked:" in shown
+
+
+@pytest.mark.parametrize("name", ["Annemarie Schwarzenbach", "Annemarie Schwartzenbach"])
+def test_a_search_with_more_hits_or_similar_names_still_says_where_it_came_from(name, capsys):
+    found = {"role": "tool", "tool_name": "search_gnd", "content": search_gnd(name)}
+    show_answer(answered("Annemarie Schwarzenbach has GND 118997718.", [found]))
+    assert "From: search_gnd: compiled from" in capsys.readouterr().out
 
 
 def test_a_notebook_says_in_words_what_it_says_in_colour(page_of):

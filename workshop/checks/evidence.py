@@ -204,5 +204,6 @@ def _values_in(text: str) -> set[str]:
 
 
 def _origin(result: Call) -> str:
-    source = re.search(r'"source": ?("(?:[^"\\]|\\.)*")\s*}\s*$', result.content)
-    return ": ".join([result.tool or "a tool", *([parsed(source[1])] if source else [])])
+    tool, envelope = result.tool or "a tool", parsed(result.content)
+    source = envelope.get("source") if isinstance(envelope, dict) else None
+    return f"{tool}: {source}" if isinstance(source, str) else tool
