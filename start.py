@@ -10,6 +10,7 @@ import hashlib
 import os
 import subprocess
 import sys
+import sysconfig
 from contextlib import suppress
 from pathlib import Path
 
@@ -46,6 +47,13 @@ def check_folder():
         )
 
 
+def link_by_relative_path():
+    """pip notes this folder in UTF-8. On Windows, a Python before 3.12.4 misreads every accent in that."""
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": ENVIRONMENT}))
+    for link in packages.glob("*workshop.pth"):
+        link.write_text(os.path.relpath(ROOT, packages), "ascii")
+
+
 def install(extras):
     """Install once, and again only when the requirements have changed, so that starting needs no network."""
     wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
@@ -59,6 +67,7 @@ def install(extras):
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--retries", "10", "-c", "constraints.txt"]
     if subprocess.call([*pip, "-e", "." + extras], cwd=ROOT):
         sys.exit("The installation did not finish. Check the network and run this again: downloads are kept.")
+    link_by_relative_path()
     stamp.touch()
 
 

@@ -1,4 +1,5 @@
 import errno
+import sysconfig
 from importlib.metadata import files
 from pathlib import Path
 
@@ -39,3 +40,12 @@ def test_a_path_that_is_too_long_is_named_and_the_network_is_not_blamed(install_
 def test_the_room_that_is_asked_for_holds_jupyterlabs_deepest_file():
     deepest = max(len(str(file)) for file in files("jupyterlab") if file.suffix != ".pyc")
     assert len("Lib/site-packages/") + deepest <= start.DEEPEST_FILE
+
+
+def test_a_folder_with_accents_is_found_whatever_the_systems_encoding(tmp_path, monkeypatch):
+    monkeypatch.setattr(start, "ROOT", root := tmp_path / "Kurs für Čapek")
+    monkeypatch.setattr(start, "ENVIRONMENT", root / ".venv")
+    (packages := Path(sysconfig.get_path("purelib", "venv", {"base": root / ".venv"}))).mkdir(parents=True)
+    (link := packages / "_editable_impl_workshop.pth").write_text(str(root), "utf-8")
+    start.link_by_relative_path()
+    assert (packages / link.read_text("cp1252")).samefile(root)
