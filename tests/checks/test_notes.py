@@ -76,3 +76,19 @@ def test_an_undated_record_or_another_spelling_may_be_someone_else():
 
 def test_a_denial_does_not_stand_alone_when_the_number_was_found():
     assert "has GND 118536109" in notes(DENIAL, asked("GND of Max Frisch?") + FOUND)[0]
+
+
+@pytest.mark.parametrize("earlier", [[], ABSENT])
+@pytest.mark.parametrize(
+    "question", ["Is 118536109 the GND number of Ada Muster?", "Ada Muster hat VIAF 7390328, oder?"]
+)
+def test_a_yes_to_a_number_that_nobody_looked_up_does_not_stand_alone(question, earlier):
+    number = "7390328" if "VIAF" in question else "118536109"
+    said = f"[NOTE: {number} was not looked up, so nothing shows whose it is.]"
+    assert said in notes("Yes.", asked(question) + earlier)
+    assert marks(f"Yes, that one ({number}) is hers.", asked(question) + earlier) == [f"UNVERIFIED {number}"]
+
+
+def test_a_number_that_was_found_or_is_no_identifier_needs_no_note():
+    assert notes("Yes.", asked("Is 118536109 the GND number of Max Frisch?") + FOUND) == []
+    assert mark_answer("Yes, 12345 is.", asked("Is 12345 an odd number?")) == "Yes, 12345 is."

@@ -27,6 +27,7 @@ def notes(review: Review) -> list[str]:
         *_namesakes(review),
         *_perhaps_another(review),
         *_left_out(review),
+        *_never_looked_up(review, current),
         *_from_memory(review),
     )
     return list(dict.fromkeys([*_open_look_ups(current), *about_the_answer]))
@@ -114,6 +115,15 @@ def _left_out(review: Review) -> Iterator[str]:
         for kind in sorted(question.authorities):
             if values := held.record.values(kind):
                 yield f"The record of {label(held)} has {short_name(kind)} {listed(values)}."
+
+
+def _never_looked_up(review: Review, current: Sequence[Message]) -> Iterator[str]:
+    """So that a bare "Yes" to "Is this her number?" does not stand alone."""
+    given = " ".join(text for call in answered_calls(current) for text in texts_in(call.arguments))
+    judged = {one.identifier.value for one in [*review.in_question, *review.checked] if one.identifier}
+    for value in review.asked_identifiers:
+        if not (value in review.evidence.holders or value in judged or value in given):
+            yield f"{value} was not looked up, so nothing shows whose it is."
 
 
 def _from_memory(review: Review) -> Iterator[str]:

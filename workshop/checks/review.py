@@ -54,6 +54,12 @@ class Review:
         for claim in self.answer.claims:
             for mention in claim.about:
                 self.told.setdefault(mention, []).append(claim)
+        self.asked_identifiers = [
+            found.value
+            for found, _, called in self.question.claims
+            if isinstance(found, Identifier) and (called or found.kind not in ("number", "url"))
+        ]
+        """Those of the question, without the numbers that it gives no authority for."""
         checked = sorted(self._checked(), key=lambda item: (item.start, not item.verdict.marker))
         self.checked = _with_life_spans(checked, answer)
         self.in_question = list(self._typed_identifiers())
@@ -131,7 +137,7 @@ class Review:
             called = self.question.authorities
         verdict = judge_identifier(found, called, owners, self.evidence)
         if verdict.marker == "UNVERIFIED" and found.kind == "number" and found.value in self.evidence.typed:
-            return None if not called else verdict
+            return verdict if called or found.value in self.asked_identifiers else None
         return _of_a_stranger(verdict, claim) if not owners else verdict
 
     def _judge_date(self, date: Date, owners: list[Held]) -> Verdict | None:
