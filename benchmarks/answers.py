@@ -10,7 +10,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.loop import LOOPS, MODELS, labelled_rows
+from benchmarks.loop import labelled_rows
 from workshop import tools
 from workshop.checks import check_answer, evidence, mark_answer, without_markers
 from workshop.checks.markers import findings_of, lines_of, reviewed
@@ -21,6 +21,8 @@ from workshop.transcript import note, proposal
 HERE = Path(__file__).parent
 RESULTS = HERE / "results" / "answers.json"
 KINDS = ("identifier", "year", "name", "title", "place", "occupation", "count", "age", "absence")
+RUNS = [(model, loop) for model in ("smollm2", "granite") for loop in ("ours", "plain")]
+RUNS += [("granite", "pydantic-ai")]
 CHANGES = ("invented identifier", "misplaced identifier", "date", "name", "occupation", "nationality")
 
 
@@ -77,9 +79,9 @@ def changed_facts():
 
 
 def model_answers():
-    """The models' own final sentences in every loop, and not those that our loop wrote."""
+    """The models' own final sentences in these runs, and not those that our loop wrote."""
     counts = Counts()
-    for row in [row for model in MODELS for loop in LOOPS for row in labelled_rows(model, loop)]:
+    for row in [row for run in RUNS for row in labelled_rows(*run, "checks")]:
         last = row["messages"][-1]
         if not row["answered"] or note(last).get("origin") == "loop":
             continue

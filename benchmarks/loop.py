@@ -1,6 +1,7 @@
 """Our loop beside others: python -m benchmarks.loop MODEL LOOP [--half tuning]
 
 Each run resumes from its file in results/loop/. Ours answers the whole half, and the others its fixed 24.
+`--half checks` gives the answers on which the answer checks are measured.
 """
 
 import argparse
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from benchmarks import loop_peers
 from workshop import settings
-from workshop.evaluation import bundled_cases, loop_subject, measure, rate
+from workshop.evaluation import bundled_cases, loop_subject, measure, rate, read_cases
 from workshop.evaluation.cases import as_shown
 from workshop.evaluation.runs import judged, read_rows
 from workshop.models import Ollama, Reply
@@ -48,6 +49,11 @@ def subject_for(model, loop):
     return loop_subject(chosen, TOOLS, SYSTEM_PROMPT, **options)
 
 
+def cases_of(half):
+    own = Path(__file__).with_name("answers_questions.jsonl")
+    return read_cases(own) if half == "checks" else bundled_cases(half)
+
+
 def path_of(model, loop, half="test"):
     return RESULTS / f"{half}-{re.match(r'[a-z0-9]+', model)[0]}-{loop}.jsonl"
 
@@ -57,11 +63,11 @@ def key_of(question, answer):
     return hashlib.sha256(f"{question}\n{as_shown(answer)}".encode()).hexdigest()[:16]
 
 
-def labelled_rows(model, loop):
-    """The test half's rows. `right` is the reader's label, and `matches` what `workshop eval` would say."""
-    cases = {case.question: case for case in bundled_cases("test")}
+def labelled_rows(model, loop, half="test"):
+    """A run's rows. `right` is the reader's label, and `matches` what `workshop eval` would say."""
+    cases = {case.question: case for case in cases_of(half)}
     labels = json.loads((RESULTS / "labels.json").read_text("utf-8"))["labels"]
-    rows = [judged(row, cases[row["question"]]) for row in read_rows(path_of(model, loop))]
+    rows = [judged(row, cases[row["question"]]) for row in read_rows(path_of(model, loop, half))]
     unanswered = {"right": False, "in_language": False}
     return [
         row
@@ -75,12 +81,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", help="a model's name, or stub")
     parser.add_argument("loop", choices=LOOPS)
-    parser.add_argument("--half", choices=["tuning", "test"], default="test")
+    parser.add_argument("--half", choices=["tuning", "test", "checks"], default="test")
     given = parser.parse_args()
     settings.override(offline=True, tier="4b")
     subject = subject_for(given.model, given.loop)
     subject(WARM_UP)  # untimed: loads the model and leaves this loop's own prefix in Ollama's cache
-    cases = [case for case in bundled_cases(given.half) if given.loop == "ours" or "subset" in case.tags]
+    cases = [case for case in cases_of(given.half) if given.loop == "ours" or "subset" in case.tags]
     path = path_of(given.model, given.loop, given.half)
     print(rate(measure(subject, cases, path, f"{given.loop}, {given.model}")))
 

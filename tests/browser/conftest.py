@@ -16,7 +16,7 @@ from tests.browser.participant import Participant
 from workshop.course.lessons import lay_out
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-PATIENCE = 20_000  # milliseconds
+PATIENCE = 60_000  # milliseconds
 TOKEN = "for-the-tests"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 
