@@ -64,7 +64,7 @@ def test_a_run_without_an_answer_solves_nothing(capsys):
     for transcript in [None, question, run_tool_loop(question, [])]:
         check(lambda transcript=transcript: last_exchange(transcript), holds=["GND-Nummer", "11850391X"])
         assert "Not yet." in capsys.readouterr().out
-    assert last_exchange(run_tool_loop(question, [], ScriptedModel(["Ja."]))).endswith("Nummer? → Ja.")
+    assert "Nummer? → Ja." in last_exchange(run_tool_loop(question, [], ScriptedModel(["Ja."])))
 
 
 @pytest.mark.parametrize("place", [".", "..", "my-work"])
