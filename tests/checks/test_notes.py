@@ -92,3 +92,17 @@ def test_a_yes_to_a_number_that_nobody_looked_up_does_not_stand_alone(question, 
 def test_a_number_that_was_found_or_is_no_identifier_needs_no_note():
     assert notes("Yes.", asked("Is 118536109 the GND number of Max Frisch?") + FOUND) == []
     assert mark_answer("Yes, 12345 is.", asked("Is 12345 an odd number?")) == "Yes, 12345 is."
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Quand sont nés Max Frisch et, si possible, Johanna Spyri ?",
+        "Give me Johanna Spyri's dates, and also those of Max Frisch.",
+    ],
+)
+def test_a_second_person_is_not_dropped_in_silence(question):
+    (said,) = notes("Max Frisch: 1911–1991.", asked(question) + FOUND)
+    assert said.startswith("[NOTE: Also in the question, and not looked up: Johanna Spyri")
+    both = asked(question) + FOUND + call("search_gnd", search_gnd("Johanna Spyri"), name="Spyri")
+    assert notes("Max Frisch: 1911–1991.", both) == []

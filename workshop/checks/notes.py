@@ -10,7 +10,8 @@ from workshop.records.authorities import short_name
 from workshop.records.matching import fit_of
 from workshop.records.names import Fit
 from workshop.records.record import Record
-from workshop.transcript import Call, Message, answered_calls, error_in, last_question, note
+from workshop.records.words import folded_words
+from workshop.transcript import Call, Message, answered_calls, calls, error_in, last_question, note
 
 LONGEST_NAME = 80
 TROUBLES = {
@@ -118,12 +119,18 @@ def _left_out(review: Review) -> Iterator[str]:
 
 
 def _never_looked_up(review: Review, current: Sequence[Message]) -> Iterator[str]:
-    """So that a bare "Yes" to "Is this her number?" does not stand alone."""
-    given = " ".join(text for call in answered_calls(current) for text in texts_in(call.arguments))
+    """So that neither a bare "Yes" to a number, nor an answer for one of two people, stands alone."""
+    proposed = [arguments for message in current for _, arguments in calls(message)]
+    given = " ".join(texts_in([*proposed, *(call.arguments for call in answered_calls(current))]))
     judged = {one.identifier.value for one in [*review.in_question, *review.checked] if one.identifier}
     for value in review.asked_identifiers:
         if not (value in review.evidence.holders or value in judged or value in given):
             yield f"{value} was not looked up, so nothing shows whose it is."
+    question, dealt_with = review.question, set(folded_words(f"{given} {review.answer.text}"))
+    if any(mention.bearers for mention in question.mentions):
+        names = [question.text[one.start : one.end] for one in question.subjects() if not one.bearers]
+        if names := [name for name in names if not set(folded_words(name)) <= dealt_with]:
+            yield f"Also in the question, and not looked up: {listed(names)}."
 
 
 def _from_memory(review: Review) -> Iterator[str]:
