@@ -75,6 +75,11 @@ def test_a_lesson_that_asks_for_decisions_ends_under_nbconvert_and_decides_nothi
     assert "linked" not in (tmp_path / "my-work/decided.csv").read_text("utf-8")
 
 
+def test_a_kernel_that_does_not_start_fails_its_lesson_with_the_cause(monkeypatch):
+    monkeypatch.setenv("PYTHONHOME", "nowhere")
+    assert execute(LESSONS[0]).failure.startswith("starting Python (Kernel died")
+
+
 def test_the_standalone_loop_runs_without_ollama():
     script = settings.bundled("notebooks") / "first_tool_loop.py"
     assert '"value": 5555' in subprocess.check_output([sys.executable, script], text=True)

@@ -84,8 +84,11 @@ def execute(path: Path) -> Outcome:
         )
         environment = {**os.environ, "WORKSHOP_AUTO_APPROVE": "1", "WORKSHOP_TALLY": str(tally)}
         where = str(path.resolve().parent)
-        with client.setup_kernel(env=environment, cwd=where, stderr=subprocess.DEVNULL, cleanup_kc=True):
-            failure = _run_cells(client, path.name, len(lesson), tally)
+        try:
+            with client.setup_kernel(env=environment, cwd=where, stderr=subprocess.DEVNULL, cleanup_kc=True):
+                failure = _run_cells(client, path.name, len(lesson), tally)
+        except RuntimeError as error:  # how nbclient reports a kernel that dies or stays silent at its start
+            failure = f"starting Python ({error}). Run this again."
         events = read_tally(tally)
     notebook.cells = lesson
     for cell in lesson:  # streamed text leaves an empty output behind
