@@ -60,6 +60,7 @@ class Participant:
         for text in texts:
             self.starts(text)
             self.waits_for(text)
+            self.waits_for_kernel()
         return self.output(texts[-1])
 
     def waits_for(self, text):

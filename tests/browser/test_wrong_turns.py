@@ -12,18 +12,24 @@ START = "start(tier="
 SCRIPT = 'python notebooks/first_tool_loop.py "What is 1234 plus 4321?"'
 
 
-def is_short(output):
-    """Its words, once it is known that they are no traceback."""
+def says_briefly(output, said):
+    """Its words, once they have arrived and are known to be no traceback."""
+    expect(output).to_contain_text(said)
     text = output.inner_text()
     assert "Traceback" not in text and "Cell In[" not in text
     assert len(text) < 600, text
     return text
 
 
+def rate_in(output):
+    expect(output).to_contain_text("% to ")
+    return output.inner_text().split()[-7:]
+
+
 def test_a_lesson_opens_empty_explains_a_skipped_cell_and_leads_on(she):
     she.opens("00")
     expect(she.page.locator(".jp-OutputArea-output")).to_have_count(0)
-    assert "Run All Above Selected Cell" in is_short(she.runs("follow_up ="))
+    says_briefly(she.runs("follow_up ="), "Run All Above Selected Cell")
     she.page.get_by_role("link", name="01 A first tool loop").last.click()
     expect(current := she.page.locator(".jp-mod-current.lm-TabBar-tab")).to_contain_text("01_first")
     she.page.get_by_role("link", name="When something goes wrong").click()
@@ -42,7 +48,7 @@ def test_a_switch_is_refused_in_her_words_and_none_undoes_it(she):
         expect(she.runs(START)).to_contain_text(said)
     she.changes("chat([question])", "Heidi", "Momo")
     output = she.runs("ollama_address()", "def wait_for", "def chat", "chat([question])")
-    assert "was not recorded" in is_short(output)
+    says_briefly(output, "was not recorded")
 
 
 def test_stop_at_a_draft_stops_run_all_and_a_measurement_outlasts_a_restart(she):
@@ -50,13 +56,12 @@ def test_stop_at_a_draft_stops_run_all_and_a_measurement_outlasts_a_restart(she)
     she.chooses("Run", "Run All Cells")
     expect(she.page.locator(BOX)).to_be_visible()
     she.stops()
-    expect(she.output('publish_tuesday("draft")')).to_contain_text("You stopped this cell")
+    says_briefly(she.output('publish_tuesday("draft")'), "You stopped this cell")
     she.waits_for_kernel()
-    is_short(she.output('publish_tuesday("draft")'))
     expect(she.page.locator(BOX)).to_be_hidden()
     expect(she.output('publish_tuesday("act")')).to_have_text("")
 
-    first = she.runs("labelled =", "def judge", "rows = measure").inner_text().split()[-7:]
+    first = rate_in(she.runs("labelled =", "def judge", "rows = measure"))
     she.restarts()
     she.selects("rows = measure")
     she.chooses("Run", "Run All Above Selected Cell")
@@ -68,7 +73,7 @@ def test_stop_at_a_draft_stops_run_all_and_a_measurement_outlasts_a_restart(she)
     she.changes("def judge", "name records in library catalogues", "authority control")
     output = she.runs("def judge", "rows = measure")
     expect(output).to_contain_text("starts afresh")
-    assert output.inner_text().split()[-7:] != first
+    assert rate_in(output) != first
 
 
 def test_decisions_that_nobody_recorded_are_no_dead_end(she):
@@ -122,10 +127,10 @@ def test_her_own_spreadsheet_goes_in_and_comes_out(she, tmp_path):
 
     for written, said in [('"Brief.xlsx"', own.name), (r'"C:\Users\me\a.xlsx"', "with / instead")]:
         she.changes(cell, '""', written)
-        assert said in is_short(she.runs(cell))
+        says_briefly(she.runs(cell), said)
     she.changes(cell, '""', '"briefe für zürich"')
-    said = is_short(she.runs(cell))
-    assert 'column="…"' in said and "'Wer'" in said and "--" not in said
+    said = says_briefly(she.runs(cell), 'column="…"')
+    assert "'Wer'" in said and "--" not in said
 
     she.changes(cell, '""', f'"{own.name}"', "column=None", 'column="Wer"', '"suggest"', '"draft"')
     she.starts(cell)
