@@ -74,7 +74,8 @@ def lessons():
 
 def pages():
     """The README and the docs, with their current figures."""
-    return {page: with_figures(page) for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md"), *(ROOT / "benchmarks").glob("*.md")]
+    return {page: with_figures(page) for page in pages}
 
 
 if __name__ == "__main__":

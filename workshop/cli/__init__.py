@@ -3,12 +3,13 @@
 import io
 import sys
 from importlib import import_module
+from pkgutil import iter_modules
 
 import typer
 
 from workshop.errors import WorkshopError
 
-COMMANDS = ["lab", "ask", "doctor", "init", "run", "record", "eval", "link", "audit", "import-gnd"]
+COMMANDS = [module.name.replace("_", "-") for module in iter_modules(__path__) if module.name != "options"]
 
 
 def make_app() -> typer.Typer:

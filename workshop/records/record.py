@@ -89,6 +89,11 @@ class Record:
         return {(kind, value) for kind in IDENTIFIERS for value in self.values(kind)}
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """The heading, then the variants and abbreviations."""
+        return (self.name, *self.variants, *self.values("abbreviations"))
+
+    @property
     def author(self) -> str:
         return "; ".join(one.name for one in self.leads_to("author"))
 
