@@ -36,6 +36,10 @@ class Assessment:
     def suggestion(self) -> Candidate | None:
         return self.candidates[0] if self.status == "suggested" else None
 
+    @property
+    def may_link(self) -> bool:
+        return bool(self.suggestion) and not self.held_back
+
 
 def assess(entry: Entry, search: Search) -> Assessment:
     if entry.empty:

@@ -37,6 +37,18 @@ class Entry:
     doubts: tuple[str, ...] = ()
     """What could not be understood. The program never links such a row by itself."""
     remarks: tuple[str, ...] = ()
+    when: tuple[str, ...] = ()
+    """The dates of the documents in which the name stands, as typed."""
+
+    @property
+    def number(self) -> str:
+        return next(iter(NUMBER.findall(self.text)), "")
+
+    def at(self, when: tuple[str, ...]) -> "Entry":
+        return replace(self, when=tuple(when))
+
+    def remarking(self, remark: str) -> "Entry":
+        return replace(self, remarks=(*self.remarks, remark))
 
     @property
     def words(self) -> Words:

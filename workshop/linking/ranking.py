@@ -73,6 +73,20 @@ class Candidate:
         """Nothing in the row speaks against it."""
         return self.possible and self.same_type and not self.elsewhere
 
+    @property
+    def ruled_out(self) -> bool:
+        return self.dates.rules_out
+
+    @property
+    def verdict(self) -> Literal["ok", "doubtful", "wrong"]:
+        if not self.entry.name:
+            return "doubtful"
+        if self.ruled_out or not self.same_type or not (self.fit or self.comes_near):
+            return "wrong"
+        thin = self.fit <= Fit.LOOSE and self.years < 2
+        other_occupation = self.occupation == "differs" and not self.years
+        return "doubtful" if not self.fits or thin or other_occupation or self.entry.doubts else "ok"
+
     @cached_property
     def elsewhere(self) -> tuple[str, ...]:
         return accounting.points_elsewhere(self.entry, self.record)

@@ -1,6 +1,7 @@
 """The one matcher: whether a record bears a name, and has an occupation."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
@@ -11,6 +12,14 @@ from workshop.records.persons import personal_fit
 from workshop.records.qualifiers import FAMILY
 from workshop.records.record import Record, year
 from workshop.records.words import folded_words, occupations_in, with_broader
+
+__all__ = ["Fit", "before_surnames", "fit_of", "has_detail", "name_fit", "occupation_fit", "records_named"]
+
+
+def records_named(name: str, records: Iterable[Record]) -> list[Record]:
+    from workshop.records.namesakes import bearers
+
+    return bearers(name, records)
 
 
 def fit_of(text: str, record: Record) -> Fit:
