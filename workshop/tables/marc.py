@@ -1,0 +1,83 @@
+"""Reading MARC records one at a time, from MARCXML or from binary MARC (ISO 2709)."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from pymarc import Field, Indicators, Leader, PymarcException, Record, Subfield
+
+from workshop.errors import WorkshopError
+from workshop.tables.xml_stream import Element, read_elements, root_name
+
+BINARY_LEADER = re.compile(rb"\d{5}[ -~]{7}\d{5}[ -~]{7}[0-9A-Za-z]{3}\d{9}")
+BETWEEN_RECORDS = (b"\r", b"\n", b" ", b"\x1a")
+END_OF_RECORD = b"\x1d"
+XML_ROOTS = ("collection", "record", "records", "searchRetrieveResponse", "OAI-PMH")
+LEADER_LENGTH = 24
+
+
+def is_binary_marc(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(BINARY_LEADER.match(file.read(100).lstrip()))
+
+
+def is_marc(path: Path) -> bool:
+    return is_binary_marc(path) or root_name(path) in XML_ROOTS
+
+
+def read_marc(path: Path) -> Iterator[Record]:
+    """The file's records. MARCXML may have any namespace, and an envelope such as SRU's or OAI's."""
+    if is_binary_marc(path):
+        return (record for record, _start in binary_records(path))
+    return map(_record_from, xml_records(path))
+
+
+def xml_records(path: Path) -> Iterator[Element]:
+    found = False
+    for element in read_elements(path, ["record"]):
+        if element.children("controlfield", "datafield"):  # an envelope has `record` elements of its own
+            found = True
+            yield element
+    if not found:
+        raise WorkshopError(f"{path.name} holds no MARC records.")
+
+
+def field_from(element: Element) -> Field:
+    if element.name == "controlfield":
+        return Field(element.get("tag"), data=element.text)
+    indicators = Indicators(element.get("ind1") or " ", element.get("ind2") or " ")
+    subfields = [Subfield(one.get("code"), one.text) for one in element.children("subfield")]
+    return Field(element.get("tag"), indicators, subfields)
+
+
+def _record_from(element: Element) -> Record:
+    record = Record(fields=[field_from(one) for one in element.children("controlfield", "datafield")])
+    for leader in element.children("leader"):
+        record.leader = Leader(leader.text.ljust(LEADER_LENGTH)[:LEADER_LENGTH])
+    return record
+
+
+def binary_records(path: Path) -> Iterator[tuple[Record, int]]:
+    """Each record, with the offset at which it starts."""
+    with path.open("rb") as file:
+        for number in count(1):
+            while file.peek(1)[:1] in BETWEEN_RECORDS:
+                file.read(1)
+            start = file.tell()
+            if not (length := file.read(5)):
+                return
+            try:
+                yield _decoded(length + file.read(max(0, int(length) - 5))), start
+            except (PymarcException, ValueError, IndexError) as error:
+                raise WorkshopError(f"Record {number} of {path.name} is damaged: {error}") from None
+
+
+def _decoded(data: bytes) -> Record:
+    """Many systems write UTF-8 without saying so in the leader. MARC-8 with accents is never valid UTF-8."""
+    if not data.endswith(END_OF_RECORD):
+        raise ValueError("it is not as long as its leader says.")
+    try:
+        return Record(data, force_utf8=not data.isascii())
+    except UnicodeDecodeError:
+        return Record(data, hide_utf8_warnings=True)
