@@ -1,25 +1,25 @@
-"""Builds the offline graph, its search index and the compiled fixtures.
+"""Builds the offline data: python scripts/compile_fixtures.py FACTS GND [--out fixtures/offline]
 
-    python scripts/compile_fixtures.py FACTS WIRE [--out fixtures]
-
-FACTS holds persons.csv, works.csv, others.csv and terms.csv. WIRE holds two searches in lobid-gnd/.
+FACTS holds persons.csv, works.csv, others.csv and terms.csv. GND holds whole records as lobid serves them:
+lassberg-circle.jsonl.gz and lobid-*.json.
 """
 
 import argparse
 import csv
+import gzip
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from urllib.parse import quote
 
-from workshop.records.record import Record, spoken, year
-from workshop.sources import fixture_files, gnd, offline
-from workshop.sources.fixture_files import Fixture, Found
+from workshop.records.fields import LEFT_OUT
+from workshop.records.record import GND_URI, Record, spoken, year
+from workshop.sources.lobid_rows import EXTRACT, OTHER_AUTHORITY
 from workshop.sources.offline import Item
 from workshop.sources.recordings import filled
-from workshop.sources.wikidata import LINKS, PROPERTIES
+from workshop.sources.wikidata import PROPERTIES
 
 Row = dict[str, str]
 Statements = list[tuple[str, str]]
@@ -36,16 +36,18 @@ PREFIXES = {
     "schema": "http://schema.org/",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
+GENDERS = "https://d-nb.info/standards/vocab/gnd/gender"
 KINDS = {
     "CorporateBody": {"en": "corporate body", "de": "Körperschaft"},
     "PlaceOrGeographicName": {"en": "place", "de": "Geografikum"},
     "SubjectHeading": {"en": "subject", "de": "Sachbegriff"},
 }
-PUBLISHED_SEARCHES = {
-    "Hannah Arendt": "suggest_hannah_arendt.json",
-    "Annemarie Schwarzenbach": "suggest_annemarie_schwarzenbach.json",
+# The HLS ids come from the HLS and from Wikidata. Whether a GND record links to the HLS, we do not know.
+ADDRESSES = {
+    "wikidata": "http://www.wikidata.org/entity/",
+    "viaf": "http://viaf.org/viaf/",
+    "bnf": "http://catalogue.bnf.fr/ark:/12148/cb",
 }
-MISSPELT = ("Annemarie Schwartzenbach", "Schwartzenbach, Annemarie", "Schwartzenbach")
 
 
 def read_table(path: Path) -> list[Row]:
@@ -100,9 +102,47 @@ def other_record(row: Row) -> Record:
     return Record(row["gnd"], row["type"], row["preferred_name"], wikidata=row["wikidata"], hls=row["hls"])
 
 
-def links(row: Row) -> Row:
-    values = {field: row.get(field, "") for field in ("gnd", "wikidata", *LINKS)}
-    return filled(**values | {"birth": year(values["birth"]), "death": year(values["death"])})
+def extract_member(record: Record) -> dict:
+    """What the fact sheet knows of a GND record, in lobid's shape."""
+    authors = [{"id": GND_URI + one.gnd, "label": one.name} for one in record.leads_to("author")]
+    return filled(
+        gndIdentifier=record.gnd,
+        preferredName=record.name,
+        type=[record.type],
+        variantName=record.variants,
+        dateOfBirth=record.values("birth"),
+        dateOfDeath=record.values("death"),
+        dateOfPublication=record.values("published"),
+        professionOrOccupation=[{"label": label} for label in record.occupations],
+        gender=[{"id": f"{GENDERS}#{gender}"} for gender in record.values("gender")],
+        firstAuthor=authors,
+        sameAs=[{"id": start + one} for kind, start in ADDRESSES.items() for one in record.values(kind)],
+        **{EXTRACT: True},
+    )
+
+
+def whole_members(folder: Path) -> Iterator[dict]:
+    """The facts of whole records, without the fields and the links that nothing reads."""
+    with gzip.open(folder / "lassberg-circle.jsonl.gz") as lines:
+        members = [
+            *map(json.loads, lines),
+            *(json.loads(one.read_bytes()) for one in sorted(folder.glob("*.json"))),
+        ]
+    for member in members:
+        links = [
+            {"id": link["id"]} for link in member.get("sameAs", []) if OTHER_AUTHORITY.search(link["id"])
+        ]
+        yield filled(
+            **{name: value for name, value in member.items() if name not in LEFT_OUT} | {"sameAs": links}
+        )
+
+
+def item_row(record: Record) -> dict:
+    """What our queries would read of the item."""
+    if record.type == "Work":
+        return record.as_row()
+    name = spoken(record.name) if record.type == "Person" else record.name
+    return replace(record, name=name, type="", variants=(), occupations=(), gender="").as_row()
 
 
 def person_item(row: Row, terms: Row) -> tuple[Item, Statements]:
@@ -113,7 +153,11 @@ def person_item(row: Row, terms: Row) -> tuple[Item, Statements]:
         alias for alias in dict.fromkeys(map(spoken, (record.name, *record.variants))) if alias != name
     ]
     item = Item(
-        row["wikidata"], dict.fromkeys(("de", "en", "mul"), name), filled(de=description), aliases, links(row)
+        row["wikidata"],
+        dict.fromkeys(("de", "en", "mul"), name),
+        filled(de=description),
+        aliases,
+        item_row(replace(record, name=name)),
     )
     return item, [
         ("wdt:P31", terms["human"]),
@@ -128,7 +172,13 @@ def work_item(row: Row, terms: Row) -> tuple[Item, Statements]:
     """Every work is a literary work, as in Wikidata. Its form is the sheet's own classification."""
     author, when = spoken(row["author_name"]), f" ({row['year']})" if row["year"] else ""
     descriptions = {"en": f"{row['form'] or 'work'} by {author}{when}", "de": f"Werk von {author}{when}"}
-    item = Item(row["wikidata"], filled(de=row["title_de"], en=row["title_en"]), descriptions, [], links(row))
+    item = Item(
+        row["wikidata"],
+        filled(de=row["title_de"], en=row["title_en"]),
+        descriptions,
+        [],
+        item_row(work_record(row)),
+    )
     return item, [
         ("wdt:P31", terms["literary work"]),
         ("wdt:P50", entity(row["author_wikidata"])),
@@ -139,7 +189,9 @@ def work_item(row: Row, terms: Row) -> tuple[Item, Statements]:
 
 
 def other_item(row: Row, terms: Row) -> tuple[Item, Statements]:
-    item = Item(row["wikidata"], {"de": row["preferred_name"]}, KINDS[row["type"]], [], links(row))
+    item = Item(
+        row["wikidata"], {"de": row["preferred_name"]}, KINDS[row["type"]], [], item_row(other_record(row))
+    )
     return item, [("wdt:P300", text(f"CH-{row['canton_code']}") if row["canton_code"] else "")]
 
 
@@ -170,7 +222,7 @@ def turtle(item: Item, own: Statements) -> str:
         *(("rdfs:label", text(label, language)) for language, label in item.labels.items()),
         *(("schema:description", text(words, language)) for language, words in item.descriptions.items()),
         *(("skos:altLabel", text(alias, "mul")) for alias in item.aliases),
-        *((f"wdt:{id}", text(item.links[field])) for field, id in PROPERTIES.items() if field in item.links),
+        *((f"wdt:{id}", text(item.row[field])) for field, id in PROPERTIES.items() if field in item.row),
         *own,
     ]
     return (
@@ -181,7 +233,7 @@ def turtle(item: Item, own: Statements) -> str:
 
 
 def graph_lines(items: list[tuple[Item, Statements]], persons: list[Row]) -> Iterator[str]:
-    yield f"# Format version {offline.VERSION}. {CREDIT}"
+    yield f"# {CREDIT}"
     yield "# P7937 holds the sheet's classification of a work's form. Wikidata's own may differ or be absent."
     yield from (f"@prefix {prefix}: <{address}> ." for prefix, address in PREFIXES.items())
     yield ""
@@ -192,15 +244,11 @@ def graph_lines(items: list[tuple[Item, Statements]], persons: list[Row]) -> Ite
         yield f"{occupation_node(name)} rdfs:label {text(name, 'de')} ."
 
 
-def index_text(records: list[Record], items: list[Item]) -> str:
-    """JSON with one entry on each line, for readable differences."""
-    record_lines = ",\n".join(json.dumps(one.as_row(), ensure_ascii=False) for one in records)
-    item_lines = ",\n".join(json.dumps(asdict(one), ensure_ascii=False) for one in items)
-    heading = f'"version": {offline.VERSION}, "origin": "compiled", "credit": {text(CREDIT)}'
-    return f'{{{heading},\n"records": [\n{record_lines}\n],\n"items": [\n{item_lines}\n]}}\n'
+def one_a_line(values: list[dict], between: str) -> str:
+    return between.join(json.dumps(value, ensure_ascii=False) for value in values) + "\n"
 
 
-def compile_facts(facts: Path, out: Path) -> None:
+def compile_facts(facts: Path, gnd: Path, out: Path) -> None:
     persons, works, others, terms = (
         read_table(facts / f"{name}.csv") for name in ("persons", "works", "others", "terms")
     )
@@ -213,28 +261,26 @@ def compile_facts(facts: Path, out: Path) -> None:
     records = [record(row) for rows, record, _ in tables for row in rows]
     items = [item(row, ids) for rows, _, item in tables for row in rows if row["wikidata"]]
     items += map(term_item, terms)
+    members = {record.gnd: extract_member(record) for record in records if record.gnd}
+    members |= {member["gndIdentifier"]: member for member in whole_members(gnd)}
+    item_lines = one_a_line([asdict(item) for item, _ in items], ",\n")
+    files = {
+        "gnd.jsonl": one_a_line(list(members.values()), "\n"),
+        "wikidata.json": f'{{"credit": {text(CREDIT)},\n"items": [\n{item_lines}]}}\n',
+        "graph.ttl": "\n".join(graph_lines(items, persons)) + "\n",
+    }
     out.mkdir(parents=True, exist_ok=True)
-    (out / "graph.ttl").write_text("\n".join(graph_lines(items, persons)) + "\n", "utf-8", newline="\n")
-    (out / "index.json").write_text(index_text(records, [item for item, _ in items]), "utf-8", newline="\n")
-
-
-def compile_searches(wire: Path, out: Path) -> None:
-    """The searches of the lessons that the fact sheet alone would answer differently from lobid."""
-    searches = dict.fromkeys(MISSPELT, Found([]))
-    for name, file in PUBLISHED_SEARCHES.items():
-        searches[name] = gnd.hits(json.loads((wire / "lobid-gnd" / file).read_bytes()))
-    for name, found in searches.items():
-        fixture_files.write(gnd.search_call(name, "Person"), Fixture(found, recorded=None), out)
+    for name, content in files.items():
+        (out / name).write_text(content, "utf-8", newline="\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("facts", type=Path)
-    parser.add_argument("wire", type=Path)
-    parser.add_argument("--out", type=Path, default=Path(__file__).resolve().parents[1] / "fixtures")
+    parser.add_argument("gnd", type=Path)
+    parser.add_argument("--out", type=Path, default=Path(__file__).resolve().parents[1] / "fixtures/offline")
     options = parser.parse_args()
-    compile_facts(options.facts, options.out / "offline")
-    compile_searches(options.wire, options.out)
+    compile_facts(options.facts, options.gnd, options.out)
 
 
 if __name__ == "__main__":

@@ -125,9 +125,9 @@ def data_folder() -> Path:
     return Path(_text("WORKSHOP_DATA") or user_data_path("workshop", appauthor=False))
 
 
-def gnd_copy() -> Path:
-    """Where the local copy of the GND is, or would be."""
-    return Path(_text("WORKSHOP_GND_COPY") or data_folder())
+def gnd_copy() -> Path | None:
+    """Where the local copy of the GND is, unless it is in the data folder."""
+    return Path(place) if (place := _text("WORKSHOP_GND_COPY")) else None
 
 
 @cache

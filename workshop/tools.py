@@ -27,7 +27,6 @@ from workshop.records.record import IDENTIFIERS
 from workshop.sources import catalogue, wikidata, wikipedia, works
 from workshop.sources import sparql as endpoints
 from workshop.sources.arguments import gnd_number
-from workshop.sources.gnd import HITS
 from workshop.tally import tally
 from workshop.transcript import Message
 
@@ -71,8 +70,7 @@ def search_gnd(
         type: The type of record.
         detail: Only if there are many namesakes: a year or an occupation.
     """
-    result = catalogue.search(name, type, detail)
-    return _json(result | {"more": True} if len(result["results"]) >= HITS else result)
+    return _json(catalogue.search(name, type, detail))
 
 
 def wikidata_lookup(label: str, lang: str = "en") -> Annotated[str, Returns(wikidata="id")]:

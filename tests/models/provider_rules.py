@@ -69,8 +69,19 @@ def gemini(path, body):
             wanted = SIGNATURE if is_own else "skip_thought_signature_validator"
             insist(first.get("thoughtSignature") == wanted, "Function call is missing a thought_signature.")
             is_done |= is_own
+    parts = [part for turn in body["contents"] for part in turn["parts"]]
+    made, answered = (
+        [part[key] for part in parts if key in part] for key in ("functionCall", "functionResponse")
+    )
+    ids = ["call-7" if call["args"] == SUM else None for call in made]
+    insist(
+        [one.get("id") for one in made] == ids == [one.get("id") for one in answered], "Ids must come back."
+    )
     if body.get("tools") and not is_done:
-        part = {"functionCall": {"name": "calculator", "args": SUM}, "thoughtSignature": SIGNATURE}
+        part = {
+            "functionCall": {"id": "call-7", "name": "calculator", "args": SUM},
+            "thoughtSignature": SIGNATURE,
+        }
     else:
         part = {"text": FORM if "responseJsonSchema" in body["generationConfig"] else ANSWER}
     return {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}

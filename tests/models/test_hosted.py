@@ -52,10 +52,14 @@ def test_anthropic_gets_the_result_in_a_user_message(provider, service):
 
 
 @pytest.mark.parametrize("provider", ["gemini"])
-def test_gemini_gets_its_signature_back_with_the_result(provider, service):
+def test_gemini_gets_its_signature_and_its_id_back_with_the_result(provider, service):
     _, proposal, result = round_trip(provider, service)["contents"]
     assert proposal["parts"][0]["thoughtSignature"] == "c2lnbmVk"
-    assert result["parts"][0]["functionResponse"] == {"name": "calculator", "response": {"output": "42"}}
+    assert result["parts"][0]["functionResponse"] == {
+        "id": "call-7",
+        "name": "calculator",
+        "response": {"output": "42"},
+    }
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)

@@ -9,14 +9,18 @@ import pytest
 from workshop.errors import ToolError
 from workshop.records.record import Record
 from workshop.sources import catalogue, gnd, wikidata, works
-from workshop.sources.wikidata_rows import PREFIXES
+from workshop.sources.wikidata_rows import JULIAN, PREFIXES
 
 # Invented items, under numbers of the offline data.
 GRAPH = """
 wd:Q1001 rdfs:label "Ada Muster"@mul, "Ada Mustère"@ru ; wdt:P227 "118536109" ; wdt:P902 "011804" ;
   wdt:P569 "{birth}T00:00:00Z"^^xsd:dateTime ;
-  p:P569 [ psv:P569 [ wikibase:timeValue "{birth}T00:00:00Z"^^xsd:dateTime ;
-    wikibase:timePrecision {precision} ] ] .
+  p:P569 [ a wikibase:BestRank ; psv:P569 [ wikibase:timeValue "{birth}T00:00:00Z"^^xsd:dateTime ;
+    wikibase:timePrecision {precision} ; wikibase:timeCalendarModel <{calendar}> ] ] ,
+    [ psv:P569 [ wikibase:timeValue "{birth}T00:00:00Z"^^xsd:dateTime ; wikibase:timePrecision 11 ] ] .
+wd:Q1000 owl:sameAs wd:Q1001 .
+wd:Q1005 rdfs:label "Der Hafen (2. Auflage)"@de ; wdt:P50 wd:Q1001 ; wdt:P629 wd:Q1002 .
+wd:Q1006 rdfs:label "Le port"@fr ; wdt:P50 wd:Q1001 ; wdt:P31 wd:Q3331189 .
 wd:Q1002 rdfs:label "Der Hafen"@de, "The Harbour"@en ; wdt:P50 wd:Q1001 ; wikibase:sitelinks 9 ;
   wdt:P577 "1957-01-01T00:00:00Z"^^xsd:dateTime, "1954-01-01T00:00:00Z"^^xsd:dateTime .
 wd:Q1003 rdfs:label "Der Hafen"@de .
@@ -32,15 +36,16 @@ MEMBER = {
 
 
 def asked(exchange, name):
-    return parse_qs(urlsplit(exchange.path).query).get(name, [""])[0]
+    return parse_qs(urlsplit(exchange.path).query or exchange.body.decode()).get(name, [""])[0]
 
 
 @pytest.fixture
 def live(service):
-    def start(birth="1911-05-15", precision=11):
+    def start(birth="1911-05-15", precision=11, calendar="urn:gregorian"):
         store = pyoxigraph.Store()
         prefixes = f"{PREFIXES}\nPREFIX xsd: <http://www.w3.org/2001/XMLSchema#>"
-        store.load(prefixes + GRAPH.format(birth=birth, precision=precision), pyoxigraph.RdfFormat.TURTLE)
+        graph = GRAPH.format(birth=birth, precision=precision, calendar=calendar)
+        store.load(prefixes + graph, pyoxigraph.RdfFormat.TURTLE)
 
         def answer(exchange):
             if query := asked(exchange, "query"):
@@ -77,6 +82,30 @@ def test_a_date_is_no_more_precise_than_wikidata_says(live, birth, precision, in
     live(birth, precision)
     assert catalogue.record("Q1001")["results"][0]["birth"] == in_full
     assert wikidata.linked_ids("118536109")["results"][0]["birth"] == as_year
+
+
+@pytest.mark.parametrize(
+    ("sent", "precision", "calendar", "written"),
+    [
+        ("1483-11-19", 11, JULIAN, "1483-11-10"),
+        ("1483-11-19", 11, "urn:gregorian", "1483-11-19"),
+        ("1643-01-04", 11, JULIAN, "1642-12-25"),
+        ("1700-03-11", 11, JULIAN, "1700-02-29"),
+        ("1483-01-01", 9, JULIAN, "1483"),
+        ("-0043-03-13", 11, JULIAN, "-0044-03-15"),
+        ("-0099-01-01", 9, JULIAN, "-0100"),
+        ("0000-01-01", 9, JULIAN, "-0001"),
+    ],
+)
+def test_a_date_is_given_in_its_own_calendar_and_era(live, sent, precision, calendar, written):
+    live(sent, precision, calendar)
+    assert catalogue.record("Q1001")["results"][0]["birth"] == written
+
+
+def test_a_merged_item_leads_to_its_successor(live):
+    live()
+    [row] = catalogue.record("Q1000")["results"]
+    assert (row["wikidata"], row["former_numbers"]) == ("Q1001", ["Q1000"])
 
 
 @pytest.mark.parametrize("identifier", ["011804", "q1001", "https://hls-dhs-dss.ch/de/articles/011804/"])
@@ -128,7 +157,12 @@ def test_a_detail_narrows_the_search_in_the_gnds_language(live):
     server = live()
     catalogue.search("Hans Müller", detail='painter, 1931 "OR *')
     assert asked(server.seen[0], "q").startswith("Hans Müller (1931 OR Maler OR Malerin")
-    assert len(server.seen) == 1
+    assert asked(server.seen[1], "q") == "Hans Müller"
+
+
+def test_a_detail_that_finds_nothing_is_left_out_and_the_result_says_so():
+    result = catalogue.search("Gottfried Keller", detail="1700")
+    assert len(result["results"]) == 2 and "the name alone" in result["note"]
 
 
 @pytest.mark.parametrize("detail", ["1819", "writer", "écrivain"])
@@ -141,7 +175,7 @@ def test_a_detail_narrows_the_offline_search(detail):
 @pytest.mark.parametrize("identifier", ["118997718", "(DE-588)118997718", "Q123368", "HLS 012274"])
 def test_offline_any_identifier_gives_the_whole_record(identifier):
     [row] = catalogue.record(identifier)["results"]
-    assert (row["name"], row["birth"], row["hls"]) == ("Schwarzenbach, Annemarie", "1908-05-23", "012274")
+    assert (row["name"], row["birth"], row["viaf"]) == ("Schwarzenbach, Annemarie", "1908-05-23", "90718301")
 
 
 @pytest.mark.parametrize("text", ["Max Frisch", '1" } DROP ALL', "", "١١٨٩٩٧٧١٨"])

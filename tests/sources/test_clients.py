@@ -90,7 +90,7 @@ def test_a_fuzzy_search_spares_short_words_and_years(service):
     assert asked(server.seen[0])["q"].split() == ["Dürenmatt~", "Fr.", "von", "1921"]
 
 
-def test_a_record_keeps_only_what_is_unambiguous(service):
+def test_a_record_has_the_date_that_all_agree_on_and_every_identifier(service):
     links = [
         {"id": ENTITY + "Q60025"},
         {"id": ENTITY + "Q123368"},
@@ -98,7 +98,8 @@ def test_a_record_keeps_only_what_is_unambiguous(service):
     ]
     service(member(ARENDT, dateOfBirth=["1908", "1908-05-23"], dateOfDeath=["1942", "1943"], sameAs=links))
     record = gnd.record(ARENDT)
-    assert (record.birth, record.death, record.wikidata, record.hls) == ("1908-05-23", "", "", "012274")
+    assert (record.birth, record.death, record.hls) == ("1908-05-23", "", "012274")
+    assert record.values("wikidata") == ["Q60025", "Q123368"]
 
 
 def test_a_merged_number_gives_its_successor(service):
@@ -156,7 +157,7 @@ def test_the_links_query_runs_on_a_real_engine_and_agrees_with_the_offline_answe
 
     store = pyoxigraph.Store()
     store.load(path=settings.bundled("fixtures") / "offline/graph.ttl")
-    numbers = [record.gnd for record in offline.records("Person")]
+    numbers = [record.gnd for record in offline.item_records() if record.gnd and record.life]
     expected = wikidata.linked_ids_of(numbers)
     as_json = pyoxigraph.QueryResultsFormat.JSON
     server = service(

@@ -22,10 +22,13 @@ from benchmarks.linking_names import Population, invented_namesakes, table_rows
 from workshop import settings
 from workshop.errors import ToolError, WorkshopError
 from workshop.linking import audit_links
-from workshop.records.record import GND_URI, Record
+from workshop.records.record import ALL_TYPES, GND_URI, Record
 from workshop.sources import catalogue, gnd, gnd_copy, gnd_import, text_index, wikidata
 from workshop.sources.gnd_import import import_gnd
 
+FORMAT_1 = (
+    Path(__file__).parent / "format_1"
+)  # its copy was imported by release 0.2, from three whole records
 NUMBERS = [one.gnd for one in invented_namesakes(4)]
 ADA = Record(
     NUMBERS[0], "Person", "Müsterli, Ada", ("Beispiel, Berta",), "1900", "1980", ("Malerin",), "Q1001"
@@ -94,12 +97,35 @@ def test_a_complete_copy_answers_the_record_tools_and_sends_nothing(imported, se
         == wikidata.linked_ids(OTTO.gnd)["outcome"]
         == "not_in_offline_data"
     )
-    assert (
-        catalogue.search("Hannah Arendt")["outcome"]
-        == gnd.read(UNKNOWN).as_result()["outcome"]
-        == "nothing_found"
-    )
+    assert catalogue.search("Hannah Arendt")["outcome"] == "nothing_found"
     assert server.seen == []
+
+
+def test_a_copy_denies_only_the_types_that_were_imported_as_complete(imported, service):
+    imported(ADA, complete=True)
+    copy = imported(Record(FORMER, "CorporateBody", "Galerie Muster"))
+    server = service([])
+    assert copy.complete == ["Person"]
+    assert gnd.search("Zeno Niemand")["outcome"] == "nothing_found"
+    assert gnd.search("Galerie Niemand", "CorporateBody")["outcome"] == "not_in_offline_data"
+    assert gnd.read(UNKNOWN).as_result()["outcome"] == "not_in_offline_data"  # it may be a body's
+    imported(*(Record(f"{n}-0", type, "Muster") for n, type in enumerate(ALL_TYPES)), complete=True)
+    result = gnd.read(UNKNOWN).as_result()
+    assert result["outcome"] == "nothing_found" and "extract" not in json.dumps(result)
+    assert server.seen == []
+
+
+def test_a_copy_in_format_version_1_opens_and_denies_no_field_that_it_never_stored(imported, tmp_path):
+    os.environ["WORKSHOP_GND_COPY"] = str(tmp_path)
+    (tmp_path / "gnd.sqlite").write_bytes(gzip.decompress((FORMAT_1 / "gnd.sqlite.gz").read_bytes()))
+    result = catalogue.record("Q256507")
+    assert numbers(result) == ["2031351-2"] and "A new import would add" in result["source"]
+    assert not gnd.record("2031351-2").whole and gnd.record("4075037-1").gnd == "2031351-2"
+    assert numbers(gnd.search("Goethe")) == ["118540238"]
+    assert catalogue.record("000000012097381X")["source"].startswith("compiled")
+    copy = imported(ADA)
+    assert (copy.shortened, copy.complete) == (3, ["Person", "CorporateBody", "Work"])
+    assert numbers(catalogue.record("Q256507")) == ["2031351-2"] and gnd.record(ADA.gnd).whole
 
 
 def test_a_complete_copy_supports_act_and_no_match_and_sends_nothing(imported, service, tmp_path):
@@ -110,7 +136,7 @@ def test_a_complete_copy_supports_act_and_no_match_and_sends_nothing(imported, s
     assert (absent.status, body.status) == ("no_match", "not_in_offline_data")  # it has no bodies at all
     assert all("local copy of the GND of 2026-03-01" in row.reason for row in (linked, absent))
     (tmp_path / "in.csv").write_text(f"name,gnd\nOtto Muesterli,{FORMER}\nOtto Muesterli,{UNKNOWN}\n")
-    assert audit_links(tmp_path / "in.csv").counts == {"merged": 1, "unknown": 1}
+    assert audit_links(tmp_path / "in.csv").counts == {"merged": 1, "not_in_offline_data": 1}
     assert server.seen == []
 
 
@@ -181,9 +207,9 @@ def test_a_bad_file_is_named_and_leaves_the_earlier_copy_whole(imported, content
     assert path.read_bytes() == before and not list(path.parent.glob("*.draft"))
 
 
-def test_a_record_without_a_name_is_reported_and_passed_over(imported, capsys):
-    assert imported(b"\xef\xbb\xbf" + lines(ADA, {"gndIdentifier": FORMER})).counts == {"Person": 1}
-    assert "line 2 of dump.jsonl" in capsys.readouterr().out
+def test_a_record_without_a_name_is_reported_and_passed_over(imported):
+    copy = imported(b"\xef\xbb\xbf" + lines(ADA, {"gndIdentifier": FORMER}))
+    assert copy.counts == {"Person": 1} and "line 2 of dump.jsonl" in copy.described()
 
 
 def test_a_full_disk_leaves_the_earlier_copy_whole(imported, monkeypatch):
@@ -191,7 +217,7 @@ def test_a_full_disk_leaves_the_earlier_copy_whole(imported, monkeypatch):
     monkeypatch.setattr(gnd_import, "SETUP", gnd_import.SETUP + "PRAGMA max_page_count = 30;")
     with pytest.raises(WorkshopError, match="disk is full"):
         imported(*Population(3000).records())
-    assert gnd.record(ADA.gnd) == ADA
+    assert gnd.record(ADA.gnd) == replace(ADA, whole=True)
 
 
 def test_a_killed_import_leaves_the_earlier_copy_whole_and_the_next_tidies_up(imported, tmp_path):
@@ -228,6 +254,8 @@ def test_a_copy_that_is_missing_or_unreadable_lets_no_name_out(imported, service
         path: "Upgrade workshop",
         tmp_path / "notes.db": "cannot be read",
         tmp_path / "stick": "Connect it",
+        tmp_path / "gone.sqlite": "Connect it",
+        tmp_path: "Connect it",
     }
     for place, cause in places.items():
         os.environ["WORKSHOP_GND_COPY"] = str(place)

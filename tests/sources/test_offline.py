@@ -23,28 +23,15 @@ def test_a_compiled_search_says_what_it_is():
     result = gnd.search("Hannah Arendt")
     assert (result["fixture"], result["outcome"], numbers(result)[0]) == (True, "found", ARENDT)
     assert result["source"].startswith("compiled")
-    assert "may be more" in result["note"]
 
 
-@pytest.mark.parametrize("name", ["Hannah Arendt", "Annemarie Schwarzenbach"])
-def test_the_lesson_searches_state_lobids_five_hits_in_order(name, shared):
-    published = json.loads(
-        (shared / f"wire/lobid-gnd/suggest_{name.lower().replace(' ', '_')}.json").read_bytes()
-    )
-    assert [(hit["id"], hit["label"]) for hit in gnd.search(name)["results"]] == [
-        (hit["id"], hit["label"]) for hit in published
-    ]
-
-
-def test_a_label_built_from_a_record_is_the_one_that_lobid_gives():
+def test_a_label_built_from_a_record_is_the_one_that_lobid_gives(shared):
     built = {record.gnd: record.label for record in offline.records("Person")}
-    for hit in gnd.search("Annemarie Schwarzenbach")["results"]:
-        assert built[hit["gnd"]] == hit["label"]
+    for hit in json.loads((shared / "wire/lobid-gnd/suggest_annemarie_schwarzenbach.json").read_bytes()):
+        assert built[hit["id"].rpartition("/")[2]] == hit["label"]
 
 
-def test_the_misspelling_finds_nobody_but_an_unknown_name_may_exist():
-    assert gnd.search("Annemarie Schwartzenbach")["outcome"] == "nothing_found"
-    assert gnd.search("SCHWARTZENBACH")["outcome"] == "nothing_found"
+def test_an_unknown_name_may_exist():
     assert gnd.search("Ada Muster")["outcome"] == "not_in_offline_data"
 
 
@@ -91,7 +78,7 @@ def test_offline_candidates_are_never_complete():
 
 
 def test_a_record_is_read_by_its_number():
-    assert gnd.record(f"(DE-588){SCHWARZENBACH}").hls == "012274"
+    assert gnd.record(f"(DE-588){SCHWARZENBACH}").wikidata == "Q123368"
     assert gnd.record("116473207") is None
 
 
@@ -171,16 +158,16 @@ def test_the_compiled_files_match_the_fact_sheet(shared, tmp_path):
         "-m",
         "scripts.compile_fixtures",
         shared / "facts",
-        shared / "wire",
+        shared / "gnd",
         "--out",
         tmp_path,
     ]
     subprocess.run(command, cwd=PROJECT, check=True)
-    for path in tmp_path.glob("offline/*"):
+    for path in tmp_path.iterdir():
         assert path.read_text("utf-8") == (settings.bundled("fixtures") / "offline" / path.name).read_text(
             "utf-8"
         )
-    assert len(list(tmp_path.glob("offline/*"))) == 2
+    assert len(list(tmp_path.iterdir())) == 3
 
 
 def test_every_person_keeps_exactly_the_sheets_identifiers(shared):

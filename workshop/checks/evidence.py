@@ -127,7 +127,8 @@ class Evidence:
             is_own = record.name not in ("", *given) or any(
                 value not in values for _, value in record.identifiers
             )
-            echoes = set() if is_own and not (query or record.description) else values
+            is_record = record.name and record.identifiers  # running text may quote what it was asked
+            echoes = set() if is_own and not query and (is_record or not record.description) else values
             # The row {"hls": "012274"} is about the one record whose identifier the call gave.
             about = next(iter(subjects)) if len(subjects) == 1 and not record.name else None
             self._add(record, origin, echoes, about if len(records) == 1 or not record.identifiers else None)

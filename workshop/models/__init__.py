@@ -5,6 +5,7 @@ from workshop.display import show_notice
 from workshop.errors import ModelError
 from workshop.models.hosted import PROVIDERS, Hosted
 from workshop.models.installed import (
+    context_limit,
     has_model,
     installed_as,
     installed_models,
@@ -25,6 +26,7 @@ __all__ = [
     "ScriptedModel",
     "call",
     "choose_model",
+    "context_tokens",
     "has_model",
     "live_model",
     "model_name",
@@ -54,6 +56,13 @@ def model_name(wanted: str | None = None) -> str:
     name = wanted or settings.model()
     may_differ = name in settings.EARLIER_NAMES and settings.replay() != "always"
     return installed_as(name, installed_or_none()) if may_differ else name
+
+
+def context_tokens(model: Model) -> int:
+    """How much may be sent to a model, with its reply: the tier's context, or less if the model has less."""
+    asked = model.model if isinstance(model, Recorder) else model
+    own = context_limit(asked.name) if isinstance(asked, Ollama) else None
+    return min(settings.context_tokens(), own or settings.context_tokens())
 
 
 def live_model(name: str) -> Model:

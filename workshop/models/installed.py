@@ -13,6 +13,8 @@ from workshop.models.ollama_errors import explained
 MOST_SUGGESTED = 3
 DETAILS_SECONDS = 10
 
+_context_limits: dict[tuple[str, str], int | None] = {}
+
 
 def installed_models() -> list[str]:
     """The names of the models that Ollama has pulled, such as `all-minilm:latest`."""
@@ -65,6 +67,15 @@ def details(name: str) -> dict[str, Any]:
     with suppress(ModelError), explained(name), connect(settings.ollama_url(), DETAILS_SECONDS) as client:
         return dict(send(client, "/api/show", {"model": name}))
     return {}
+
+
+def context_limit(name: str) -> int | None:
+    """The most tokens that the model was made for. Ollama allows no more, whatever it is asked for."""
+    key = (settings.ollama_url(), name)
+    if key not in _context_limits:
+        facts = details(name).get("model_info") or {}
+        _context_limits[key] = facts.get(f"{facts.get('general.architecture')}.context_length")
+    return _context_limits[key]
 
 
 def version() -> str:

@@ -128,23 +128,25 @@ def _ask_gemini(account: Account, request: Request) -> Reply:
     contents, limit = for_gemini(request.messages, account.thoughts), {"timeout": TIMEOUT_SECONDS * 1000}
     with account.sdk.Client(api_key=account.key, vertexai=False, http_options=limit) as client:
         response = client.models.generate_content(model=account.model, contents=contents, config=config)
-    if signed := [part for part in response.parts or [] if part.function_call and part.thought_signature]:
-        account.thoughts[moment(request.messages)] = [
-            {"function_call": _gemini_call(part), "thought_signature": part.thought_signature}
-            for part in signed
-        ]
+    if made := [_gemini_call(part) for part in response.parts or [] if part.function_call]:
+        account.thoughts[moment(request.messages)] = made
     return _read_gemini(response)
 
 
 def _gemini_call(part: Any) -> dict[str, Any]:
-    return {"name": part.function_call.name, "args": part.function_call.args or {}}
+    """With the id and the signature that Gemini wants back."""
+    call = {"name": part.function_call.name, "args": part.function_call.args or {}}
+    if part.function_call.id:
+        call["id"] = part.function_call.id
+    signature = {"thought_signature": part.thought_signature} if part.thought_signature else {}
+    return {"function_call": call, **signature}
 
 
 def _read_gemini(response: Any) -> Reply:
     reply = Reply(cut_off=bool(response.candidates) and response.candidates[0].finish_reason == "MAX_TOKENS")
     for part in response.parts or []:
         if part.function_call:
-            reply.tool_calls.append(proposal(*_gemini_call(part).values()))
+            reply.tool_calls.append(proposal(part.function_call.name, part.function_call.args or {}))
         elif not part.thought:
             reply.content += part.text or ""
     if usage := response.usage_metadata:

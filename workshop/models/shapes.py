@@ -25,6 +25,8 @@ class Part(NamedTuple):
     arguments: Any = None
     moment: Moment = ("", 0)
     """For a call: when it was made."""
+    number: int = 0
+    """For a call: its place among those that were made together."""
 
 
 def moment(before: Sequence[Message]) -> Moment:
@@ -47,10 +49,12 @@ def _parts(messages: Sequence[Message]) -> Iterator[Part]:
         elif message["role"] != "system":
             role = "assistant" if message["role"] == "assistant" else "user"
             waiting = [
-                Part(role, "", f"call_{place}_{count}", name, arguments, moment(messages[:place]))
+                Part(role, "", f"call_{place}_{count}", name, arguments, moment(messages[:place]), count)
                 for count, (name, arguments) in enumerate(calls(message))
             ]
-            yield from [Part(role, text)] * bool(text.strip()) + waiting
+            if text.strip():
+                yield Part(role, text)
+            yield from list(waiting)
 
 
 def _turns(messages: Sequence[Message]) -> Iterator[tuple[bool, list[Part]]]:
@@ -102,17 +106,23 @@ def for_anthropic(messages: Sequence[Message], thoughts: Thoughts | None = None)
 
 
 def for_gemini(messages: Sequence[Message], thoughts: Thoughts | None = None) -> list[Message]:
-    """The assistant is called `model` and signs the first call of each turn. A result names its function."""
+    """The assistant is called `model`, and signs its calls. A result has the name and the id of its call."""
+
+    def call(part: Part) -> Message:
+        """As Gemini sent it, if it was Gemini that made it."""
+        function = {"name": part.name, "args": part.arguments}
+        for known in (thoughts or {}).get(part.moment, [])[part.number : part.number + 1]:
+            if all(known["function_call"][key] == value for key, value in function.items()):
+                return known
+        return {"function_call": function}
 
     def piece(part: Part, is_first_call: bool) -> Message:
         if part.role == "tool":
-            return {"function_response": {"name": part.name, "response": {"output": part.text}}}
+            named = {key: value for key, value in call(part)["function_call"].items() if key != "args"}
+            return {"function_response": named | {"response": {"output": part.text}}}
         if not part.id:
             return {"text": part.text}
-        call = {"name": part.name, "args": part.arguments}
-        unsigned = {"function_call": call, **({"thought_signature": UNSIGNED} if is_first_call else {})}
-        signed = (thoughts or {}).get(part.moment, [])
-        return next((known for known in signed if known["function_call"] == call), unsigned)
+        return {"thought_signature": UNSIGNED} | call(part) if is_first_call else call(part)
 
     return [
         {

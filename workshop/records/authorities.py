@@ -1,6 +1,7 @@
 """The authorities that issue identifiers: their names, shapes, addresses and check digits."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -37,7 +38,7 @@ AUTHORITIES = {
         r"|Dictionnaire historique(?: de la Suisse)?|Dizionario storico(?: della Svizzera)?"
         r"|Diccionario hist[oó]rico(?: de Suiza)?",
         r"\d{6}",
-        r"hls-dhs-dss\.ch/(?:(?:de|fr|it)/)?articles/(\d+)(?:/\d{4}-\d\d-\d\d)?",
+        r"hls-dhs-dss\.ch/(?:(?:de/|fr/|it/)?articles/|textes/[dfi]/[DFI])(\d+)(?:/\d{4}-\d\d-\d\d|\.php)?",
     ),
     "viaf": Authority(
         "a VIAF id",
@@ -105,11 +106,18 @@ def has_shape(kind: str, value: str) -> bool:
 def read_address(address: str) -> tuple[str, str]:
     """The kind and identifier of an address on an authority's own site; else "url" and the address."""
     bare = re.sub(r"(?i)^(?:https?:)?(?://)?(?:www\.)?", "", unquote(address))
-    for kind, authority in AUTHORITIES.items():
-        if authority.address and (match := re.fullmatch(rf"(?i){authority.address}/?(?:[?#].*)?", bare)):
-            return kind, match[1]
+    if match := _any_address().fullmatch(bare):
+        kind = str(match.lastgroup)
+        value = next(filter(None, match.groups()[match.re.groupindex[kind] :]))
+        return kind, value.zfill(6) if kind == "hls" else value  # the HLS's old addresses drop the zeros
     host, _, path = bare.partition("#")[0].partition("/")
     return "url", f"{host.lower()}/{path}".rstrip("/")
+
+
+@cache
+def _any_address() -> re.Pattern[str]:
+    addresses = [f"(?P<{kind}>{one.address})" for kind, one in AUTHORITIES.items() if one.address]
+    return re.compile(rf"(?:{'|'.join(addresses)})/?(?:[?#].*)?", re.IGNORECASE)
 
 
 def normalise_gnd(text: str) -> str | None:

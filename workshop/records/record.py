@@ -10,7 +10,7 @@ GND_URI = "https://d-nb.info/gnd/"
 TYPES = ("Person", "CorporateBody", "SubjectHeading", "PlaceOrGeographicName", "Work")
 ALL_TYPES = (*TYPES, "ConferenceOrEvent", "Family")
 """Linking knows two more types than the tools offer a model."""
-IDENTIFIERS = ("gnd", "wikidata", "hls", "viaf", "bnf")
+IDENTIFIERS = ("gnd", "wikidata", "hls", "viaf", "bnf", "isni", "lccn", "orcid")
 LISTS = ("variants", "occupations", "places", "countries")
 
 
@@ -29,6 +29,9 @@ class Record:
     hls: str = ""
     viaf: str = ""
     bnf: str = ""
+    isni: str = ""
+    lccn: str = ""
+    orcid: str = ""
     published: str = ""
     birthplace: str = ""
     deathplace: str = ""
@@ -43,7 +46,9 @@ class Record:
     role: str = ""
     """In a related record, what it is to the other: `spouse`."""
     other: tuple[tuple[str, str], ...] = ()
-    """Any further field and its value, such as a learner's `shelfmark`."""
+    """Any further field and its value: one of `records.fields`, or a learner's `shelfmark`."""
+    whole: bool = False
+    """Whether it was read from a whole GND record. Only then does an empty field show what the GND lacks."""
 
     @classmethod
     def from_row(cls, row: Row) -> "Record":
@@ -78,7 +83,12 @@ class Record:
         if field not in STORED:
             return [value for name, value in self.other if name == field]
         value = getattr(self, field)
-        return list(value) if field in LISTS else [part for part in value.split("; ") if part]
+        if field in LISTS:
+            return list(value)
+        return [part for part in value.split("; ") if part] if isinstance(value, str) else []
+
+    def has(self, field: str) -> bool:
+        return bool(self.values(field) or self.leads_to(field))
 
     def leads_to(self, field: str) -> list["Record"]:
         return [one for name, one in self.related if name == field]
@@ -105,7 +115,10 @@ class Record:
     @property
     def label(self) -> str:
         """As lobid writes it: `Schwarzenbach, Suzanne | 1906–1999 | Agrarwissenschaftlerin`."""
-        return " | ".join(filter(None, [self.name, self.life, "; ".join(self.occupations), self.author]))
+        seats = self.places if self.type == "CorporateBody" else ()
+        composers = [one.name for one in self.leads_to("composer")]
+        parts = [self.name, self.life, *map("; ".join, [self.occupations, seats, composers]), self.author]
+        return " | ".join(filter(None, parts))
 
     def joined(self, other: "Record") -> "Record":
         """This record, with what another source says about the same entity. The fuller date wins."""

@@ -50,13 +50,16 @@ def gnd_number(text: object) -> str:
 
 def identifier(text: object) -> tuple[str, list[str]]:
     """The bare identifier, and the kinds that it could be. It goes into queries, so nothing else may pass."""
-    written = re.sub(r"(?i)^(?:\(DE-588\w?\)|(?:GND|HLS|VIAF|Wikidata|BnF)\W*|cb)", "", str(text).strip())
+    written = re.sub(rf"(?i)^(?:\(DE-588\w?\)|(?:{'|'.join(IDENTIFIERS)})\W*|cb)", "", str(text).strip())
     named, value = read_address(written[:LONGEST_SEARCH]) if "/" in written else ("", written.upper())
+    if len(value) > 16 and value.startswith("0"):  # an ISNI or an ORCID, in groups of four
+        value = re.sub("[ -]", "", value)
     kinds = [kind for kind in IDENTIFIERS if named in ("", kind) and has_shape(kind, value)]
+    kinds = [kind for kind in kinds if kind != "lccn" or value.upper().startswith(("N", "SH"))]
     if not kinds or not value.isascii():
-        raise ToolError(f"{text!r:.60} is no GND, Wikidata, HLS, VIAF or BnF id. For a name, use a search.")
+        raise ToolError(f"{text!r:.60} is no GND number or other authority's id. For a name, use a search.")
     kinds = [kind for kind in kinds if check_digit_ok(kind, value)] or kinds
-    return value.lower() if kinds == ["bnf"] else value.upper(), kinds
+    return value.lower() if kinds in (["bnf"], ["lccn"]) else value.upper(), kinds
 
 
 def item_id(text: str) -> str:

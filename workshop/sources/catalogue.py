@@ -1,8 +1,9 @@
 """What a librarian asks that takes more than one request: a name however it is spelt, or any identifier."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from workshop.errors import LookupFailed
 from workshop.records.matching import fit_of
@@ -12,36 +13,69 @@ from workshop.sources import arguments, gnd, wikidata
 from workshop.sources.queries import queries
 from workshop.sources.recordings import Found, Reply
 
-SIMILAR = "No hit bears this name. Those under similar bear it in another spelling, form or type."
+SIMILAR = "No hit has this name. Those under similar have it in another spelling, form or type."
 
 
-def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
-    """The GND's hits. If none of them bears the name, `similar` holds what a wider search finds."""
-    result = gnd.search(name, type, detail)
-    headings = [Record(type=type, name=row["label"].partition(" | ")[0]) for row in result["results"]]
-    if detail or any(fit_of(name, heading) not in (Fit.NONE, Fit.LOOSE) for heading in headings):
+def search(name: str, type: str = "Person", detail: str = "", whole: bool = False) -> dict[str, Any]:
+    """The GND's hits. If none of them has the name, `similar` holds what a wider search finds.
+
+    With `whole`, the rows are whole records, and only those that have the name.
+    """
+    reply = gnd.hits(name, type, detail, whole)
+    result = reply.as_result()
+    if whole:
+        hits = list(map(Record.from_row, reply.rows))
+        result["results"] = [record.as_row() for record in _fitting(name, hits)]
+        has_more = result.pop("total", 0) > len(hits)
+    else:
+        hits = [Record(type=type, name=row["label"].partition(" | ")[0]) for row in reply.rows]
+        has_more = len(hits) >= gnd.HITS
+    if has_more:
+        result["more"] = True
+    if (detail and hits) or any(fit_of(name, hit) not in (Fit.NONE, Fit.LOOSE) for hit in hits):
         return result
     with suppress(LookupFailed):  # the first search still stands
-        if similar := _bearers(name, type, fuzzy=True) or _bearers(name, None, fuzzy=False):
-            return result | {"similar": [_hit(name, record) for record in similar], "note": SIMILAR}
+        if similar := _wider_search(name, type):
+            rows = [record.as_row() if whole else _hit(name, record) for record in similar.records]
+            result |= {"similar": rows, "note": SIMILAR, "source": similar.source}
     return result
 
 
-def _bearers(name: str, type: str | None, fuzzy: bool) -> list[Record]:
-    words = queries(name, type or "").first
-    fits = {record: fit_of(name, record) for record in gnd.first_page(words, type, fuzzy)}
-    return sorted(filter(fits.get, fits), key=lambda record: -fits[record])[: gnd.HITS]
+class Similar(NamedTuple):
+    records: list[Record]
+    source: str
+
+
+def _wider_search(name: str, type: str) -> Similar | None:
+    """First with slips of the finger forgiven, then among the records of every type."""
+    for searched_type, fuzzy in ((type, True), ("", False)):
+        reply = gnd.first_page(queries(name, searched_type).first, searched_type, fuzzy)
+        if records := _fitting(name, map(Record.from_row, reply.rows)):
+            return Similar(records[: gnd.HITS], reply.source)
+    return None
+
+
+def _fitting(name: str, hits: Iterable[Record]) -> list[Record]:
+    """The hits that have the name, the best first. A pen name has a record of its own, and a link to it."""
+
+    def fit(record: Record) -> Fit:
+        aliases = [*record.leads_to("pseudonyms"), *record.leads_to("real_identity")]
+        is_alias = any(fit_of(name, replace(alias, type="Person")) > Fit.LOOSE for alias in aliases)
+        return fit_of(name, record) or (Fit.LOOSE if is_alias else Fit.NONE)
+
+    fits = {record: fit(record) for record in hits}
+    return sorted(filter(fits.get, fits), key=lambda record: -fits[record])
 
 
 def _hit(name: str, record: Record) -> Row:
     """With the variants that made it a hit."""
-    variants = [one for one in record.variants if fit_of(name, Record(type=record.type, name=one))]
+    variants = [one for one in record.names[1:] if fit_of(name, Record(type=record.type, name=one))]
     row = {"label": record.label, "type": record.type, "gnd": record.gnd}
     return row | ({"variants": variants[: gnd.HITS]} if variants else {})
 
 
 def record(identifier: str) -> dict[str, Any]:
-    """The records that bear an identifier. Shapes collide, so a number is tried as each kind that it fits."""
+    """The records that have an identifier. Shapes collide, so a number is tried as each kind that it fits."""
     value, kinds = arguments.identifier(identifier)
     replies = [gnd.read(value)] if "gnd" in kinds else []
     if others := [kind for kind in kinds if kind != "gnd"]:

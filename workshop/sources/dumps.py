@@ -9,15 +9,14 @@ from pathlib import Path
 from typing import IO
 
 from workshop.errors import WorkshopError
-from workshop.records.record import Record
-from workshop.sources.lobid_rows import former_numbers, read_member
-from workshop.sources.store import Line
+from workshop.records.record import Row
+from workshop.sources.lobid_rows import member_row
 
 LONGEST_LINE = 20 * 2**20
 LINES_BETWEEN_REPORTS = 1000
 
 
-def read_dump(path: Path, report: Callable[[int], None], nameless: list[str]) -> Iterator[Line]:
+def read_dump(path: Path, report: Callable[[int], None], nameless: list[str]) -> Iterator[Row]:
     """Reports how many bytes of the file are read. A record without a name is passed over, and noted."""
     number = 0
     with path.open("rb") as file:
@@ -27,8 +26,8 @@ def read_dump(path: Path, report: Callable[[int], None], nameless: list[str]) ->
                 report(file.tell())
             if text.isspace():
                 continue
-            if line := _read_line(text, f"Line {number} of {path.name}"):
-                yield line
+            if row := _read_line(text, f"Line {number} of {path.name}"):
+                yield row
             else:
                 nameless.append(f"line {number} of {path.name}")
     if not number:
@@ -42,7 +41,7 @@ def _lines(path: Path, stream: gzip.GzipFile | IO[bytes]) -> Iterator[bytes]:
         raise WorkshopError(f"{path.name} is cut off or damaged. Download it again.") from None
 
 
-def _read_line(text: bytes, where: str) -> Line | None:
+def _read_line(text: bytes, where: str) -> Row | None:
     try:
         member = json.loads(text)
     except (ValueError, RecursionError):
@@ -50,16 +49,11 @@ def _read_line(text: bytes, where: str) -> Line | None:
     try:
         if "preferredName" not in member and member["gndIdentifier"]:
             return None
-        return Line(_checked(read_member(member), member.get("variantName", [])), former_numbers(member))
+        row = member_row(member)
+        " ".join([row["gnd"], row["name"], row["type"]]).encode()  # fails unless these are text
+        return row
     except (LookupError, TypeError, AttributeError, ValueError):
         raise WorkshopError(f"{where} is no GND record in lobid's format=jsonl.") from None
-
-
-def _checked(record: Record, variants: list[str]) -> Record:
-    """Raises TypeError or ValueError unless all that will be indexed is text."""
-    texts = [record.gnd, record.type, record.name, record.author, *record.occupations, *record.places]
-    " ".join(texts + variants + record.values("held")).encode()
-    return record
 
 
 def _advice(text: bytes) -> str:

@@ -1,22 +1,21 @@
 """The GND, the authority file of the German-speaking libraries, as lobid.org or a local copy serves it."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from workshop import settings
 from workshop.errors import LookupFailed
-from workshop.records.matching import has_detail
 from workshop.records.record import ALL_TYPES, GND_URI, Record
 from workshop.records.words import in_german
-from workshop.sources import arguments, etiquette, gnd_copy, http, offline, text_index
-from workshop.sources.lobid_rows import read_member
+from workshop.sources import arguments, etiquette, gnd_copy, http, text_index
+from workshop.sources.lobid_rows import member_row
 from workshop.sources.recordings import Call, Found, Reply, Row, filled, rows_in
 from workshop.sources.store import Store, as_found
 
 HITS = 5
 MORE = f"Only the first {HITS} hits are shown; there may be more."
+WITHOUT_DETAIL = "Nothing was found with the detail, so these are the hits for the name alone."
 PAGE = 100
 FIRST_PAGE = 20
 MOST_CANDIDATES = 1000
@@ -45,28 +44,34 @@ class Candidates:
 
 
 def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
-    """The first five hits. A hit holds the words somewhere in its record: it need not bear the name.
+    """The first five hits. A hit holds the words somewhere in its record: it need not have the name.
 
     `detail` is a year or an occupation, and narrows the search.
     """
+    return hits(name, type, detail).as_result()
+
+
+def hits(name: str, type: str, detail: str = "", whole: bool = False) -> Reply:
+    """Five labels or, with `whole`, a page of whole records. A detail that finds nothing is left out."""
     words, type = _plain_words(name), arguments.one_of(type, ALL_TYPES, "type")
     query = f"{words} {_narrowing(detail)}" if detail else words
-    reply = _look_up(
-        search_call(query, type),
-        lambda: _suggest(query, type),
-        lambda store: _suggest_locally(store, words, type, detail),
-    )
-    return (replace(reply, found=hits(reply.rows)) if len(reply.rows) > HITS else reply).as_result()
+    call = search_call(query, type, "gnd_whole_hits" if whole else "search_gnd")
 
+    def live() -> Found:
+        if whole:
+            return _pages(call, query, FIRST_PAGE)
+        return _labels(_search(query, type, {"format": "json:suggest", "size": HITS}))
 
-def _look_up(call: Call, live: Callable[[], Found], local: Callable[[Store], Found | None]) -> Reply:
-    """`local` searches the copy and the extract alike."""
+    def local(store: Store) -> Found | None:
+        rows = _hits_locally(store, words, type, detail)
+        if rows and whole:
+            return Found(rows[:FIRST_PAGE], {"total": len(rows)})
+        return _labels([suggestion(Record.from_row(row)) for row in rows[:HITS]]) if rows else None
 
-    def in_extract() -> Found | None:
-        with offline.extract() as store:
-            return local(store)
-
-    return gnd_copy.look_up(call, live, local, in_extract)
+    reply = gnd_copy.look_up(call, live, local)
+    if detail and not reply.rows:
+        return hits(name, type, whole=whole).noting(WITHOUT_DETAIL)
+    return reply if whole or len(reply.rows) <= HITS else replace(reply, found=_labels(reply.rows))
 
 
 def _narrowing(detail: str) -> str:
@@ -97,11 +102,12 @@ def _search(words: str, type: str, params: Row, patience: float | None = None) -
     return http.get(address, params, accept="application/json", patience=patience).json()
 
 
-def _suggest(words: str, type: str) -> Found:
-    return hits(_search(words, type, {"format": "json:suggest", "size": HITS}))
+def suggestion(record: Record) -> Row:
+    """A record as lobid lists it among the hits of a search."""
+    return {"label": record.label, "id": GND_URI + record.gnd, "category": CATEGORIES.get(record.type)}
 
 
-def hits(suggestions: list[Row]) -> Found:
+def _labels(suggestions: list[Row]) -> Found:
     """lobid's suggestions, each with its bare number and without its picture."""
     rows = [
         filled(
@@ -112,15 +118,12 @@ def hits(suggestions: list[Row]) -> Found:
     return Found(rows, {"note": MORE} if len(rows) == HITS else {})
 
 
-def _suggest_locally(store: Store, words: str, type: str, detail: str) -> Found | None:
-    found = store.best(words, type) or [one for one in store.holding("gnd", words) if one.type == type]
-    if detail:  # a poet is found as a writer too, if the name has few bearers
-        narrowed = store.best(words, type, text_index.words(" ".join(_detail_words(detail))))
-        found = list(dict.fromkeys([one for one in found if has_detail(one, detail)] + narrowed))
-    rows = [
-        {"label": one.label, "id": GND_URI + one.gnd, "category": CATEGORIES[type]} for one in found[:HITS]
+def _hits_locally(store: Store, words: str, type: str, detail: str) -> list[Row]:
+    if detail:
+        return store.best(words, type, text_index.words(" ".join(_detail_words(detail))))
+    return store.best(words, type) or [
+        one.as_row() for one in store.holding("gnd", words) if one.type == type
     ]
-    return hits(rows) if rows else None
 
 
 def candidates(name: str, type: str = "Person", *, fuzzy: bool = False, few: bool = False) -> Candidates:
@@ -128,7 +131,9 @@ def candidates(name: str, type: str = "Person", *, fuzzy: bool = False, few: boo
     words, type = _plain_words(name), arguments.one_of(type, ALL_TYPES, "type")
     query, most = _forgiving(words) if fuzzy else words, PAGE if few else MOST_CANDIDATES
     call = search_call(query, type, "gnd_few_candidates" if few else "gnd_candidates")
-    reply = _look_up(call, lambda: _pages(call, query, most), lambda store: _hits_in(store, query, type, few))
+    reply = gnd_copy.look_up(
+        call, lambda: _pages(call, query, most), lambda store: _hits_in(store, query, type, few)
+    )
     total = (reply.found or Found([])).details.get("total", len(reply.rows))
     records = () if few and total > most else tuple(map(Record.from_row, reply.rows))
     live = not reply.fixture or bool(reply.copy and not reply.partial)
@@ -147,17 +152,16 @@ def _forgiving(words: str) -> str:
     return re.sub(r"(?<![^\s,])([^\W\d_](?:'?[^\W\d_]){3,})(,|\s|$)", r"\1~ ", words).strip()
 
 
-def first_page(name: str, type: str | None, fuzzy: bool) -> list[Record]:
-    """A few full records that may bear the name, of one type or of any. The caller compares the names."""
+def first_page(name: str, type: str, fuzzy: bool) -> Reply:
+    """A few whole records that may have the name, of one type or, without one, of any."""
     words = _plain_words(name)
     query = _forgiving(words) if fuzzy else words
-    call = search_call(query, type or "", "gnd_first_page")
-    reply = _look_up(
+    call = search_call(query, type, "gnd_first_page")
+    return gnd_copy.look_up(
         call,
         lambda: _pages(call, query, FIRST_PAGE),
-        lambda store: as_found(store.closest(query, type or "")),
+        lambda store: Found(rows) if (rows := store.closest(query, type)) else None,
     )
-    return [Record.from_row(row) for row in reply.rows]
 
 
 def _pages(call: Call, query: str, most: int) -> Found:
@@ -169,7 +173,7 @@ def _pages(call: Call, query: str, most: int) -> Found:
         paging = {"format": "json", "size": min(PAGE, most), "from": start}
         page = _search(query, call.arguments["type"], paging, http.SLOW_SECONDS)
         total, members = int(page["totalItems"]), rows_in(page["member"])
-        rows |= {member["gndIdentifier"]: read_member(member).as_row() for member in members}
+        rows |= {member["gndIdentifier"]: member_row(member) for member in members}
         if not members:
             break
         start += len(members)
@@ -186,7 +190,7 @@ def record(number: str) -> Record | None:
 
 def read(number: str) -> Reply:
     number = arguments.gnd_number(number)
-    return _look_up(
+    return gnd_copy.look_up(
         Call("gnd_record", "gnd", {"gnd": number}),
         lambda: _fetch_record(number),
         lambda store: as_found(store.holding("gnd", number)),
@@ -197,4 +201,4 @@ def _fetch_record(number: str) -> Found:
     response = http.get(f"{settings.service_url('gnd')}/{number}.json", accept="application/json")
     if response.status == 404 and not response.text.lstrip().startswith("<"):  # a web page is not lobid's
         return Found([])
-    return Found([read_member(response.json()).as_row()])
+    return Found([member_row(response.json())])

@@ -12,43 +12,53 @@ from urllib.parse import quote
 
 from workshop import settings
 from workshop.errors import ToolError
-from workshop.sources import recordings
+from workshop.records.record import ALL_TYPES
+from workshop.sources import offline, recordings
 from workshop.sources.recordings import Call, Found, Reply
 from workshop.sources.store import Store
 
-VERSION = 1
+VERSION = 2
 APPLICATION = int.from_bytes(b"GNDc")
 FILE = "gnd.sqlite"
 SUFFIXES = (".sqlite", ".sqlite3", ".db")
+SHORTENED = "Release 0.2 kept only some fields of its records. A new import would add the others."
 
 
 @dataclass(frozen=True)
 class Copy:
     path: Path
-    complete: bool
+    complete: list[str]
+    """The types of which it has every record. With any, it answers in lobid's place."""
     day: str
     """Of the download."""
     updated: str
     """Of the latest download that was added to it."""
     counts: dict[str, int]
     """How many records it has of each type."""
+    shortened: int
+    """How many of them were imported in format version 1, which kept only some fields."""
+    remarks: tuple[str, ...] = ()
+    """What the import that has just made it has to say."""
 
     def __str__(self) -> str:
         later = f", updated {self.updated}" if self.updated > self.day else ""
         return f"the {'complete' if self.complete else 'partial'} local copy of the GND of {self.day}{later}"
 
     def described(self) -> str:
-        use = (
-            "GND searches and linking use it, and send nothing."
-            if self.complete
-            else "It answers when lobid cannot."
-        )
-        return f"{self.path} is {self}, with {sum(self.counts.values()):,} records. {use}"
+        sentences = [f"{self.path} is {self}, with {sum(self.counts.values()):,} records."]
+        if self.complete:
+            sentences.append(f"It is complete for: {', '.join(self.complete)}.")
+            sentences.append("GND searches and linking use it, and send nothing.")
+        else:
+            sentences.append("It answers when lobid cannot.")
+        if self.shortened:
+            sentences.append(SHORTENED)
+        return " ".join([*sentences, *self.remarks])
 
 
 def location() -> Path:
     """The setting may name the file or its folder."""
-    place = settings.gnd_copy().expanduser()
+    place = (settings.gnd_copy() or settings.data_folder()).expanduser()
     return (
         place
         if place.is_file() or (place.suffix.lower() in SUFFIXES and not place.is_dir())
@@ -63,10 +73,11 @@ def current() -> Copy | None:
     path = location()
     if copy := at(path):
         return copy
-    if not (path.parent.is_dir() or settings.offline() or settings.gnd_copy() == settings.data_folder()):
+    if settings.gnd_copy() and not settings.offline():
         # It may be a complete one on a stick that is not plugged in. Then no name may go to lobid.
         raise ToolError(
-            f"WORKSHOP_GND_COPY names {path.parent}, which is not there. Connect it, or unset that."
+            f"WORKSHOP_GND_COPY names a copy of the GND, but {path} is not there. Nothing was sent. "
+            "Connect it, make it with `workshop import-gnd`, or unset that."
         )
     return None
 
@@ -93,7 +104,10 @@ def _read(path: Path, *_state: int) -> Copy:
         if version > VERSION:
             raise ToolError(f"{path} has format version {version}. Upgrade workshop to read it.")
         about = json.loads(store.database.execute("SELECT json FROM about").fetchone()[0])
-    return Copy(path, about["complete"], about["day"], about["updated"], about["counts"])
+    if version == 1:  # it was complete for all of its types or for none
+        about["complete"] = list(about["counts"]) if about["complete"] else []
+        about["shortened"] = sum(about["counts"].values())
+    return Copy(path, **about)
 
 
 @contextmanager
@@ -116,16 +130,22 @@ def look_up(
     call: Call,
     live: Callable[[], Found],
     in_copy: Callable[[Store], Found | None],
-    in_extract: Callable[[], Found | None],
+    in_wikidata: Callable[[], Found | None] = lambda: None,
 ) -> Reply:
-    """A complete copy answers in the service's place. A partial one stands before the extract."""
+    """A complete copy answers in the service's place. A partial one stands before the offline data."""
+
+    def in_extract() -> Found | None:
+        with offline.extract() as store:
+            return in_wikidata() or in_copy(store)
+
     copy = current()
     if not copy:
         return recordings.look_up(call, live, in_extract)
 
     def from_copy() -> Reply:
         with opened(copy.path) as store:
-            reply = Reply(in_copy(store), f"from {copy}", retrieved=copy.day, copy=str(copy), partial=True)
+            source = f"from {copy}. {SHORTENED}" if copy.shortened else f"from {copy}"
+            reply = Reply(in_copy(store), source, retrieved=copy.day, copy=str(copy), partial=True)
         if _knows_all(copy, call):
             return replace(reply, found=reply.found or Found([]), partial=False)
         return _with_extract(reply, in_extract())
@@ -134,9 +154,9 @@ def look_up(
 
 
 def _knows_all(copy: Copy, call: Call) -> bool:
-    """Not of Wikidata, and not of a type of which it has no record at all."""
-    type = call.arguments.get("type")
-    return copy.complete and call.service == "gnd" and (not type or type in copy.counts)
+    """Never of Wikidata. A number, or a search without a type, may be that of a record of any type."""
+    types = [call.arguments["type"]] if call.arguments.get("type") else ALL_TYPES
+    return call.service == "gnd" and all(type in copy.complete for type in types)
 
 
 def _with_extract(reply: Reply, extract: Found | None) -> Reply:
@@ -146,7 +166,7 @@ def _with_extract(reply: Reply, extract: Found | None) -> Reply:
         return reply
     if not reply.found:
         return Reply(extract, recordings.COMPILED, partial=True)
-    both = f"{reply.copy} and the offline extract"
+    both = f"{reply.copy} and the offline data"
     return replace(
         reply, found=replace(reply.found, results=reply.rows + added), source=f"from {both}", copy=both
     )

@@ -4,23 +4,24 @@ import json
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
 
-from workshop.display import show_notice
-from workshop.display.progress import progress
 from workshop.errors import WorkshopError
+from workshop.records.record import Row
 from workshop.sources import gnd_copy
 from workshop.sources.dumps import read_dump
 from workshop.sources.gnd_copy import Copy
-from workshop.sources.store import Line, Store
+from workshop.sources.store import Store
 
 MEGABYTE = 2**20
+Report = Callable[[str, int, int], None]
 # No journal is needed for a file that is thrown away if anything goes wrong.
 SETUP = f"""
 PRAGMA journal_mode = OFF;
@@ -33,17 +34,18 @@ CREATE TABLE about (json TEXT NOT NULL);
 """
 
 
-def import_gnd(*files: str | Path, complete: bool = False) -> Copy:
+def import_gnd(*files: str | Path, complete: bool = False, report: Report = lambda *progress: None) -> Copy:
     """Add the records of lobid's bulk files to the local copy, or bring them up to date.
 
-    `complete` says that the files are the whole GND. A complete copy stays so when more is added.
+    `complete` says that the files have every record of each type that occurs in them.
+    `report` is told what is being done, how much of it is done, and how much there is.
     """
     paths, target = [Path(file).expanduser() for file in files], gnd_copy.location()
     if missing := [path for path in paths if not path.is_file()]:
         raise WorkshopError(f"There is no file {missing[0]}.")
     try:
         with _draft_for(target) as draft:
-            copy = _build(draft, paths, target, complete)
+            copy = _build(draft, paths, target, complete, report)
             _put_in_place(draft, target)
     except (OSError, sqlite3.Error) as error:
         raise WorkshopError(
@@ -72,43 +74,53 @@ def _draft_for(target: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
-def _build(draft: Path, paths: Sequence[Path], target: Path, complete: bool) -> Copy:
+def _build(draft: Path, paths: Sequence[Path], target: Path, complete: bool, report: Report) -> Copy:
     if earlier := gnd_copy.at(target):
         shutil.copyfile(earlier.path, draft)
+    types: set[str] = set()
+    nameless: list[str] = []
     with closing(sqlite3.connect(draft)) as database:
         database.executescript(SETUP)
         store = Store(database)
-        kept = store.add(_lines(paths))
-        counts = store.counts()
-        if not counts or kept == sum(counts.values()):
+        kept = store.add(_rows(paths, types, nameless, report))
+        if not types:
             raise WorkshopError("The files hold no record.")
-        if kept and complete:
-            show_notice(
-                f"{kept:,} earlier records are not in these files. To be rid of them, delete the copy first."
-            )
-        with progress("Indexing records") as update:
-            store.index(lambda done: update(done, sum(counts.values())))
-        days = _days(paths, earlier if kept and not complete else None)
-        copy = Copy(target, complete or bool(earlier and earlier.complete), min(days), max(days), counts)
-        about = {field: value for field, value in vars(copy).items() if field != "path"}
+        counts = store.counts()
+        store.index(lambda done: report("Indexing records", done, sum(counts.values())))
+        whole_types = {*(types if complete else ()), *(earlier.complete if earlier else ())}
+        days = _days(paths, earlier if kept and not (complete and types >= set(counts)) else None)
+        about: Row = {
+            "complete": [type for type in counts if type in whole_types],
+            "day": min(days),
+            "updated": max(days),
+            "counts": counts,
+            "shortened": store.count_shortened() if earlier and earlier.shortened else 0,
+        }
         database.execute("INSERT INTO about VALUES (?)", [json.dumps(about)])
         database.commit()
-    return copy
+    return Copy(target, **about, remarks=_remarks(nameless, kept if complete else 0))
 
 
-def _lines(paths: Sequence[Path]) -> Iterator[Line]:
-    nameless: list[str] = []
+def _rows(paths: Sequence[Path], types: set[str], nameless: list[str], report: Report) -> Iterator[Row]:
+    """Adds to `types` those of the records, and to `nameless` the lines that were passed over."""
     for path in paths:
-        yield from _with_bar(path, nameless)
+        reading = partial(_report_megabytes, report, path)
+        for row in read_dump(path, reading, nameless):
+            types.add(row["type"])
+            yield row
+
+
+def _report_megabytes(report: Report, path: Path, done: int) -> None:
+    report(f"Reading {path.name}, in MB", done // MEGABYTE, path.stat().st_size // MEGABYTE + 1)
+
+
+def _remarks(nameless: list[str], kept: int) -> tuple[str, ...]:
+    remarks = []
     if nameless:
-        show_notice(f"{len(nameless)} records have no name and were passed over, first {nameless[0]}.")
-
-
-def _with_bar(path: Path, nameless: list[str]) -> Iterator[Line]:
-    size = path.stat().st_size // MEGABYTE + 1
-    with progress(f"Reading {path.name}, in MB") as update:
-        yield from read_dump(path, lambda done: update(done // MEGABYTE, size), nameless)
-        update(size, size)
+        remarks.append(f"{len(nameless)} records have no name and were passed over, first {nameless[0]}.")
+    if kept:
+        remarks.append(f"{kept:,} earlier records stay. To be rid of them, delete the copy and import again.")
+    return tuple(remarks)
 
 
 def _days(paths: Sequence[Path], added_to: Copy | None) -> list[str]:

@@ -1,85 +1,97 @@
-"""Reading lobid's JSON-LD into a Record."""
+"""Reading a record of any type from lobid's JSON, by the table in `records.fields`."""
 
 import re
+from typing import Any
 
 from workshop.records.authorities import read_address
-from workshop.records.record import ALL_TYPES, IDENTIFIERS, Record, Row, one_date
+from workshop.records.fields import FIELD_OF, LEFT_OUT, LINKS, READ_APART, ROLES
+from workshop.records.record import ALL_TYPES, GND_URI, IDENTIFIERS, Record, Row, one_date
 
-PLACES = ("placeOfActivity", "placeOfBusiness", "placeOfConferenceOrEvent")
-KEPT_AUTHORITIES = re.compile(r"wikidata\.org|hls-dhs-dss\.ch|viaf\.org|bnf\.fr")
-RELATIVES = {
-    "hasSpouse": "spouse",
-    "hasChild": "child",
-    "hasParent": "parent",
-    "hasSibling": "sibling",
-    "familialRelationship": "relative",  # repeats the four above, so it comes last
-}
+# Most links under `sameAs` lead to sites that only repeat the GND number.
+OTHER_AUTHORITY = re.compile(r"(?:wikidata|viaf|isni|orcid)\.org|hls-dhs-dss\.ch|bnf\.fr|id\.loc\.gov")
+FORMS = {"SeriesOfConferenceOrEvent": "series", "UndifferentiatedPerson": "undifferentiated"}
+GENDERS = {"weiblich": "female", "female": "female", "männlich": "male", "male": "male"}
+EXTRACT = "extract"
+"""Our own key in the offline data, on an entry that has only a few facts of its GND record."""
 
 
 def read_member(member: Row) -> Record:
+    return Record.from_row(member_row(member))
+
+
+def member_row(member: Row) -> Row:
+    """The record as `Record.as_row` gives it. A field that the table lacks is kept as `lobid:…`."""
     types = member.get("type") or ["AuthorityResource"]
-    return Record(
-        gnd=member["gndIdentifier"],
-        type="Family" if "Family" in types else next((one for one in ALL_TYPES if one in types), types[0]),
-        name=member["preferredName"],
-        variants=tuple(member.get("variantName", ())),
-        birth=one_date(member.get("dateOfBirth", [])),
-        death=one_date(member.get("dateOfDeath", [])),
-        occupations=_labels(member, "professionOrOccupation"),
-        published=one_date(member.get("dateOfPublication", [])),
-        birthplace="; ".join(_labels(member, "placeOfBirth")),
-        deathplace="; ".join(_labels(member, "placeOfDeath")),
-        places=tuple(label for field in PLACES for label in _labels(member, field)),
-        countries=_labels(member, "geographicAreaCode"),
-        description=" ".join(member.get("biographicalOrHistoricalInformation", [])),
-        gender=_gender(member),
-        related=_related(member),
-        other=_of_conference(member),
-        **_same_as(member),
-    )
+    row: Row = {"name": member["preferredName"], "gnd": member["gndIdentifier"], "type": _main_type(types)}
+    for name, values in member.items():
+        field = FIELD_OF.get(name)
+        if field in LINKS:
+            _add_links(row.setdefault(field, []), values, ROLES.get(name, ""))
+        elif field:
+            row.setdefault(field, []).extend(_texts(values))
+        elif name not in READ_APART and name not in LEFT_OUT and isinstance(values, list):
+            row[f"lobid:{name}"] = _texts(values)
+    _make_single(row)
+    row |= _identifiers(member.get("sameAs", ()))
+    row["form"] = [FORMS[type] for type in types if type in FORMS]
+    row["former_numbers"] = _former_numbers(member)
+    row["whole"] = EXTRACT not in member
+    return {field: value for field, value in row.items() if value}
 
 
-def former_numbers(member: Row) -> list[str]:
-    """Those of the records that were merged into this one. `(DE-588a)` and the like are other files'."""
-    old = [one.removeprefix("(DE-588)") for one in member.get("oldAuthorityNumber", []) if "(DE-588)" in one]
-    return [*(uri.rpartition("/")[2] for uri in member.get("deprecatedUri", [])), *old]
+def _main_type(types: list[str]) -> str:
+    """To lobid, a family is a person too."""
+    return "Family" if "Family" in types else next((one for one in ALL_TYPES if one in types), types[0])
 
 
-def _labels(member: Row, field: str) -> tuple[str, ...]:
-    return tuple(link["label"] for link in member.get(field, []) if "label" in link)
+def _texts(values: Any) -> list[str]:
+    """A link counts as its label. One without a label counts as its address."""
+    if not isinstance(values, list):
+        raise TypeError("lobid gives a field's values as a list")
+    texts = [value.get("label") or value.get("id") if isinstance(value, dict) else value for value in values]
+    return [str(text) for text in texts if text]
 
 
-def _gender(member: Row) -> str:
-    stated = {link.get("id", "").rpartition("#")[2] for link in member.get("gender", [])}
-    return stated.pop() if stated in ({"female"}, {"male"}) else ""
+def _add_links(links: list[Row], values: Any, role: str) -> None:
+    """lobid lists a spouse under `hasSpouse`, and again under `familialRelationship`. We list her once."""
+    for value in values:
+        for name in _texts([value]):
+            address = value.get("id", "") if isinstance(value, dict) else ""
+            link = {"name": name}
+            if address.startswith(GND_URI):
+                link["gnd"] = address.removeprefix(GND_URI)
+            same = [one for one in links if (one["name"], one.get("gnd")) == (name, link.get("gnd"))]
+            if role and same and "role" not in same[0]:
+                same[0]["role"] = role
+            elif role or not same:
+                links.append(link | {"role": role} if role else link)
 
 
-def _of_conference(member: Row) -> tuple[tuple[str, str], ...]:
-    held = [("held", day) for day in member.get("dateOfConferenceOrEvent", [])]
-    return (*held, ("form", "series")) if "SeriesOfConferenceOrEvent" in member.get("type", ()) else (*held,)
+def _make_single(row: Row) -> None:
+    """Some fields of a Record hold one text. Dates that disagree are kept beside what they share."""
+    for field in ("birth", "death", "published"):
+        if dates := row.get(field):
+            row[field] = one_date(dates)
+            if not all(map(row[field].startswith, dates)):
+                row[f"{field}_dates"] = dates
+    for field in ("birthplace", "deathplace", "description"):
+        row[field] = "; ".join(dict.fromkeys(row.get(field, ())))
+    genders = {GENDERS.get(text.rpartition("#")[2].lower()) for text in row.get("gender", ())} - {None}
+    row["gender"] = "; ".join(sorted(map(str, genders)))
+    row["languages"] = [text.rpartition("/")[2] for text in row.get("languages", ())]
 
 
-def _related(member: Row) -> tuple[tuple[str, Record], ...]:
-    relatives: dict[str, Record] = {}
-    for field, role in RELATIVES.items():
-        for person in _persons(member, field, role):
-            relatives.setdefault(person.gnd or person.name, person)
-    authors = [("author", person) for person in _persons(member, "firstAuthor")]
-    return (*authors, *(("relatives", person) for person in relatives.values()))
-
-
-def _persons(member: Row, field: str, role: str = "") -> list[Record]:
-    links = [link for link in member.get(field, []) if "label" in link]
-    return [
-        Record(link.get("id", "").rpartition("/")[2], "Person", link["label"], role=role) for link in links
-    ]
-
-
-def _same_as(member: Row) -> Row:
-    """The other authorities' identifiers. Where the links give several of one kind, none is taken."""
-    found: dict[str, set[str]] = {}
-    for link in member.get("sameAs", []):
-        if KEPT_AUTHORITIES.search(link["id"]):
+def _identifiers(links: Any) -> Row:
+    found: dict[str, dict[str, None]] = {}
+    for link in links:
+        if OTHER_AUTHORITY.search(link["id"]):
             kind, value = read_address(link["id"])
-            found.setdefault(kind, set()).add(value)
-    return {kind: found[kind].pop() for kind in IDENTIFIERS[1:] if len(found.get(kind, ())) == 1}
+            found.setdefault(kind, {})[value.replace("-", "") if kind == "orcid" else value] = None
+    return {kind: "; ".join(values) for kind, values in found.items() if kind in IDENTIFIERS}
+
+
+def _former_numbers(member: Row) -> list[str]:
+    """Those of the records that were merged into this one. `(DE-588a)` and the like are other files'."""
+    old = [one.removeprefix("(DE-588)") for one in member.get("oldAuthorityNumber", ()) if "(DE-588)" in one]
+    deprecated = [uri.rpartition("/")[2] for uri in member.get("deprecatedUri", ())]
+    return [number for number in dict.fromkeys([*deprecated, *old]) if number != member["gndIdentifier"]]

@@ -1,4 +1,4 @@
-"""Searching the fact sheet, as `scripts/compile_fixtures.py` compiled it. SPARQL is in `graph`."""
+"""The offline data, which `scripts/compile_fixtures.py` compiles: GND records, and Wikidata's items."""
 
 import json
 import sqlite3
@@ -7,16 +7,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from workshop import settings
-from workshop.errors import ToolError
-from workshop.records.record import Record
+from workshop.records.record import Record, Row
 from workshop.sources import text_index
-from workshop.sources.store import Line, Store
+from workshop.sources.dumps import read_dump
+from workshop.sources.store import Store
 from workshop.sources.text_index import words
-
-VERSION = 2
 
 _one_at_a_time = threading.RLock()  # the threads share a connection
 
@@ -29,7 +28,8 @@ class Item:
     labels: dict[str, str]
     descriptions: dict[str, str]
     aliases: list[str]
-    links: dict[str, str]
+    row: Row
+    """Its identifiers, dates and author, as `Record.as_row` gives them."""
 
     @property
     def names(self) -> list[str]:
@@ -37,28 +37,13 @@ class Item:
 
 
 @cache
-def _sheet() -> dict[str, Any]:
-    path = settings.bundled("fixtures") / "offline" / "index.json"
-    sheet: dict[str, Any] = json.loads(path.read_text("utf-8"))
-    if sheet["version"] > VERSION:
-        raise ToolError(f"{path} has format version {sheet['version']}. Upgrade workshop to read it.")
+def _wikidata() -> dict[str, Any]:
+    sheet: dict[str, Any] = json.loads((_folder() / "wikidata.json").read_text("utf-8"))
     return sheet
 
 
-@cache
-def everything() -> Sequence[Record]:
-    """Every record, also those that only Wikidata has."""
-    return tuple(map(Record.from_row, _sheet()["records"]))
-
-
-@cache
-def records(type: str) -> Sequence[Record]:
-    """Every GND record of one type."""
-    return tuple(record for record in everything() if record.type == type and record.gnd)
-
-
-def works() -> list[Record]:
-    return [record for record in everything() if record.type == "Work"]
+def _folder() -> Path:
+    return settings.bundled("fixtures") / "offline"
 
 
 @contextmanager
@@ -70,15 +55,28 @@ def extract() -> Iterator[Store]:
 
 @cache
 def _store() -> Store:
+    """Read and indexed just as `workshop import-gnd` does it, but in memory."""
     made = Store(sqlite3.connect(":memory:", check_same_thread=False))
-    made.add(Line(record) for record in everything() if record.gnd)
+    made.add(read_dump(_folder() / "gnd.jsonl", report=lambda done: None, nameless=[]))
     made.index()
     return made
 
 
+def records(type: str) -> list[Record]:
+    """Every GND record of one type."""
+    with extract() as store:
+        return list(store.of_type(type))
+
+
+@cache
+def item_records() -> Sequence[Record]:
+    """What Wikidata says of each item."""
+    return tuple(Record.from_row(item.row) for item in items() if item.row)
+
+
 @cache
 def items() -> Sequence[Item]:
-    return tuple(Item(**row) for row in _sheet()["items"])
+    return tuple(Item(**row) for row in _wikidata()["items"])
 
 
 @cache
@@ -104,11 +102,6 @@ def items_named_in(text: str) -> list[Item]:
 @cache
 def _item_names() -> list[tuple[str, Item]]:
     return [(" ".join(words(name)), item) for item in items() for name in item.names]
-
-
-@cache
-def items_by_gnd() -> dict[str, Item]:
-    return {item.links["gnd"]: item for item in items() if "gnd" in item.links}
 
 
 def in_language(texts: dict[str, str], lang: str) -> str:

@@ -18,7 +18,7 @@ from workshop.sources.fixture_files import Call, Fixture, Found, Row, rows_in
 __all__ = ["Call", "Found", "Reply", "Row", "filled", "look_up", "rows_in"]
 
 FRESH_FOR = timedelta(hours=12)
-COMPILED = "compiled from the fact sheet (a small extract), not a reply of the service"
+COMPILED = "compiled offline data (a small extract), not a reply of the service"
 COMPILED_FIXTURE = "compiled from published data, not a reply of the service"
 NOTHING_FOUND = "The search ran and found nothing."
 NOT_OFFLINE = "This is not in the offline data, a small extract, so it may still exist."
@@ -42,13 +42,20 @@ class Reply:
     def rows(self) -> list[Row]:
         return self.found.results if self.found else []
 
+    def noting(self, note: str) -> "Reply":
+        """The same reply, with a remark on its rows if it has any."""
+        if not (self.found and self.rows):
+            return self
+        notes = f"{note} {self.found.details.get('note', '')}".strip()
+        return replace(self, found=Found(self.rows, self.found.details | {"note": notes}))
+
     def as_result(self) -> dict[str, Any]:
         """The dictionary that a tool returns."""
         if self.found is None:
             rows, outcome = [], "not_in_offline_data"
             # The model reads the note, so a recording needs the one that its replay will give.
             unreachable = self.failure and not settings.recording_folder()
-            details = {"note": NO_NETWORK if unreachable else NOT_IN_COPY if self.copy else NOT_OFFLINE}
+            details = {"note": NOT_IN_COPY if self.copy else NO_NETWORK if unreachable else NOT_OFFLINE}
         else:
             rows, outcome = self.found.results, "found" if self.found.results else "nothing_found"
             details = self.found.details if rows else {"note": NOTHING_FOUND} | self.found.details

@@ -6,6 +6,7 @@ from typing import Any
 
 from workshop import settings
 from workshop.errors import LookupFailed
+from workshop.records import authorities
 from workshop.records.record import Record, one_date, spoken, year
 from workshop.sources import arguments, endpoints, gnd_copy, mediawiki, offline
 from workshop.sources import wikidata_rows as parts
@@ -14,8 +15,7 @@ from workshop.sources.store import Store, as_found
 
 HITS = 5
 BATCH = 50
-PROPERTIES = {"gnd": "P227", "hls": "P902", "viaf": "P214", "bnf": "P268"}
-LINKS = ("hls", "viaf", "bnf", "birth", "death")
+PROPERTIES = {kind: property for property, kind in authorities.PROPERTIES.items()}
 
 
 def search(label: str, lang: str = "en") -> dict[str, Any]:
@@ -93,7 +93,7 @@ def _batch(numbers: list[str]) -> list[Row]:
 
 
 def _single_values(row: Row) -> Row:
-    return {field: value for field, value in row.items() if field not in LINKS or "; " not in value}
+    return {field: value for field, value in row.items() if field == "label" or "; " not in value}
 
 
 def _links(numbers: list[str]) -> Reply:
@@ -108,13 +108,17 @@ def _links(numbers: list[str]) -> Reply:
 
 def _links_in_copy(store: Store, numbers: list[str]) -> Found | None:
     """What the GND's own records say under `sameAs`."""
-    records = [one for number in numbers for one in store.holding("gnd", number) if len(one.identifiers) > 1]
+    return _as_links(one for number in numbers for one in store.holding("gnd", number))
+
+
+def _as_links(records: Iterable[Record]) -> Found | None:
     rows = [
         filled(
             label=spoken(one.name) if one.type == "Person" else one.name, gnd=one.gnd, wikidata=one.wikidata
         )
         | filled(hls=one.hls, viaf=one.viaf, bnf=one.bnf, birth=year(one.birth), death=year(one.death))
         for one in dict.fromkeys(records)
+        if len(one.identifiers) > 1
     ]
     return Found(rows) if rows else None
 
@@ -159,9 +163,12 @@ def _doubt(rows: list[Row]) -> str:
 
 
 def _links_offline(numbers: list[str]) -> Found | None:
-    known = filter(None, map(offline.items_by_gnd().get, numbers))
-    rows = [{"label": offline.in_language(item.labels, "de"), **item.links} for item in known]
-    return Found(rows) if rows else None
+    """Where the offline data has no Wikidata item for a number, it may have the GND record."""
+    items = {one.gnd: [one] for one in offline.item_records() if one.gnd in numbers}
+    with offline.extract() as store:
+        return _as_links(
+            one for number in numbers for one in items.get(number) or store.holding("gnd", number)
+        )
 
 
 def holders(value: str, kinds: list[str]) -> Reply:
@@ -176,10 +183,9 @@ def holders(value: str, kinds: list[str]) -> Reply:
 
 
 def holders_query(value: str, kinds: list[str]) -> str:
-    ways = [
-        f"VALUES ?item {{ wd:{value} }}" if kind == "wikidata" else f'?item wdt:{PROPERTIES[kind]} "{value}"'
-        for kind in kinds
-    ]
+    ways = [f'?item wdt:{PROPERTIES[kind]} "{value}"' for kind in kinds if kind in PROPERTIES]
+    if "wikidata" in kinds:  # of a merged item, only the way to its successor is left
+        ways += [f"VALUES ?item {{ wd:{value} }}", f"wd:{value} owl:sameAs ?item"]
     author = parts.label_pattern("author", "authorLabel")
     return _item_query(
         " UNION ".join(f"{{ {way} }}" for way in ways),
@@ -191,7 +197,10 @@ def holders_query(value: str, kinds: list[str]) -> str:
 def _ask_for_holders(value: str, kinds: list[str]) -> Found:
     items = parts.grouped(endpoints.ask("wikidata", holders_query(value, kinds), quick=True), "item")
     records = [item_record(item, rows) for item, rows in items.items()]
-    return Found([record.as_row() for record in records if record != Record(wikidata=record.wikidata)])
+    rows = [record.as_row() for record in records if record != Record(wikidata=record.wikidata)]
+    if kinds == ["wikidata"]:
+        rows = [row if row["wikidata"] == value else row | {"former_numbers": [value]} for row in rows]
+    return Found(rows)
 
 
 def item_record(item: str, rows: list[Row]) -> Record:
@@ -210,5 +219,7 @@ def item_record(item: str, rows: list[Row]) -> Record:
 
 
 def _holders_offline(value: str, kinds: list[str]) -> Found | None:
-    known = [record for record in offline.everything() if any(value in record.values(kind) for kind in kinds)]
+    known = [
+        record for record in offline.item_records() if any(value in record.values(kind) for kind in kinds)
+    ]
     return as_found(known)

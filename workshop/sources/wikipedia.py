@@ -4,6 +4,7 @@ import html
 import re
 from typing import Any
 
+from workshop.records.record import year
 from workshop.sources import arguments, mediawiki, offline
 from workshop.sources.recordings import Call, Found, filled, look_up, rows_in
 
@@ -53,9 +54,9 @@ def _facts(item: offline.Item, lang: str) -> str:
     """`Schriftsteller; born in 1819; died in 1890`."""
     description = offline.in_language(item.descriptions, lang)
     life = [
-        f"{words} {item.links[field]}"
+        f"{words} {year(item.row[field])}"
         for field, words in LIFE.get(lang, LIFE["en"]).items()
-        if field in item.links
+        if field in item.row
     ]
     occupations = description.partition("(")[0].strip()
     return "; ".join(filter(None, [occupations, *life])) if life else description

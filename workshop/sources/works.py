@@ -32,9 +32,13 @@ def _ask_by_title(title: str, lang: str) -> Found:
 
 def _by_title_offline(title: str) -> Found | None:
     found = {item.id for item in offline.search_items(title)}
-    works = [work for work in offline.works() if work.wikidata in found or fit_of(title, work)]
+    works = [work for work in _offline_works() if work.wikidata in found or fit_of(title, work)]
     works.sort(key=lambda work: -fit_of(title, work))
     return Found([work.as_row() for work in works[: wikidata.HITS]]) if works else None
+
+
+def _offline_works() -> list[Record]:
+    return [record for record in offline.item_records() if record.type == "Work"]
 
 
 def by_author(gnd: str) -> dict[str, Any]:
@@ -48,7 +52,7 @@ def by_author(gnd: str) -> dict[str, Any]:
 
 
 def _by_author_offline(gnd: str) -> Found | None:
-    works = [work for work in offline.works() if any(one.gnd == gnd for one in work.leads_to("author"))]
+    works = [work for work in _offline_works() if any(one.gnd == gnd for one in work.leads_to("author"))]
     return _of_author(gnd, works, SOME) if works else None
 
 
@@ -62,11 +66,13 @@ def _of_author(gnd: str, works: list[Record], note: str = "") -> Found:
 
 
 def works_query(pattern: str) -> str:
-    """The works that fit a pattern, the best known first."""
+    """The works that fit a pattern, the best known first. An edition has an author too, and is left out."""
     return f"""{PREFIXES}
 SELECT * WHERE {{
 {pattern}
 ?work wdt:P50 ?author .
+FILTER NOT EXISTS {{ ?work wdt:P629 [] }}
+FILTER NOT EXISTS {{ ?work wdt:P31 wd:Q3331189 }}
 OPTIONAL {{ ?work wikibase:sitelinks ?fame }}
 OPTIONAL {{ ?work wdt:P227 ?gnd }}
 OPTIONAL {{ ?author wdt:P227 ?authorGnd }}
