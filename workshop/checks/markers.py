@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from workshop.records.authorities import check_digit_ok, has_shape, title_of
-from workshop.transcript import Message
+from workshop.transcript import Message, last_question, results
 
 if TYPE_CHECKING:
     from workshop.checks.review import Review
@@ -22,6 +22,7 @@ BRACKETED = re.compile(
 MARKER_WORD = re.compile(r"(?:UN)?VERIFIED|MISMATCH|UNSUPPORTED|NOTE|RECORD")
 LATIN_TWINS = str.maketrans("АЕІМНОРСЅТУХΑΕΙΜΝΗΟΡΤ", "AEIMHOPCSTYXAEIMNHOPT")
 OWN_NOTE = "(the model's own note, not a check) "
+FROM_MEMORY = "Nothing was looked up for this question, so these are the model's own words, from memory."
 LONGEST_REASON = 600
 
 
@@ -36,6 +37,14 @@ class Finding(NamedTuple):
 def mark_answer(answer: str, messages: Sequence[Message]) -> str:
     """The answer, a marker for each value that the results in `messages` do not bear out, and notes."""
     return with_markers(answer, lines_of(reviewed(answer, messages)))
+
+
+def lines_under(answer: str, messages: Sequence[Message]) -> list[str]:
+    """The markers and notes for an answer that the loop ends with."""
+    lines = lines_of(reviewed(answer, messages))
+    if any(results(messages[last_question(messages) :])):
+        return lines
+    return [*(one for one in lines if "from the model's memory" not in one), line("NOTE", FROM_MEMORY)]
 
 
 def with_markers(answer: str, lines: Sequence[str]) -> str:
