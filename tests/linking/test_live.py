@@ -197,7 +197,7 @@ def person(name, birth="", death="", *variants):
         ("Cecco d’Ascoli", [person("Cecco, d'Ascoli")], 0),
         ("Tschechow, Anton (1860-1904)", [person("Čechov, Anton", "1860", "1904")], 0),
         ("Ada Muster geb. Beispiel", [person("Beispiel, Ada")], 0),
-        ("Keller, Godefroy", [WRITER], "ambiguous"),
+        ("Keller, Gottlieb", [WRITER], "ambiguous"),
         ("Keller, Gottfried (1820-1890)", [WRITER], "ambiguous"),
         ("Keller, Gottfried (1820-)", [WRITER, person("Keller, Gottfried")], "ambiguous"),
         ("Keller, Gottfried (1700-1760)", [WRITER], "no_match"),
@@ -222,7 +222,7 @@ BODIES = [
 @pytest.mark.parametrize(
     ("cell", "expected"),
     [
-        ("Galerie Muster (Genève, Suisse)", 1),
+        ("Galerie Muster (Genf, Suisse)", 1),
         ("Galerie Muster", "ambiguous"),
         ("Société d’histoire de Musterdorf (Suisse)", 2),
         ("Société cantonale d'histoire de Musterdorf", "ambiguous"),

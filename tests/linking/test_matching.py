@@ -1,14 +1,34 @@
+from contextlib import contextmanager
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workshop.linking.assessment import assess
-from workshop.linking.entries import read_entry
-from workshop.linking.search import Search
+from benchmarks.linking_lobid import Lobid, online
+from benchmarks.linking_names import invented_numbers
+from workshop.linking.matching import Search, assess, compare, date_groups, read_entry
+from workshop.records.record import Record
 
 
-def judged(text, type="Person"):
-    return assess(read_entry(text, type), Search())
+def judged(text, type="Person", **cells):
+    return assess(read_entry(text, type, **cells), Search())
+
+
+def person(name, birth="", death="", *variants):
+    return Record("", "Person", name, variants, birth, death)
+
+
+@contextmanager
+def gnd_of(*records):
+    """A GND that has only these records. One without a number gets an invented one."""
+    numbered = zip(records, invented_numbers(), strict=False)
+    with online(Lobid([replace(one, gnd=one.gnd or number) for one, number in numbered])) as server:
+        yield server
+
+
+WRITER = Record("11856109X", "Person", "Keller, Gottfried", birth="1819-07-19", death="1890-07-15")
+POLITICIAN = Record("131837702", "Person", "Keller, Gottfried", birth="1873", death="1945")
 
 
 @pytest.mark.parametrize(
@@ -94,6 +114,7 @@ def test_a_doubtful_name_gets_no_suggestion(text, status, reason):
         ("Zuerich", "PlaceOrGeographicName", "4068038-1"),
         ("UNIVERSITÄT BERN", "CorporateBody", "2023768-6"),
         ("Universität Freiburg", "CorporateBody", "2024211-6"),
+        ("Berne (canton)", "PlaceOrGeographicName", "4005765-3"),
         ("Bibliothek", "SubjectHeading", "4006439-6"),
     ],
 )
@@ -120,3 +141,149 @@ def test_a_cell_full_of_one_sign_is_assessed(filler):
     assert (
         judged(f"Frisch, Max ({filler * (250 // len(filler))}x *1911").candidates[0].record.gnd == "118536109"
     )
+
+
+@pytest.mark.parametrize(
+    ("cell", "name"),
+    [
+        ("Bauer, Hans", "Baur, Hans"),
+        ("Baur, Hans", "Bauer, Hans"),
+        ("Breuer, Hans", "Breur, Hans"),
+        ("Kohler, Hans", "Köhler, Hans"),
+        ("Lachmann, Hans", "Bachmann, Hans"),
+        ("Muster, Michael", "Muster, Michal"),
+        ("Muster-König, Ada", "Muster, Ada"),
+        ("Graf-Muster, Ada", "Muster, Ada"),
+        ("Oskar Maria Graf", "Maria, Oskar"),
+        ("Muster, Hans, jun.", "Muster, Hans"),
+        ("Hans von Muster", "Muster, Hans"),
+        ("Muster, H.", "Muster, H."),
+        ("Karl II.", "Karl"),
+    ],
+)
+def test_another_name_with_the_same_years_is_offered_but_never_linked(cell, name):
+    with gnd_of(person(name, "1900", "1970")):
+        found = judged(f"{cell} (1900-1970)")
+    assert found.candidates and not found.may_link
+    assert "name agrees;" not in found.reason
+
+
+@pytest.mark.parametrize("cell", ["Victor Hugo", "Hugo, Victor", "HUGO Victor"])
+def test_a_surname_is_not_taken_for_a_medieval_forename(cell):
+    variants = ("Hugo von Saint-Victor", "St. Victor, Hugo von", "Victorius, Hugo")
+    with gnd_of(person("Hugo, von Sankt Victor", "1096", "1141", *variants)):
+        assert judged(cell).suggestion is None
+
+
+def test_records_with_a_similar_name_are_not_said_to_fit():
+    with gnd_of(person("Bachmann, Karl", "1915"), person("Bachmann, Karl", "1840")):
+        found = judged("Karl Lachmann")
+    assert found.status == "ambiguous" and "only similar" in found.reason and "fit" not in found.reason
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "$$a Keller, Gottfried $$0 (DE-588)131837702 $$4 aut",
+        "$a Keller, Gottfried $0 (IDREF)027088413 $0 https://d-nb.info/gnd/131837702",
+        "$$a Keller, Gottfried $$d 1873-1945 $$0 (IDREF)027088413",
+        "Keller, Gottfried, 1873-1945 (IDREF)027088413",
+        "Keller, Gottfried (GND 131837702)",
+        "Gottfried Keller [131837702]",
+    ],
+)
+def test_a_gnd_number_in_the_cell_counts_and_another_authoritys_is_passed_over(cell):
+    with gnd_of(WRITER, POLITICIAN):
+        found = judged(cell)
+    assert found.may_link and found.suggestion.record.gnd == POLITICIAN.gnd
+    assert compare(read_entry(cell), WRITER).verdict != "ok"
+
+
+@pytest.mark.parametrize(
+    ("cell", "reason"),
+    [
+        ("Frisch, Max (DE-588)131837702", "is Keller, Gottfried (1873-1945), which does not fit"),
+        ("Keller, Gottfried, 1819-1890 (DE-588)131837702", "the birth year is 1873, not 1819"),
+        ("Keller, Gottfried, 1819-1890 (DE-588)131837703", "no valid GND number"),
+        ("Keller, Gottfried (DE-588)131837702 (DE-588)11856109X", "several GND numbers"),
+        ("(DE-588)131837702", "no name"),
+    ],
+)
+def test_a_number_that_the_row_does_not_confirm_is_not_linked(cell, reason):
+    with gnd_of(WRITER, POLITICIAN):
+        found = judged(cell)
+    assert not found.may_link and reason in found.reason
+
+
+@pytest.mark.parametrize(
+    ("when", "number"),
+    [
+        ("1842", WRITER.gnd),
+        ("3. März 1842", WRITER.gnd),
+        ("um 1850", WRITER.gnd),
+        ("before 1860", WRITER.gnd),
+        ("1890-07-16", POLITICIAN.gnd),
+        ("1902/1905", POLITICIAN.gnd),
+        ("after 1900", POLITICIAN.gnd),
+        ("1890", None),
+        ("1850-1900", None),
+        ("before 2020", None),
+        ("Unbekannt", None),
+    ],
+)
+def test_whoever_was_not_alive_at_the_documents_date_is_ruled_out(when, number):
+    with gnd_of(WRITER, POLITICIAN):
+        found = judged("Gottfried Keller", when=(when,))
+    assert (found.suggestion and found.suggestion.record.gnd) == number
+    assert (f"is ruled out: not alive at the document's date, {when}" in found.reason) == bool(number)
+    assert not found.may_link
+
+
+def test_the_only_namesake_is_ruled_out_too_and_an_unread_date_is_named():
+    with gnd_of(person("Muster, Ada", "1750", "1820")):
+        late, unread = (judged("Ada Muster", when=(when,)) for when in ("1842", "3.3.42"))
+    assert late.status == "no_match" and "ruled out" in late.reason
+    assert unread.suggestion and "'3.3.42' was not understood" in unread.reason
+
+
+def test_one_correspondent_in_many_letters_is_one_group_and_one_search():
+    entry, search = read_entry("Gottfried Keller", when=(*map(str, range(1840, 1861)), "")), Search()
+    with gnd_of(WRITER, POLITICIAN) as server:
+        assert date_groups(entry, search) == [entry.when]
+        assert assess(entry, search).suggestion.record.gnd == WRITER.gnd
+    assert len(server.seen) == 1
+
+
+def test_the_letters_of_two_namesakes_are_grouped_by_who_was_alive():
+    entry = read_entry("Gottfried Keller", when=("1850", "1930", "", "1885", "1860"))
+    with gnd_of(WRITER, POLITICIAN):
+        assert date_groups(entry, Search()) == [("1850", "1860"), ("1930",), ("1885", "")]
+
+
+def test_a_forename_more_than_the_record_has_takes_a_date():
+    with gnd_of(person("Muster, Franz", "1815", "1868")):
+        assert judged("Franz Viktor Muster").suggestion is None
+        assert "'Viktor'" in judged("Franz Viktor Muster", when=("1840",)).suggestion.reason
+
+
+@pytest.mark.parametrize(
+    ("cell", "name", "suggested"),
+    [
+        ("Hofbibliothek Musterdorf", "Hofbibliothek (Musterdorf)", True),
+        ("Muster (Verlag)", "Verlag Muster (Wien)", True),
+        ("Ada Muster", "Ada Muster GmbH", False),
+        ("Ada Muster", "Ada Muster (Firma)", False),
+        ("Ada Muster", "Ada-Muster-Archiv", False),
+    ],
+)
+def test_a_body_in_a_list_of_persons(cell, name, suggested):
+    with gnd_of(Record(type="CorporateBody", name=name)):
+        found = judged(cell)
+    assert bool(found.suggestion) == suggested == ("corporate body" in found.reason)
+
+
+def test_a_body_is_found_by_its_abbreviation_and_not_before_it_was_founded():
+    other = (("abbreviations", "DMG"), ("founded", "1951"))
+    body = Record(type="CorporateBody", name="Deutsche Mustergesellschaft", other=other)
+    assert compare(read_entry("DMG", "CorporateBody"), body).verdict == "ok"
+    assert compare(read_entry("DMG", "CorporateBody", when=("1842",)), body).ruled_out

@@ -1,141 +1,196 @@
-"""Life dates as people write them. Only the year decides, so 01/02/1900 needs no guess about the month."""
+"""The one date reader: `find_dates` for running text, and `read_dates` for a cell or a record's field."""
 
+import datetime
 import re
-from datetime import date
-from functools import lru_cache
+import unicodedata
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from workshop.records.date_spellings import in_figures
+from workshop.records.words import roman, without_accents
 
 Event = Literal["birth", "death", "life"]
-"""`life` is some time at which the person lived: `fl. 1650`, `17. Jh.`."""
 
-DATE = re.compile(
-    r"""(?<![\d'’])(?:
-        (?P<day>\d{4}(?P<sign>[-/.])\d\d?(?P=sign)\d\d?             # 1819-07-19
-          | \d\d?(?P<mark>[-/.])\ ?\d\d?(?P=mark)\ ?\d{4})          # 19.7.1819
-      | (?P<bc>\bv)?(?:(?P<vague>\d{1,3}X+)                         # 19XX
-          | (?P<century>\d\d?)(?:/(?P<last>\d\d?))?C                # as `in_figures` writes 17. Jh.
-          | (?P<year>\d{1,4})(?:/(?P<other>\d{1,4}))?)              # 1819/20
-    )(?![\dXx])""",
-    re.VERBOSE,
-)
-SHORT_RANGE = re.compile(r"\b(1\d{3}|20\d\d)-(\d\d)(?![-./\dX])")
+LANGUAGES = ("en", "de", "de_AT", "fr", "it", "es", "pt", "nl", "rm", "sv", "da", "pl", "cs")
+SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
+
+YEAR = r"(?P<year>[012]\d{3})"
+DAY = r"(?P<day>[0-3]?\d)(?:\.|st|nd|rd|th|er|º|°)?"
+MONTH = r"(?<![^\W\d_])(?P<month>[^\W\d_]{3,}+)\.?"
+COUNT = r"(?:\.|st|nd|rd|th|e|er|ème|°)?"
+IN_TEXT = [
+    rf"{YEAR}(?P<sign>[-/.])(?P<month>\d\d?|XX)(?P=sign)(?P<day>\d\d?|XX)(?:[T ]\d\d?:[\d:.+]+Z?)?",
+    rf"(?P<day>\d\d?|XX)(?P<mark>[-/.]) ?(?P<month>\d\d?|XX)(?P=mark) ?{YEAR}(?: \d\d?:[\d:]+(?: [AP]M)?)?",
+    rf"{DAY}[- ]?(?:of |de )?{MONTH}[-, ]+(?:del? )?{YEAR}",  # 19 de julio de 1819
+    rf"{MONTH} {DAY},? {YEAR}",
+    rf"{YEAR},? {MONTH} {DAY}",
+    rf"{MONTH}[- ](?:del? )?{YEAR}",
+    rf"{DAY} (?:of |de )?(?=\w{{4}}){MONTH}(?<!\.)",  # without a year, "12 set" is no date
+    rf"(?=\w{{4}}){MONTH} {DAY}(?<!\.)",
+    r"(?P<year>(?:1\d|20)\d\d)",
+]
+IN_CELL = [
+    *IN_TEXT[:6],
+    rf"^{YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)$",
+    rf"^{YEAR}-(?P<month>0[1-9]|1[012])$",
+    rf"^(?P<month>0?[1-9]|1[012])[-./]{YEAR}$",
+    rf"(?:(?P<from>\d\d?){COUNT} ?[-/] ?)?(?P<century>\d\d?|[IVX]+){COUNT} ?"
+    r"(?:[Jj]a?h|[Cc]ent|si?\b|siè|sec)\w*",
+    r"(?P<figures>[012]\d(?:\.\.|\?\?|xx|uu)|(?:1\d|20)\d(?:[.?xu]|0(?:s|er))|\d{1,3}X+)",  # 19.., 1850er
+    r"(?P<year>\d{1,4})(?:/(?P<other>\d{1,4}))?",  # 1819/20
+]
 SIGNS = {
-    "death": r"[-†+✝]|\b(?:d|gest\w*|died|morte?|mort[oa]|décédée?|bis|to)\b",
-    "birth": r"[*°]|\b(?:b|geb\w*|born|née?|nat[oa])\b",
-    "rough": r"[?~]|\b(?:ca?|circa|um|etwa|vers|env|about|approx\w*|gegen|verso)\b",
-    "life": r"\b(?:fl|floruit|active?|actif|tätig|wirk\w*|erw\w*|belegt)\b",
-    "before": r"\b(?:vor|before|avant|av|ante|prima del)\b",
-    "after": r"\b(?:nach|after|après|post|dopo il)\b",
-    "BC": r"\b(?:b\.? ?c\.?(?: ?e)?|v(?:or)?\.? ?chr\w*|av(?:ant)?\.? ?j\.?-?c|a\. ?c)\b",
-    "AD": r"\b(?:a\.? ?d|c\.?e|n(?:ach)?\.? ?chr\w*|apr?(?:ès)?\.? ?j\.?-?c|d\. ?c)\b",
+    "rough": r"[?~]|\b(?:ca?|circa|um|etwa|vers|about|approx\w*)\b|\bv\. ?1\d{3}",
+    "before": r"\b(?:vor|before|avant|ante)\W*$",
+    "after": r"\b(?:nach|after|après|post)\W*$",
+    "BC": r"\b(?:b\.? ?c\.?e?|v(?:or)?\.? ?chr\w*|av(?:ant)?\.? ?j\.?-?c|a\. ?c)\b",
+    "AD": r"\b(?:a\.? ?d|n(?:ach)?\.? ?chr\w*|apr(?:ès)?\.? ?j\.?-?c|d\. ?c)\b",
 }
 SIGN = {meaning: re.compile(pattern, re.IGNORECASE) for meaning, pattern in SIGNS.items()}
 ERA = re.compile(f"{SIGNS['BC']}|{SIGNS['AD']}", re.IGNORECASE)
-LEAD = re.compile(rf"(?:{'|'.join(SIGNS.values())}|\b(?:am|im|le|en|il|on|in)\b|[^\w#])*+#", re.IGNORECASE)
-WORDS = (
-    r"(?:b|d|ca?|fl|geb|gest|born|died|geboren|gestorben|née?|morte?|nat[oa]|um|circa|vers|vor|nach|avant"
-    r"|après|before|after|active|approximately)\b\.?"
-)
-"""What may stand before a date that follows a name."""
-OPEN_END = 100
 
 
-class LifeDate(NamedTuple):
-    event: Event
+class Date(NamedTuple):
+    """A part that is not given is 0. A year before Christ is negative."""
+
     year: int
-    """Negative before Christ."""
-    day: frozenset[int] = frozenset()
-    """The numbers of day and month, in either order."""
-    rough: bool = False
+    month: int = 0
+    day: int = 0
+    start: int = 0
+    end: int = 0
+    """With `start`, where it stands in the text."""
+    either_way: bool = False
+    """Day and month may be the other way round, as in 3/4/1819."""
     span: int = 0
     """How many years later it may have been: 99 for `19XX`."""
+    rough: bool = False
+    limit: str = ""
+    """`before` or `after`, if the year is only a limit."""
 
     def __str__(self) -> str:
-        first, last = (
-            f"{-year} BC" if year < 0 else str(year) for year in (self.year, self.year + self.span)
-        )
-        return f"between {first} and {last}" if self.span else first
+        first, last = (f"{-year} BC" if year < 0 else year for year in (self.year, self.year + self.span))
+        return f"between {first} and {last}" if self.span else f"{self.limit} {first}".strip()
 
-    def years_from(self, other: "LifeDate") -> int:
-        """0 if the two may be the same year."""
-        return max(0, self.year - other.year - other.span, other.year - self.year - self.span)
+    def agrees(self, recorded: "Date") -> bool:
+        """Whether the recorded date has every part that this one gives."""
+        ways = [(self.month, self.day), (self.day, self.month)] if self.either_way else [self[1:3]]
+        return self.year in (0, recorded.year) and any(
+            month in (0, recorded.month) and day in (0, recorded.day) for month, day in ways
+        )
+
+
+def find_dates(text: str) -> list[Date]:
+    """The dates in running text, in their order. Years run from 1000 to 2099."""
+    return _scan(text, in_cell=False)
 
 
 @lru_cache(maxsize=50_000)
-def life_dates(text: str, event: Event | None = None) -> tuple[LifeDate, ...]:
-    """`1819-1890`, `*1819`, `19..-`, `v516-v451`. A lone date is of `event`, or else a birth.
-
-    If any figure in the text is not understood, no date is given.
-    """
-    text = in_figures(text, whole_cell=bool(event))
-    text = text if event else SHORT_RANGE.sub(_in_full, text)
-    found = list(DATE.finditer(text))
-    if not 0 < len(found) <= 2 or not _plausible(found, text):
+def read_dates(text: str) -> tuple[Date, ...]:
+    """The one or two dates of a cell, vague and ancient ones too. None if a figure is not understood."""
+    dates = _scan(text, in_cell=True)
+    if len(dates) > 2 or re.search(r"\d", without_dates(text, dates)):
         return ()
-    starts = [0, *(match.end() for match in found)]
-    leads = [ERA.sub(" ", text[start : match.start()]) for start, match in zip(starts, found, strict=False)]
-    dates = tuple(
-        _life_date(match, lead, kind, text)
-        for match, lead, kind in zip(found, leads, _events(found, leads, event, text), strict=False)
-    )
-    return dates if all(one.year <= date.today().year and (one.year or one.span) for one in dates) else ()
+    if (
+        len(dates) == 2
+        and text[dates[0].end : dates[1].start] == "-"
+        and dates[1].year < 100 < 1000 <= dates[0].year
+    ):
+        dates[1] = dates[1]._replace(year=dates[0].year + (dates[1].year - dates[0].year) % 100)  # 1878-56
+    elif any(date.end - date.start < 3 for date in dates) and not re.search(r"\d ?[-–] ?[v\d]|\bv\d", text):
+        dates = dates if ERA.search(text) else []  # 19.07 is no pair of years
+    dates = [_with_signs(date, text, dates) for date in dates]
+    return tuple(dates) if all(date.year <= datetime.date.today().year for date in dates) else ()
 
 
-def beside_dates(text: str) -> str:
-    """The text without its dates and the words that belong to them."""
-    marked = DATE.sub("#", in_figures(text))
-    return LEAD.sub(" ", ERA.sub(" ", marked)) if "#" in marked else marked
+def from_spreadsheet(cell: str) -> str:
+    """A spreadsheet may turn 1890 into `1,890`, `1890.0` or `1.89E+03`, and a day into a serial number."""
+    text = unicodedata.normalize("NFKC", cell).strip()
+    if re.fullmatch(r"\d{1,2}[,.'’ ]\d{3}", text):
+        text = re.sub(r"\D", "", text)
+    if re.fullmatch(r"-?\d{1,8}[.,]0+|\d(\.\d+)?[eE]\+?0?[34]", text):
+        text = f"{float(text.replace(',', '.')):.0f}"
+    if re.fullmatch(r"-?[1-9]\d{4}", text):
+        return str(SPREADSHEET_EPOCH + datetime.timedelta(int(text)))
+    if re.fullmatch(r"\d{4}", text) and int(text) > datetime.date.today().year:  # or a mistyped year
+        return f"{SPREADSHEET_EPOCH + datetime.timedelta(int(text))}?"
+    return text
 
 
-def _in_full(found: re.Match[str]) -> str:
-    """`1878-56` means 1878-1956."""
-    birth = int(found[1])
-    return f"{birth}-{birth + (int(found[2]) - birth) % 100}"
+def without_dates(text: str, dates: "list[Date] | tuple[Date, ...]") -> str:
+    """The text with `#` for each character of the dates."""
+    for date in dates:
+        text = text[: date.start] + "#" * (date.end - date.start) + text[date.end :]
+    return text
 
 
-def _plausible(found: list[re.Match[str]], text: str) -> bool:
-    """`19.07` is no pair of years. A year of two figures needs its era, or a longer year after it."""
-    if re.search(r"\d", DATE.sub("", text)):
-        return False
-    short = [match for match in found if match["year"] and len(match["year"]) < 3 and not match["bc"]]
-    early = len(found) == 2 and re.search(r"(?:\bv\d+|\b\d\d) ?- ?(?:1\d\d|\d\d?)\b(?!-)", text)
-    return not short or bool(ERA.search(text) or (early and len(short) == 1))
+def _scan(text: str, in_cell: bool) -> list[Date]:
+    """The longer spellings come first, and what they have read is not read again."""
+    dates: list[Date] = []
+    for spelling in _spellings(in_cell):
+        if not re.search(r"\d|[IVX]", text):
+            break
+        found = [date for date in map(_date, spelling.finditer(text)) if date]
+        text = without_dates(text, found)
+        dates += found
+    return sorted(dates, key=lambda date: date.start)
 
 
-def _events(found: list[re.Match[str]], leads: list[str], event: Event | None, text: str) -> list[Event]:
-    if SIGN["life"].search(text) or (not event and any(match["century"] for match in found)):
-        return ["life", "life"]
-    if len(found) == 2:
-        died_first = "†" in leads[0] and "*" in leads[1]
-        return ["death", "birth"] if died_first else ["birth", "death"]
-    died = SIGN["death"].search(leads[0]) and not SIGN["birth"].search(leads[0])
-    return [event or ("death" if died else "birth")]
+@cache
+def _spellings(in_cell: bool) -> list[re.Pattern[str]]:
+    """A date is no part of a longer number or, in running text, of a word."""
+    if in_cell:
+        return [re.compile(rf"(?<!\d){spelling}(?![\dX])") for spelling in IN_CELL]
+    return [
+        re.compile(rf"(?<![\dA-Za-z])(?<!\d[.,'’]){one}(?![\dA-Za-z]|[.,'’]\d{{3}}\b)") for one in IN_TEXT
+    ]
 
 
-def _life_date(match: re.Match[str], lead: str, event: Event, text: str) -> LifeDate:
-    first, last = _years(match)
-    era = ERA.search(text, match.end())  # in `384-322 BC`, it holds for both
-    if match["bc"] or (era and SIGN["BC"].match(era[0])):
-        first, last = -last, -first
-    if SIGN["before"].search(lead):
-        first -= OPEN_END
-    elif SIGN["after"].search(lead):
-        last += OPEN_END
-    day = frozenset(map(int, re.findall(r"\d+", match["day"] or ""))) - {first, 0}
-    rough = bool(SIGN["rough"].search(ERA.sub(" ", text)) or match["other"])
-    return LifeDate(event, first, day, rough, last - first)
+def _date(found: re.Match[str]) -> Date | None:
+    parts = {name: value for name, value in found.groupdict().items() if value and value != "XX"}
+    month, day = _month(parts.get("month", "0")), int(parts.get("day", 0))
+    if month is None:  # just a word beside a number
+        return None
+    if "mark" in parts and month > 12:
+        month, day = day, month
+    first, last = _years(parts)
+    either_way = parts.get("mark", ".") != "." and day <= 12
+    return Date(first, month, day, *found.span(), either_way, last - first, rough="other" in parts)
 
 
-def _years(match: re.Match[str]) -> tuple[int, int]:
-    """The earliest and the latest year that it may mean."""
-    if match["century"]:
-        return int(match["century"]) * 100 - 100, int(match["last"] or match["century"]) * 100
-    if match["vague"]:
-        return int(match["vague"].replace("X", "0")), int(match["vague"].replace("X", "9"))
-    if match["other"]:
-        years = int(match["year"]), int(match["year"][: -len(match["other"])] + match["other"])
-        return min(years), max(years)
-    year = max(map(int, re.findall(r"\d+", match[0])))
-    return year, year
+def _years(parts: dict[str, str]) -> tuple[int, int]:
+    """The earliest and the latest year that is meant."""
+    if century := parts.get("century"):
+        last = int(century) if century.isdigit() else roman(century)
+        return int(parts.get("from", last)) * 100 - 100, last * 100
+    if figures := re.sub("0(?:s|er)", "X", parts.get("figures", "")):
+        return int(re.sub(r"\D", "0", figures)), int(re.sub(r"\D", "9", figures))
+    year, other = parts.get("year", "0"), parts.get("other")
+    years = [int(year), int(year[: -len(other)] + other)] if other else [int(year)]
+    return min(years), max(years)
+
+
+def _month(text: str) -> int | None:
+    return int(text) if text.isdigit() else _months().get(without_accents(text))
+
+
+@cache
+def _months() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    return {
+        without_accents(name).rstrip(".").split()[-1]: number
+        for language in reversed(LANGUAGES)
+        for width in ("abbreviated", "wide")
+        for number, name in get_month_names(width, locale=language).items()
+    } | {"maerz": 3, "mrz": 3}
+
+
+def _with_signs(date: Date, text: str, dates: list[Date]) -> Date:
+    """The date with what the words around it say: `ca.`, `vor`, `v. Chr.`"""
+    lead, era = text[: date.start], ERA.search(text, date.end)  # in `384-322 BC` the era holds for both
+    counts_down = dates[-1].year < dates[0].year < 1000  # v. 106-v. 43
+    as_the_gnd_writes = re.search(r"\bv$", lead) or re.fullmatch(r"-0\d{3}(?:-\d\d)*", text)
+    if SIGN["BC"].match(era[0]) if era else counts_down or as_the_gnd_writes:
+        date = date._replace(year=-date.year - date.span)
+    limit = next((limit for limit in ("before", "after") if SIGN[limit].search(lead)), "")
+    rough = SIGN["rough"].search(ERA.sub(" ", text))
+    return date._replace(limit=limit, rough=date.rough or bool(rough))

@@ -1,4 +1,4 @@
-"""The one matcher: whether a record bears a name, and has an occupation."""
+"""The one matcher: how well a name fits a record, and whether the record has an occupation or a year."""
 
 import re
 from collections.abc import Iterable
@@ -6,69 +6,182 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
-from workshop.records.bodies import other_fit, other_name
-from workshop.records.names import Fit, Name, personal_name
-from workshop.records.persons import personal_fit
-from workshop.records.qualifiers import FAMILY
-from workshop.records.record import Record, year
+from workshop.records.bodies import body_fit
+from workshop.records.dates import find_dates, read_dates
+from workshop.records.names import Name, Reading, personal_name
+from workshop.records.record import Record
+from workshop.records.spelling import Fit, Words, sound, word_fit
 from workshop.records.words import folded_words, occupations_in, with_broader
 
 __all__ = ["Fit", "before_surnames", "fit_of", "has_detail", "name_fit", "occupation_fit", "records_named"]
 
-
-def records_named(name: str, records: Iterable[Record]) -> list[Record]:
-    from workshop.records.namesakes import bearers
-
-    return bearers(name, records)
+NONE, LOOSE, SURNAME, PARTLY, TYPO, SHORTER, SAME = Fit
+# fmt: off
+# How two personal names fit. The surnames choose the line, and the forenames the column.
+COLUMNS =    (SAME,   SHORTER, TYPO,   PARTLY, LOOSE, SURNAME)
+COMPARISONS = {
+    SAME:    (SAME,   SHORTER, TYPO,   PARTLY, LOOSE, SURNAME),
+    TYPO:    (TYPO,   TYPO,    TYPO,   PARTLY, LOOSE, SURNAME),
+    PARTLY:  (PARTLY, LOOSE,   PARTLY, PARTLY, NONE,  SURNAME),
+    LOOSE:   (LOOSE,  LOOSE,   LOOSE,  NONE,   NONE,  LOOSE),
+}
+# fmt: on
+ANOTHER_NAME = re.compile(r"[aeos]|[nl][ae]|(?:in|ett|ell|ian)[ae]|i[ae]|us")
+"""Endings that make another forename, such as Erika of Erik. No one abbreviates to save them."""
 
 
 def fit_of(text: str, record: Record) -> Fit:
-    """How well a name, as someone typed it, fits the record's heading or one of its variants."""
+    """How well a name, as someone typed it, fits the record's heading or one of its other names."""
     if not record.type:  # a Wikidata hit does not say what it is
         return max(fit_of(text, replace(record, type=type)) for type in ("Person", "Work"))
     return name_fit(text, record)[0]
 
 
+def records_named(name: str, records: Iterable[Record]) -> list[Record]:
+    """The records that fit the name best, once each and in their order. SHORTER counts as much as SAME."""
+    unique: dict[object, Record] = {}
+    for record in records:
+        unique.setdefault(frozenset(record.identifiers) or record, record)
+    fits = {record: min(fit_of(name, record), SHORTER) for record in unique.values()}
+    best = max(fits.values(), default=NONE)
+    return [record for record, fit in fits.items() if fit == best > NONE]
+
+
 def name_fit(text: str, record: Record) -> tuple[Fit, str]:
     """The best fit, and the variant that gave it if the heading fits less well."""
-    best = _fit(text, record.name, record, variant=False), ""
-    for variant in record.variants:
-        if best[0] == Fit.SAME:
+    compare = _person_fit if record.type == "Person" else body_fit
+    best, variant = NONE, ""
+    for name in record.names:
+        if (fit := compare(text, name, record)) > best:
+            best, variant = fit, "" if name == record.name else name
+        if best == SAME:
             break
-        fit = _fit(text, variant, record, variant=True)
-        if _worth(fit) > _worth(best[0]):
-            best = fit, variant
-    return best
+    return best, variant
 
 
-def _worth(fit: Fit) -> float:
-    """Someone who types the very surname has not misspelt one of its variants."""
-    return Fit.LOOSE + 0.5 if fit == Fit.SURNAME else fit
+def _person_fit(text: str, name: str, record: Record) -> Fit:
+    """`name` is the record's heading or one of its variants."""
+    typed, recorded, heading = personal_name(text), personal_name(name), personal_name(record.name)
+    abridged = _is_abridged(recorded, heading)
+    fit = max(_best_reading(typed, recorded, abridged), _word_for_word(typed, recorded))
+    if not fit:
+        return NONE
+    numeral = recorded.numeral or heading.numeral
+    rulers = typed.rules_as and recorded.rules_as
+    limits = [
+        (NONE, typed.numeral and numeral not in (0, typed.numeral)),
+        (PARTLY if typed.particle else LOOSE, typed.numeral and not numeral),
+        (LOOSE, typed.generation != recorded.generation),
+        (LOOSE, rulers and not typed.rules_as & recorded.rules_as),
+        (SURNAME, _is_modern_surname(recorded, heading, record)),
+        (PARTLY, recorded.numeral and not typed.numeral),
+        (PARTLY, typed.particle and not recorded.particle and "," not in name.partition(",")[2]),
+    ]
+    if typed.numeral and fit == SURNAME:  # Karl V. is a whole name
+        fit = SHORTER
+    return min([fit, *(limit for limit, applies in limits if applies)])
 
 
-def _fit(text: str, recorded: str, record: Record, variant: bool) -> Fit:
-    if record.type == "Family":
-        text, recorded = FAMILY.sub(" ", text), FAMILY.sub(" ", recorded)
-    if record.type != "Person":
-        return other_fit(other_name(text), other_name(recorded), record)
-    typed, theirs = personal_name(text), personal_name(recorded)
-    fit = personal_fit(typed, theirs, variant)
-    return _as_variant(fit, typed, theirs, record) if fit and variant else fit
+def _is_abridged(variant: Name, heading: Name) -> bool:
+    """Whether it has an initial, or fewer forenames than the heading."""
+    fewer = len(variant.readings[0].forenames) < len(heading.readings[0].forenames)
+    return variant != heading and (fewer or any(len(word) == 1 for word in variant.words))
 
 
-def _as_variant(fit: Fit, typed: Name, variant: Name, record: Record) -> Fit:
-    """A variant may lack what the heading has: the numeral of Otto II., or Goethe's forenames."""
-    heading = personal_name(record.name).readings[0]
-    if typed.numeral and heading.numeral not in (0, typed.numeral) and variant.numeral != typed.numeral:
-        return Fit.NONE
-    bare_surname = variant.words == heading.surname and heading.forenames
-    modern = (record.birth or record.death) and not before_surnames(record)
-    return Fit.SURNAME if bare_surname and modern and fit > Fit.LOOSE else fit
+def _is_modern_surname(variant: Name, heading: Name, record: Record) -> bool:
+    """The variant `Goethe` is a surname, while the variant `Cicero` is a whole name."""
+    surname, forenames = heading.readings[0]
+    return bool(variant.words == surname and forenames and record.life and not before_surnames(record))
 
 
 def before_surnames(record: Record) -> bool:
     """Whether the person lived before 1500, when one word was often the whole name."""
-    return bool(re.match(r"\[?(?:[-v0]|1[0-4])", record.birth or record.death))
+    return any(date.year < 1500 for date in read_dates(record.birth or record.death))
+
+
+def _best_reading(typed: Name, recorded: Name, abridged: bool) -> Fit:
+    """Half a surname counts only if it is the likeliest one: Hans Peter Müller is no Hans Peter."""
+    best = max(
+        _reading_fit(ours, theirs, abridged) for ours in typed.readings for theirs in recorded.readings
+    )
+    surname = typed.readings[0].surname
+    return LOOSE if best == PARTLY and not any(_has_word(recorded.words, word) for word in surname) else best
+
+
+def _has_word(words: Words, word: str) -> bool:
+    return any(word_fit(word, other) >= TYPO for other in words)
+
+
+def _reading_fit(typed: Reading, recorded: Reading, abridged: bool) -> Fit:
+    surname = _surname_fit(typed.surname, recorded.surname)
+    forenames = _forenames_fit(typed.forenames, recorded.forenames, abridged) if surname else NONE
+    return COMPARISONS[surname][COLUMNS.index(forenames)] if forenames else NONE
+
+
+def _word_for_word(typed: Name, recorded: Name) -> Fit:
+    """Catalogues disagree on where the surname begins: Jacobsen, Louise Brix or Brix Jacobsen, Louise."""
+    if typed.words == recorded.readings[0].surname:  # García Márquez
+        return SURNAME if recorded.readings[0].forenames else SAME
+    if len(typed.words) != len(recorded.words) or len(typed.words) < 2:
+        return NONE
+    if sorted(typed.words) == sorted(recorded.words):
+        return PARTLY if len(typed.words) > 2 else LOOSE
+    latin = any(all(word.endswith("us") for word in name.words) for name in (typed, recorded))
+    return TYPO if latin and _stems(typed.words) == _stems(recorded.words) else NONE
+
+
+def _stems(words: Words) -> list[str]:
+    """Lauro Quirini is Laurus Quirinus."""
+    return sorted(re.sub("(?:us|o|i)$", "", word) for word in words)
+
+
+@lru_cache(maxsize=100_000)
+def _surname_fit(typed: Words, recorded: Words) -> Fit:
+    fit = word_fit("".join(typed), "".join(recorded))
+    if fit >= TYPO:
+        return fit
+    if fit and len(typed) == len(recorded) > 1 and set(typed) & set(recorded):
+        return TYPO  # the other half of the double name confirms it
+    fewer, more = sorted([typed, recorded], key=len)
+    return PARTLY if fewer and all(_has_word(more, word) for word in fewer) else fit
+
+
+@lru_cache(maxsize=100_000)
+def _forenames_fit(typed: Words, recorded: Words, abridged: bool) -> Fit:
+    """A variant that is `abridged` must not make Heinrich Mann a Hans, as `Mann, H.` would."""
+    if not typed or not recorded:
+        return NONE if typed else SURNAME if recorded else SAME
+    if "".join(typed).replace(".", "") == "".join(recorded).replace(".", ""):  # Hans Peter, Hanspeter
+        return SAME if any(len(word.rstrip(".")) > 1 for word in typed) else SHORTER
+    in_step = [_forename_fit(ours, theirs) for ours, theirs in zip(typed, recorded, strict=False)]
+    if all(in_step) and len(typed) <= len(recorded):
+        one_is_similar = in_step.count(LOOSE) == 1 and SAME in in_step  # Johann Jakob, Johannes Jakob
+        return PARTLY if one_is_similar else min(*in_step, SHORTER)
+    if _among(typed, recorded):  # Leonhard for Johann Leonhard
+        return PARTLY
+    if abridged:
+        return NONE
+    if _among(recorded, typed):
+        return SHORTER if in_step[0] == SAME and len(typed) == len(recorded) else PARTLY  # Jack Hall, Jack H.
+    return LOOSE if all(in_step) else NONE
+
+
+def _among(some: Words, others: Words) -> bool:
+    """Whether each of `some` stands for one of the `others`, in the same order."""
+    remaining = iter(others)
+    return all(any(_forename_fit(one, other) >= TYPO for other in remaining) for one in some)
+
+
+def _forename_fit(typed: str, recorded: str) -> Fit:
+    ours, theirs = typed.rstrip("."), recorded.rstrip(".")
+    if ours == theirs:
+        return SAME
+    if len(ours) > 3 and sound(ours.removesuffix("us")) == sound(theirs.removesuffix("us")):
+        return TYPO  # Josef and Joseph, Modest and Modestus
+    if theirs.startswith(ours):  # Joh., but not Paul(a)
+        abbreviated = typed.endswith(".") and not ANOTHER_NAME.fullmatch(theirs[len(ours) :])
+        return SHORTER if len(ours) <= 2 or abbreviated else LOOSE
+    return LOOSE if len(theirs) > 2 and ours.startswith(theirs) else word_fit(ours, theirs)
 
 
 @lru_cache(maxsize=10_000)
@@ -87,6 +200,6 @@ def occupation_fit(typed: str, recorded: str) -> Literal["agrees", "differs", ""
 
 def has_detail(record: Record, detail: str) -> bool:
     """Whether a year in the text is one of the record's, or an occupation in it is."""
-    years = {year(date) for date in (record.birth, record.death, record.published)}
+    years = {date.year for date in find_dates(f"{record.birth}; {record.death}; {record.published}")}
     agrees = occupation_fit(detail, "; ".join(record.occupations)) == "agrees"
-    return agrees or not years.isdisjoint(re.findall(r"\d{4}", detail))
+    return agrees or any(date.year in years for date in find_dates(detail))

@@ -13,7 +13,7 @@ Hit = TypeVar("Hit")
 YEAR = re.compile(r"(?<![\w.,'’])(?:1\d|20)\d\d(?!\w|[.,'’]\d{3})")
 MOST_DETAILS = 6
 # A hit with a whole name is passed over only for one that fits better. SHORTER may well be the one meant.
-RANKS = {Fit.SAME: 4, Fit.SHORTER: 4, Fit.TYPO: 3, Fit.SURNAME: 2, Fit.LOOSE: 1, Fit.NONE: 0}
+RANKS = {fit: min(fit, Fit.SHORTER) for fit in Fit}
 
 
 def bearers(name: str, hits: Iterable[Record]) -> list[Record]:

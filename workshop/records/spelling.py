@@ -1,60 +1,97 @@
-"""How far apart two spellings of one word are."""
+"""The grades of fit, and how far apart two spellings of one word are."""
 
 import re
+import unicodedata
+from enum import IntEnum
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from workshop.records.names import Fit
+from workshop.records.words import without_accents
 
-TWO_SLIPS_FROM = 8
-OLD_LETTERS = str.maketrans("cyjw", "kiiv")
+Words = tuple[str, ...]
+
+WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+APOSTROPHES = str.maketrans("’‘ʼ`´′", "''''''", "ʹʺʻʾʿ")
+LOOSE_MARKS = re.compile("[\u0300-\u036f\ufe20-\ufe2f]")
+UMLAUT = re.compile(r"(?<![aeiouq])([aou])e")
+"""Not the `ue` of Bauer."""
 SOUNDS = [
-    (r"(?:s|t?s?c|z)h+(?:t?s?ch)?|t[sz]|[cs]z|kh|sc|[cz]", "s"),  # Chekhov, Tschechow, Čechov
-    (r"x", "ks"),
-    (r"ph|w|f+\b", "v"),
+    (r"c(?=[aoulrk])|(?<!i)c$", "k"),  # Carl, Karl
+    (r"(?:s|t?s?c|z)h+(?:t?s?ch)?|t[sz]|[cs]z|kh|[cz]", "s"),  # Chekhov, Tschechow, Čechov
+    (r"ph|w|f+$", "v"),  # Joseph, Josef
     (r"[jy]", "i"),
-    (r"ou", "u"),
-    (r"(?<=\w)h|i+(?=[aeou])", ""),
-    (r"ev(?=a?\b)", "ov"),
-    (r"(\w)\1+", r"\1"),
+    (r"(?<=.)h", ""),
+    (r"(.)\1+", r"\1"),
 ]
+SLAVIC = re.compile(r"(?:[eo]va?|ski|skaia)$")
 
 
-def word_fit(typed: str, recorded: str, romanised: bool = False) -> Fit:
+class Fit(IntEnum):
+    """How well two names fit, from worst to best."""
+
+    NONE = 0
+    LOOSE = 1
+    """Only similar, like Meier and Meyer."""
+    SURNAME = 2
+    """The surname agrees, and no more is given."""
+    PARTLY = 3
+    """One has a word that the other lacks: a forename, or half of a double name."""
+    TYPO = 4
+    """One slip, or another spelling of the same name."""
+    SHORTER = 5
+    """Initials, or later forenames left out."""
+    SAME = 6
+
+
+def words_of(text: str) -> list[str]:
+    """The words as typed. An apostrophe stays in its word."""
+    return WORD.findall(tidy(text))
+
+
+def tidy(text: str) -> str:
+    """With one kind of apostrophe, and without accents that stand apart from their letters."""
+    if text.isascii():
+        return text.replace("`", "'")
+    return LOOSE_MARKS.sub("", unicodedata.normalize("NFC", text)).translate(APOSTROPHES)
+
+
+@lru_cache(maxsize=50_000)
+def key(word: str) -> str:
+    """The spelling in which a word is compared: Müller and MUELLER give the same, and Muller another."""
+    return without_accents(word.lower().translate(UMLAUTS)).replace("'", "")
+
+
+@lru_cache(maxsize=100_000)
+def word_fit(typed: str, recorded: str) -> Fit:
     """One slip of the finger is a typo, unless such a slip often makes another real name."""
     if typed == recorded:
         return Fit.SAME
+    typed, recorded = UMLAUT.sub(r"\1", typed), UMLAUT.sub(r"\1", recorded)
     length = max(len(typed), len(recorded))
-    if length < 4:
+    if typed == recorded or (sound(typed) == sound(recorded) and SLAVIC.search(sound(typed))):
+        return Fit.TYPO
+    if length < 4 or re.search(r"\d", typed + recorded):  # the 3rd conference is not the 4th
         return Fit.NONE
-    if romanised and _sound(typed) == _sound(recorded):
-        return Fit.TYPO if length >= 6 else Fit.LOOSE
     slips = OSA.distance(typed, recorded, score_cutoff=2)
-    if slips > 1 and romanised and OSA.distance(_sound(typed), _sound(recorded), score_cutoff=1) == 1:
-        return Fit.LOOSE if length >= 6 else Fit.NONE
-    if slips > 2 or re.search(r"\d", typed + recorded):  # the 3rd conference is not the 4th
-        return Fit.NONE
-    if slips == 2:
-        return Fit.LOOSE if length >= TWO_SLIPS_FROM else Fit.NONE
-    swapped = sorted(typed) == sorted(recorded)
-    inside = len(typed) != len(recorded) and typed[0] == recorded[0] and typed[-1] == recorded[-1]
-    return Fit.TYPO if length >= (5 if swapped else 6 if inside else 8) else Fit.LOOSE
+    if slips == 1:
+        return Fit.TYPO if _only_a_slip(typed, recorded) else Fit.LOOSE
+    return Fit.LOOSE if (slips == 2 and length >= 8) or sound(typed) == sound(recorded) else Fit.NONE
 
 
-def same_forename(one: str, other: str) -> bool:
-    """Josef and Joseph, Curt and Kurt, Modest and Modestus."""
-    return min(len(one), len(other)) > 3 and _modern(one) == _modern(other)
-
-
-@lru_cache(maxsize=50_000)
-def _modern(forename: str) -> str:
-    return re.sub(r"(?<=\w{4})us$", "", forename).replace("ph", "f").replace("th", "t").translate(OLD_LETTERS)
+def _only_a_slip(typed: str, recorded: str) -> bool:
+    """Lachmann is not Bachmann, nor Grimm Grimms. The longer the word, the likelier a slip inside it."""
+    length = max(len(typed), len(recorded))
+    if sorted(typed) == sorted(recorded):
+        return length >= 5
+    inside = typed[0] == recorded[0] and typed[-1] == recorded[-1]
+    return inside and length >= (8 if len(typed) == len(recorded) else 6)
 
 
 @lru_cache(maxsize=50_000)
-def _sound(word: str) -> str:
-    """What the English, German, French and scholarly transliterations of a word have in common."""
+def sound(word: str) -> str:
+    """What old spellings and the various transliterations of a word have in common."""
     for pattern, replacement in SOUNDS:
         word = re.sub(pattern, replacement, word)
     return word

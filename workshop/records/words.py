@@ -2,9 +2,11 @@
 
 import csv
 import re
+import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,6 +69,22 @@ def comparable(word: str) -> str:
     if not word[:1].isdigit():
         return fold(word)
     return re.sub(r"[.,'’](?=\d{3}(?!\d))|(?:st|nd|rd|th|er|e|s)$", "", word.lower()).replace(",", ".")
+
+
+def roman(numeral: str) -> int:
+    """`XIV` gives 14."""
+    values = [{"I": 1, "V": 5, "X": 10, "L": 50}[letter] for letter in numeral]
+    return sum(-one if one < after else one for one, after in pairwise([*values, 0]))
+
+
+def word_list(name: str) -> frozenset[str]:
+    """One of the lists in `data/words.toml`, folded."""
+    return frozenset(map(fold, _word_lists()[name].split()))
+
+
+@cache
+def _word_lists() -> dict[str, str]:
+    return tomllib.loads((Path(__file__).parent / "data" / "words.toml").read_text("utf-8"))
 
 
 def occupations_in(text: str) -> set[str]:

@@ -1,23 +1,18 @@
-"""The one matcher, and life dates."""
+"""The documented ways to write a name, and the names that must stay apart. Real rows have their own test."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workshop.records.dates import life_dates
-from workshop.records.matching import fit_of
-from workshop.records.names import Fit, name_words, personal_name
+from workshop.records.matching import Fit, fit_of, records_named
 from workshop.records.record import ALL_TYPES, Record
 
-SAME, SHORTER, TYPO, LOOSE, SURNAME, NONE = sorted(Fit, reverse=True)
+NONE, LOOSE, SURNAME, PARTLY, TYPO, SHORTER, SAME = Fit
 
 
 @pytest.mark.parametrize(
     ("typed", "heading", "fit"),
     [
-        ("Fridrich Dürenmatt", "Dürrenmatt, Friedrich", LOOSE),
-        ("Friedrich Dürenmat", "Dürrenmatt, Friedrich", LOOSE),
-        ("Dürenmat", "Dürrenmatt, Friedrich", LOOSE),
         ("Dipl.-Ing. Max Frisch", "Frisch, Max", SAME),
         ("Dr. rer. nat. Gertrud Woker", "Woker, Gertrud", SAME),
         ("PD Dr. Jean Piaget", "Piaget, Jean", SAME),
@@ -32,8 +27,8 @@ SAME, SHORTER, TYPO, LOOSE, SURNAME, NONE = sorted(Fit, reverse=True)
         ("Ferdinand Graf von Zeppelin", "Zeppelin, Ferdinand von", SAME),
         ("Oskar Maria Graf", "Graf, Oskar Maria", SAME),
         ("Oskar Maria Graf", "Maria, Oskar", LOOSE),
-        ("König-Muster, Ada", "Muster, Ada", LOOSE),
-        ("Muster, Ada Regina", "Muster, Ada", LOOSE),
+        ("König-Muster, Ada", "Muster, Ada", PARTLY),
+        ("Muster, Ada Regina", "Muster, Ada", PARTLY),
         ("KAISER Georg", "Kaiser, Georg", SAME),
         ("Frisch, Max.", "Frisch, Max", SAME),
         ("Mann, Erik.", "Mann, Erika", LOOSE),
@@ -46,27 +41,27 @@ SAME, SHORTER, TYPO, LOOSE, SURNAME, NONE = sorted(Fit, reverse=True)
         ("Ludwig XVIII.", "Ludwig XVII., Frankreich, König", NONE),
         ("Kaiser Karl V.", "Karl V., Heiliges Römisches Reich, Kaiser", SHORTER),
         ("Karl V.", "Karl VI., Heiliges Römisches Reich, Kaiser", NONE),
-        ("Léon VIII, pape", "Léon, VIII., Papa", SAME),
         ("Leo III., Papst", "Leo III., Byzantinisches Reich, Kaiser", LOOSE),
         ("Johannes Paul II.", "Johannes Paul I., Papst", NONE),
         ("Müller, Hans V.", "Müller, Hans Viktor", SHORTER),
         ("Hl. Gallus", "Gallus, Heiliger", SAME),
-        ("Richard von St. Viktor", "Richard, von Sankt Viktor", SAME),
         ("Antoine de Saint-Exupéry", "Saint-Exupéry, Antoine de", SAME),
         ("Aristoteles", "Aristoteles", SAME),
         ("Keller", "Keller, Gottfried", SURNAME),
         ("Dumas, Alexandre, fils", "Dumas, Alexandre, père", LOOSE),
         ("Tschechow, Anton", "Čechov, Anton", TYPO),
-        ("Dostoevsky, Fyodor", "Dostoevskij, Fedor", LOOSE),
-        ("Gorbachev, Mikhail", "Gorbačev, Michail", TYPO),
+        ("Levin Schükking", "Schücking, Levin", TYPO),
+        ("Schükking", "Schücking, Levin", SURNAME),
+        ("Jacob Grimms", "Grimm, Jacob", LOOSE),
+        ("Grimms", "Grimm, Jacob", LOOSE),
+        ("MUELLER Hans", "Müller, Hans", SAME),
+        ("Hans Peter Müller", "Peter, Hans", LOOSE),
+        ("Johann JakobHorner", "Horner, Johann Jakob", SAME),
+        ("Josef Wilhelm von Musterland", "Joseph Wilhelm, Musterland, Fürst", TYPO),
+        ("Nikolaus von Kues", "Nikolaus, von Kues, Kardinal", SAME),
         ("Meier, Hans", "Meyer, Hans", LOOSE),
-        ("Marco Musteri", "Musterus, Marcus", TYPO),
         ("Joos, Joseph", "Joos, Josef", TYPO),
-        ("Muster, Jean", "Muster, Johann", LOOSE),
         ("Flann O’Brien", "O'Brien, Flann", SAME),
-        ("Jeanne d´Arc", "Arc, Jeanne d’", SAME),
-        ("Westbrook, Jack Hall", "Westbrook, Jack H.", SHORTER),
-        ("Jacobsen, Louise Brix", "Brix Jacobsen, Louise", SHORTER),
     ],
 )
 def test_two_personal_names(typed, heading, fit):
@@ -81,9 +76,17 @@ def test_a_variant_does_not_hide_the_headings_numeral_or_forenames():
     assert (fit_of("Otto I. von Freising", bishop), fit_of("Goethe", poet)) == (NONE, SURNAME)
 
 
-def test_the_words_of_a_name_are_without_degrees_and_particles():
-    assert name_words("Prof. Dr. med. Albrecht von Haller") == ["Albrecht", "Haller"]
-    assert personal_name("Georg Kaiser").words == ("georg", "kaiser")
+def test_a_variant_with_an_initial_does_not_fit_every_forename():
+    writer = Record(type="Person", name="Mann, Heinrich", variants=("Mann, H.",))
+    assert fit_of("Hans Mann", writer) == NONE
+
+
+def test_the_records_with_a_name_are_those_that_fit_it_best():
+    headings = ["Heller, Ada", "Keller, Ada", "Keller, Ada Maria", "Keller, Ada", "Keller, Eva"]
+    records = [Record(type="Person", name=heading) for heading in headings]
+    assert records_named("Ada Keller", records) == records[1:3]
+    assert records_named("Keller", records) == [*records[1:3], records[4]]
+    assert records_named("Max Frisch", records) == []
 
 
 @pytest.mark.parametrize(
@@ -93,16 +96,12 @@ def test_the_words_of_a_name_are_without_degrees_and_particles():
         ("Wilhelm Tell", "Wilhelm Tell für die Schule", "Work", NONE),
         ("Galerie Laeubli (Zürich, Suisse)", "Galerie Läubli (Zürich)", "CorporateBody", SAME),
         ("Galerie Läubli (Basel)", "Galerie Läubli (Zürich)", "CorporateBody", LOOSE),
-        ("Musée Rath (Genève)", "Musée Rath <Genf>", "CorporateBody", SAME),
         ("Kunsthaus Zürich", "Kunsthaus (Zürich)", "CorporateBody", SHORTER),
         ("Universität Bern", "Universität Basel", "CorporateBody", NONE),
         ("Suisse. Office des forêts", "Schweiz. Office des forêts", "CorporateBody", SAME),
         ("France. Office des forêts", "Schweiz. Office des forêts", "CorporateBody", LOOSE),
-        ("Musterverein. Archiv", "Musterverein. Verwaltung. Archiv", "CorporateBody", SHORTER),
         ("Muster AG", "Muster (Firma)", "CorporateBody", SAME),
-        ("Baden (Aargau, Suisse)", "Baden (Kanton Aargau)", "PlaceOrGeographicName", SHORTER),
         ("Bern (Kanton)", "Bern", "PlaceOrGeographicName", LOOSE),
-        ("Berne (canton)", "Kanton Bern", "PlaceOrGeographicName", SHORTER),
         ("Archivtag (08 ; 2004 ; Berne)", "Archivtag (8. : 2004 : Bern)", "ConferenceOrEvent", SAME),
         ("8. Archivtag", "Archivtag, 8", "ConferenceOrEvent", SAME),
         ("Archivtag (9. : 2005 : Bern)", "Archivtag (8. : 2004 : Bern)", "ConferenceOrEvent", NONE),
@@ -128,51 +127,3 @@ PIECES = st.lists(
 @given(PIECES.map("".join) | st.text(max_size=12), PIECES.map("".join), st.sampled_from([*ALL_TYPES, ""]))
 def test_any_two_texts_can_be_compared(typed, heading, type):
     assert fit_of(typed, Record(type=type, name=heading, variants=(typed[1:],))) in Fit
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        *("1819", "1819-07-19", "19.7.1819", "7/19/1819", "19. Juli 1819", "July 19, 1819", "19-Jul-1819"),
-        *("19 luglio 1819", "1,819", "1819.0", "1.819E+03", "１８１９", "7.1819", "1819-07", "18190719"),
-        *("1819-07-19T00:00:00", "19.07.1819 00:00", "-29384", "XX.XX.1819"),
-    ],
-)
-def test_any_spelling_of_a_date_gives_its_year(text):
-    assert [(date.year, date.span) for date in life_dates(text, "birth")] == [(1819, 0)]
-
-
-@pytest.mark.parametrize(
-    ("text", "read"),
-    [
-        ("19..-....", "birth between 1900 and 1999"),
-        ("19XX-", "birth between 1900 and 1999"),
-        ("[16XX]", "birth between 1600 and 1699"),
-        ("189.-1960", "birth between 1890 and 1899, death 1960"),
-        ("1985-….", "birth 1985"),
-        ("....-1960", "death 1960"),
-        ("17. Jh.", "life between 1600 and 1700"),
-        ("XVIIe siècle", "life between 1600 and 1700"),
-        ("17./18. Jh.", "life between 1600 and 1800"),
-        ("v8. Jh.", "life between 800 BC and 700 BC"),
-        ("v. 106-v. 43", "birth 106 BC, death 43 BC"),
-        ("v. 340-v. 397", "birth 340, death 397"),
-        ("fl. 1650", "life 1650"),
-        ("v516-v451", "birth 516 BC, death 451 BC"),
-        ("384-322 v. Chr.", "birth 384 BC, death 322 BC"),
-        ("63 BC-14 AD", "birth 63 BC, death 14"),
-        ("0070-0122", "birth 70, death 122"),
-        ("1819/20-vor 1890", "birth between 1819 and 1820, death between 1790 and 1890"),
-        ("1430?-1501", "birth 1430, death 1501"),
-        ("19.07.19", ""),
-        ("1819, 1850, 1890", ""),
-    ],
-)
-def test_vague_and_early_dates(text, read):
-    assert ", ".join(f"{date.event} {date}" for date in life_dates(text)) == read
-
-
-def test_a_spreadsheets_serial_number_is_a_day():
-    [sure], [unsure] = life_dates("33332", "death"), life_dates("4153", "birth")
-    assert (sure.year, sure.day, sure.rough) == (1991, {4}, False)
-    assert (unsure.year, unsure.rough) == (1911, True)

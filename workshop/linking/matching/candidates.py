@@ -1,0 +1,232 @@
+"""Holding one record against a row: name, dates, occupation and every other word, with the reason."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from rapidfuzz.distance import OSA
+
+from workshop.linking.matching.cells import clean
+from workshop.linking.matching.entries import Entry, read_entry
+from workshop.linking.matching.years import Years, compare_years
+from workshop.records.bodies import LEGAL_FORMS, body_name
+from workshop.records.matching import Fit, before_surnames, name_fit, occupation_fit
+from workshop.records.names import personal_name
+from workshop.records.record import Record, year
+from workshop.records.spelling import Words, key, word_fit, words_of
+from workshop.records.words import fold, word_list
+
+NAME_REASONS = {
+    Fit.NONE: "another name",
+    Fit.LOOSE: "a similar name",
+    Fit.SURNAME: "only the surname agrees",
+    Fit.PARTLY: "the name agrees in part",
+    Fit.TYPO: "the name agrees but for its spelling",
+    Fit.SHORTER: "the name agrees as far as it is given",
+    Fit.SAME: "the name agrees",
+}
+MOSTLY = 0.6
+RELATIONS, TITLES_OF_WOMEN = word_list("relations"), word_list("titles_of_women")
+SECOND_PERSON = re.compile(r"\b(?:und|and)\b|[&+](?! ?\d)|\bu\. ?a\b")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    entry: Entry = field(repr=False)
+    record: Record
+    fit: Fit
+    variant: str
+    """The variant name that fits, if the heading fits less well."""
+    dates: Years
+    occupation: Literal["agrees", "differs", ""]
+
+    @property
+    def years(self) -> int:
+        """How many of birth and death year agree."""
+        return len({one.event for one in self.dates.agreeing})
+
+    @property
+    def facts(self) -> int:
+        """How much agrees beyond the name. The record's own number in the cell counts double."""
+        return self.years + (self.occupation == "agrees") + (2 if self.has_number else 0)
+
+    @property
+    def has_number(self) -> bool:
+        return self.entry.number == self.record.gnd != ""
+
+    @property
+    def ruled_out(self) -> bool:
+        return self.dates.rules_out
+
+    @property
+    def possible(self) -> bool:
+        """It has the name or one like it, and no date speaks against it."""
+        return bool(self.fit) and not self.dates.difference
+
+    @property
+    def plausible(self) -> bool:
+        """A person should look at it before making a new record."""
+        if self.dates.difference and self.fit in (Fit.NONE, Fit.SURNAME):
+            return not self.ruled_out and self.years > 0
+        return not self.ruled_out
+
+    @property
+    def fits(self) -> bool:
+        """Nothing in the row speaks against it."""
+        return self.possible and self.same_type and not self.elsewhere
+
+    @property
+    def same_type(self) -> bool:
+        types = {self.entry.type, self.record.type}
+        return len(types) == 1 or types == {"CorporateBody", "ConferenceOrEvent"}
+
+    @property
+    def verdict(self) -> Literal["ok", "doubtful", "wrong"]:
+        """Whether a link that exists already can stand."""
+        if not self.entry.name:
+            return "doubtful"
+        if self.ruled_out or not self.same_type or not (self.fit or self.comes_near):
+            return "wrong"
+        thin = self.fit < Fit.TYPO and not self.confirmed
+        thin = thin or self.entry.number not in ("", self.record.gnd)
+        other_occupation = self.occupation == "differs" and not self.years
+        return "doubtful" if not self.fits or thin or other_occupation or self.entry.doubts else "ok"
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether enough agrees to make up for a name that is only similar, or agrees in part."""
+        if self.fit != Fit.PARTLY:
+            return self.years == 2
+        if self.years or self.dates.alive:
+            return True
+        ours, theirs = personal_name(self.entry.name), personal_name(self.variant or self.record.name)
+        shared = [word for word in theirs.words if word in ours.words and len(word) > 1]
+        nothing_left = all(len(word) == 1 for word in self.unaccounted) and not ours.numeral
+        has_all_of_it = len(shared) == len(theirs.words) == 2
+        of_a_place = ours.particle and before_surnames(self.record)  # Lucas de Padua
+        return len(shared) > 2 or (nothing_left and (has_all_of_it or of_a_place))
+
+    @property
+    def comes_near(self) -> bool:
+        """It does not have the name, but is too close to it to be passed over."""
+        if self.entry.type != "Person":
+            return any(_resembles_body(self.entry.name, name, self.record) for name in self.record.names)
+        if self.dates.difference:
+            return False
+        if self.years == 2:
+            return any(word_fit(word, other) for word in self.entry.words for other in self._known_words)
+        return any(_resembles_person(self.entry.name, name, self.years) for name in self.record.names)
+
+    @cached_property
+    def _known_words(self) -> set[str]:
+        return set(map(key, words_of(" ".join(self.record.names))))
+
+    @cached_property
+    def elsewhere(self) -> tuple[str, ...]:
+        """The words by which the cell seems to mean someone else: a wife, an heir, a workshop."""
+        if self.entry.type != "Person":
+            return ()
+        marks = RELATIONS if self.record.gender == "female" else RELATIONS | TITLES_OF_WOMEN
+        found = [word for word in words_of(clean(self.entry.text)) if fold(word) in marks]
+        if not re.search(
+            r"\b(?:von|vom|zu|v\.) ", f"{self.entry.name} "
+        ):  # von Thurn und Taxis is one person
+            found += SECOND_PERSON.findall(self.entry.name)
+        return tuple(word for word in found if key(word) not in self._known_words)
+
+    @cached_property
+    def unaccounted(self) -> tuple[str, ...]:
+        """The words of the cell that the record lacks. Any of them keeps the program from linking."""
+        record, words = self.record, list(self.entry.extra)
+        if self.fit in (Fit.LOOSE, Fit.PARTLY) and record.type == "Person":
+            lacking = [word for word in self.entry.words if not _any_like(word, self._known_words)]
+            words = [word for word in words_of(self.entry.name) if key(word) in lacking] + words
+        if not (words and self.fit):
+            return self.elsewhere
+        places = [record.birthplace, record.deathplace, *record.places, *record.countries]
+        known = self._known_words | set(map(key, words_of(" ".join([*places, *record.values("titles")]))))
+        occupations = "; ".join(record.occupations)
+        words = [word for word in words if key(word) not in known]
+        words = [word for word in words if occupation_fit(word, occupations) != "agrees"]
+        return tuple(dict.fromkeys([*self.elsewhere, *words]))
+
+    @property
+    def reason(self) -> str:
+        clauses = [NAME_REASONS[self.fit] + (f" (variant name {self.variant})" if self.variant else "")]
+        clauses += dict.fromkeys(f"{one.event} year {one.date.year} agrees" for one in self.dates.agreeing)
+        further = {
+            "the cell gives its number": self.has_number,
+            "the day differs": self.dates.other_day,
+            "alive at the document's date": self.dates.alive and self.record.type == "Person",
+            f"the occupation {self.occupation}": self.occupation,
+            f"ruled out: {self.dates.difference}": self.ruled_out,
+            self.dates.difference: self.dates.difference and not self.ruled_out,
+            f"the record does not account for {quoted(self.unaccounted)}": self.unaccounted,
+        }
+        return "; ".join(clauses + [clause for clause, applies in further.items() if applies])
+
+
+def compare(entry: Entry, record: Record) -> Candidate:
+    if record.type == "CorporateBody" and (body := as_a_body(entry)) and _names_the_body(body.name, record):
+        entry = body
+    fit, variant = name_fit(entry.name, record) if entry.name else (Fit.NONE, "")
+    occupation = occupation_fit(entry.occupation, "; ".join(record.occupations)) if fit else ""
+    return Candidate(entry, record, fit, variant, compare_years(entry.dates, entry.when, record), occupation)
+
+
+def as_a_body(entry: Entry) -> Entry | None:
+    """A list of persons often has a library or a society among them, without life dates or a comma."""
+    if entry.type != "Person" or entry.dates or "," in entry.text:
+        return None
+    name = read_entry(entry.text, "CorporateBody").name
+    return replace(entry, type="CorporateBody", name=name, extra=(), occupation="")
+
+
+def _names_the_body(text: str, record: Record) -> bool:
+    """Robert Bosch is not the Robert Bosch GmbH."""
+    fit, variant = name_fit(text, record)
+    typed = body_name(text).words
+    legal_forms = LEGAL_FORMS.intersection(body_name(variant or record.name).words).difference(typed)
+    return fit >= Fit.TYPO and not (legal_forms and len(typed) <= 3)
+
+
+def _any_like(word: str, others: Iterable[str]) -> bool:
+    return any(word.startswith(other) or other.startswith(word) or word_fit(word, other) for other in others)
+
+
+def _resembles_person(text: str, name: str, years: int) -> bool:
+    """A surname like the record's, and a forename like it or, if a year agrees, with its initial."""
+    ours, theirs = personal_name(text), personal_name(name)
+    surnames, forenames = zip(ours.readings[0], theirs.readings[0], strict=True)
+    if ours.numeral or _likeness(*surnames) < 0.7:
+        return False
+    initials = [{word[0] for word in words[:1]} for words in forenames]
+    return (years > 0 and initials[0] == initials[1]) or _likeness(*forenames) >= MOSTLY
+
+
+def _likeness(ours: Words, theirs: Words) -> float:
+    pairs = [(one, other) for one in ours for other in theirs if len(one) > 2]
+    return max((OSA.normalized_similarity(*pair) for pair in pairs), default=0)
+
+
+def _resembles_body(text: str, name: str, record: Record) -> bool:
+    """Most words are the same, give or take their endings, and it is no other conference of the series."""
+    typed, recorded = body_name(text), body_name(name)
+    if typed.number and body_name(record.name).number not in (0, typed.number):
+        return False
+    ours, theirs = ({word[:6] for word in one.core} for one in (typed, recorded))
+    shared = len(ours & theirs)
+    return shared > 0 and (shared == len(ours) or 2 * shared >= MOSTLY * (len(ours) + len(theirs)))
+
+
+def quoted(words: Iterable[str]) -> str:
+    return ", ".join(f"'{word}'" for word in words)
+
+
+def heading(record: Record) -> str:
+    """`Keller, Gottfried (1819-1890)`"""
+    birth, death = (re.sub("^-0*", "v", year(date)) for date in (record.birth, record.death))
+    detail = f"{birth}-{death}" if birth or death else record.author
+    return f"{record.name} ({detail})" if detail else record.name
