@@ -31,6 +31,8 @@ class Assessment:
     """Why a suggestion needs a person's decision."""
     source: str = ""
     """Where the candidates are from, unless that is lobid."""
+    unanswered: bool = False
+    """lobid was asked and gave no reply, so other data stood in."""
 
     @property
     def suggestion(self) -> Candidate | None:
@@ -108,7 +110,7 @@ def _by_its_name(entry: Entry, search: Search) -> Assessment:
     )
     reason = " ".join(filter(None, [reason, *entry.doubts, *entry.remarks, _source(found)]))
     source = source_of(found.retrieved, found.copy)
-    return Assessment(status, reason, candidates, found.retrieved, held_back, source)
+    return Assessment(status, reason, candidates, found.retrieved, held_back, source, _unanswered(found))
 
 
 def _strength(one: Candidate) -> tuple[int, ...]:
@@ -246,5 +248,8 @@ def _source(found: Hits) -> str:
         return f"{unread} {source_of(found.retrieved, found.copy)}".strip()
     recorded = found.retrieved and f"a reply recorded on {found.retrieved}"
     source = found.copy or recorded or "the offline data, a small extract"
-    asked = online() and not ((copy := gnd_copy.current()) and copy.complete)
-    return f"lobid did not answer, so this is from {source}." if asked else f"From {source}."
+    return f"lobid did not answer, so this is from {source}." if _unanswered(found) else f"From {source}."
+
+
+def _unanswered(found: Hits) -> bool:
+    return not found.live and online() and not ((copy := gnd_copy.current()) and copy.complete)

@@ -21,7 +21,7 @@ GND_NUMBER = re.compile(
 OTHER_NUMBER = re.compile(
     r"\([A-Z][\w-]+\) ?[a-zA-Z]*\d{5}[\w-]*|https?://\S+|\b(?:VIAF|ISNI|IdRef):? ?\d\w+"
 )
-BARE_NUMBER = re.compile(r"\b(?:1\d{7,8}[\dX]|\d{7,8}-[\dX])\b")
+BARE_NUMBER = re.compile(r"\b(?:1\d{7,8}[\dX]|\d{5,8}-[\dX])\b")
 ROLE = re.compile(
     r"[,(\[]\s*(?:Verfasser|Herausgeber|Mitwirkende|Adressat|Absender|Empfänger|Hrsg|Hg|author|editor"
     r"|(?-i:éd|eds?|aut))(?:[*:_]?in|r)?\.?\s*(?:[)\]]|(?=,|$))",
