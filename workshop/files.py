@@ -1,17 +1,38 @@
 """Reading the files that people bring, and writing one so that nobody sees half of it."""
 
 import json
+import os
+import re
+import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from workshop.errors import WorkshopError
+
+STRAY_BYTE = re.compile("[\udc80-\udcff]")
+"""Python's stand-ins for bytes that are not UTF-8."""
+UTF8_LETTER = re.compile(rb"\xef\xbb\xbf|[\xc2\xc3\xc5][\x80-\xbf]|\xe2\x80|(?:[\xc4-\xef][\x80-\xbf]+){2}")
+"""Bytes that are common in UTF-8, and make no sense in Windows-1252: `Ã¼` for `ü`."""
 
 
 def decoded(data: bytes) -> str:
-    """The text of a file: UTF-16 or UTF-32 if its first bytes say so, else UTF-8, else Windows-1252."""
+    """The text of a file: UTF-16 or UTF-32 if its first bytes say so, else UTF-8, else Windows-1252.
+
+    In a UTF-8 file to which another program has added, only the stray bytes are read as Windows-1252.
+    """
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig")
+    if b"\0" not in data and UTF8_LETTER.search(data):
+        return STRAY_BYTE.sub(_windows_letter, data.decode("utf-8-sig", "surrogateescape"))
     from bs4 import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=["windows-1252"]).unicode_markup or ""
+
+
+def _windows_letter(stray: re.Match[str]) -> str:
+    return stray[0].encode("utf-8", "surrogateescape").decode("windows-1252", "replace")
 
 
 @contextmanager
@@ -24,6 +45,23 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Whoever could not read the file that this one replaces cannot read this one, at any moment."""
+    try:
+        with replacing(path.resolve()) as draft:
+            draft.touch(0o600 if path.exists() else 0o666)
+            draft.write_bytes(content)
+            if path.exists():
+                with suppress(OSError, AttributeError):  # Windows has no groups
+                    os.chown(draft, -1, path.stat().st_gid)
+                with suppress(OSError):  # a USB stick has no permissions
+                    shutil.copymode(path, draft)
+    except OSError as error:
+        raise WorkshopError(
+            f"{path} cannot be written ({error.strerror}). If it is open, close it and run again."
+        ) from None
 
 
 def write_json(path: Path, value: object) -> None:

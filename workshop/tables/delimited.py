@@ -1,0 +1,131 @@
+"""Reading CSV and TSV files. A quotation mark never joins two rows in silence."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from workshop.errors import WorkshopError
+from workshop.tables.header import Expected, expected_places
+from workshop.tables.sheet import HEADER_WITHIN, MOST_ROWS, Sheet, shown
+from workshop.tables.table import Row
+
+SEPARATORS = ",;\t|"
+NO_SEPARATOR = "\x1f"
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+LINE_BREAK = re.compile(r"\r\n?|\n")
+NEEDED_QUOTES = re.compile(r'""|(?:^|\t)"[^"\t\n]*[,;][^"\t\n]*"', re.MULTILINE)
+
+
+def text_sheet(path: Path, text: str, expected: Expected | None) -> Sheet:
+    """The text, divided by the separator that fits it best."""
+    csv.field_size_limit(2**30)  # a cell may hold a long abstract
+    return max((_TextSheet(path, text, sign, expected) for sign in SEPARATORS), key=lambda sheet: sheet.fit)
+
+
+class _TextSheet(Sheet):
+    def __init__(self, path: Path, text: str, separator: str, expected: Expected | None) -> None:
+        super().__init__(path)
+        self.text, self.separator = text, separator
+        self.top = _top(text, separator, spaced=True)
+        self.start, self.fit = _likely_header(self.top, expected)
+        self.width = len(self.top[self.start]) if self.top else 0
+        unstripped = _top(text, separator, spaced=False)[self.start : self.start + 1]
+        self.spaced = self.width > 1 and all(cell.startswith(" ") for row in unstripped for cell in row[1:])
+
+    def numbered_rows(self) -> Iterator[tuple[int, Row]]:
+        self._check_length()
+        rows, problem = self._quoted_rows()
+        may_be_data = self.separator == "\t" and '"' in self.text and (problem or not self._uses_quotes())
+        if may_be_data and (literal := self._literal_rows([] if problem else rows)):
+            rows, problem = literal, ""
+        if problem:
+            raise WorkshopError(
+                f"Row {len(rows) + 1} of {self.path.name} has a quotation mark that {problem}. "
+                "If it is a ditto mark, write the value out, or save the table as XLSX."
+            )
+        return ((line, row) for line, row in enumerate(rows, 1) if any(row))
+
+    def _check_length(self) -> None:
+        """Counting the line breaks outside quotation marks is much quicker than reading the rows."""
+        if max(self.text.count("\n"), self.text.count("\r")) > MOST_ROWS:
+            unquoted = "".join(self.text.rstrip("\r\n" + self.separator).split('"')[::2])
+            self.check_size(max(unquoted.count("\n"), unquoted.count("\r")) + 1)
+
+    def _quoted_rows(self) -> tuple[list[Row], str]:
+        """The rows up to the first doubtful quotation mark, and what is wrong with that."""
+        # In a file of one column, the comma in `Keller, Gottfried` separates nothing.
+        separator = self.separator if self.width > 1 else NO_SEPARATOR
+        reader = csv.reader(_lines(self.text), delimiter=separator, skipinitialspace=self.spaced, strict=True)
+        rows: list[Row] = []
+        lines_read = 0
+        try:
+            for row in reader:
+                is_odd = reader.line_num > lines_read + 1 or (len(row) < self.width and separator in row)
+                if is_odd and self._joins_by_accident(row):
+                    return rows, "joins several cells or rows into one"
+                rows.append(row)
+                lines_read = reader.line_num
+        except csv.Error:
+            return rows, "is not closed where the cell ends"
+        return rows, ""
+
+    def _joins_by_accident(self, row: Row) -> bool:
+        """Whether the marks make sense as data too. A comma before a space is taken for prose."""
+        divider = re.compile(re.escape(self.separator) + ("" if self.spaced else "(?! )"))
+        broken = [cell for cell in row if LINE_BREAK.search(cell)]
+        if not broken or any(self._opens_with_ditto(cell, divider) for cell in broken):
+            return True
+        outline = self.separator.join(f"x{cell}" if cell in broken else "x" for cell in row)
+        widths = {len(divider.split(line)) for line in LINE_BREAK.split(outline) if line}
+        return min(widths) > 1 and (widths == {self.width} or len(row) != self.width)
+
+    def _opens_with_ditto(self, cell: str, divider: re.Pattern[str]) -> bool:
+        """A mark that is alone in its cell is followed by a separator or by the end of the line."""
+        first = cell.lstrip(" ")[0]
+        return first == self.separator or (
+            first in "\r\n" and (self.width == 1 or bool(divider.search(cell)))
+        )
+
+    def _uses_quotes(self) -> bool:
+        """Programs that quote in a TSV file do it in the header, or around commas and quotation marks."""
+        header = next(islice(_lines(self.text), self.start, None), "")
+        return '"' in header or bool(NEEDED_QUOTES.search(self.text))
+
+    def _literal_rows(self, quoted: list[Row]) -> list[Row]:
+        """If every line is a whole row, the quotation marks in a TSV file are data."""
+        rows = [line.split("\t") if line else [] for line in LINE_BREAK.split(self.text.rstrip("\r\n"))]
+        if {len(row) for row in rows[self.start :] if any(row)} != {self.width}:
+            return []
+        for row, unquoted in zip(rows, quoted, strict=False):
+            if len(row) == len(unquoted):
+                row[:] = map(shown, row, unquoted)
+        return rows
+
+
+def _lines(text: str) -> Iterator[str]:
+    return map(re.Match.group, LINE.finditer(text))
+
+
+def _top(text: str, separator: str, spaced: bool) -> list[Row]:
+    rows: list[Row] = []
+    reader = csv.reader(_lines(text[: 2**20]), delimiter=separator, skipinitialspace=spaced)
+    with suppress(csv.Error):  # reading all the rows reports it
+        rows.extend(islice(reader, HEADER_WITHIN))
+    return rows
+
+
+def _likely_header(top: list[Row], expected: Expected | None) -> tuple[int, tuple[int, int]]:
+    """The index of a row that is as wide as the table, and how well the separator fits."""
+    widths = Counter(len(row) for row in top if len(row) > 1)
+    naming = [index for index, row in enumerate(top) if expected and expected_places(row, expected)]
+    if naming:
+        index = max(naming, key=lambda index: (widths[len(top[index])], len(top[index])))
+        return index, (HEADER_WITHIN + len(top[index]), widths[len(top[index])])
+    for width, count in widths.most_common(1):
+        index = [len(row) for row in top].index(width)
+        return index, (count, width)
+    return 0, (0, 0)

@@ -1,0 +1,154 @@
+"""Writing a table with added columns, or a new one. No text becomes a formula."""
+
+import csv
+import glob
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count
+from pathlib import Path
+
+from workshop.errors import WorkshopError
+from workshop.files import write_file
+from workshop.tables.packed import reporting_damage
+from workshop.tables.table import Column, Row, Table, plain
+from workshop.tables.xlsx_cells import new_workbook
+from workshop.tables.xlsx_copy import workbook_with
+
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+FORMULA = re.compile(r"\s*[=+\-@]| *[\t\r]")
+NEGATIVE_NUMBER = re.compile(r"-[\d.,'’]* ?%?")
+
+
+def output_path(source: Path, out: str | Path | None, ending: str) -> Path:
+    """Unless it is named, the output lies beside the input: `names-linked.csv`."""
+    stem, suffix = f"{source.stem}-{ending}", source.suffix.lower()
+    is_begun_as_xlsx = suffix == ".xlsm" and any(source.parent.glob(f"{glob.escape(stem)}.xlsx*"))
+    if suffix not in TEXT_SUFFIXES + WORKBOOK_SUFFIXES or is_begun_as_xlsx:
+        suffix = ".xlsx"
+    path = Path(out).expanduser() if out else source.with_name(stem + suffix)
+    if path.exists() and source.exists() and path.samefile(source):
+        raise WorkshopError(f"{path} is the input, which is never overwritten. Choose another output.")
+    _suffix(path, source)
+    return path
+
+
+def _suffix(out: Path, source: Path | None) -> str:
+    allowed = [*TEXT_SUFFIXES, ".xlsx"]
+    if source and source.suffix.lower() == ".xlsm":
+        allowed.append(".xlsm")
+    if out.is_dir() or out.suffix.lower() not in allowed:
+        raise WorkshopError(
+            f"The output must be a file that ends in .csv, .tsv or .xlsx, which {out} is not."
+        )
+    return out.suffix.lower()
+
+
+def free_header(table: Table, name: str) -> str:
+    """The header for an added column: with a number, if the table has such a column already."""
+    taken = set(map(plain, table.header))
+    headers = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(header for header in headers if plain(header) not in taken)
+
+
+def with_columns(table: Table, columns: Sequence[Column], out: Path) -> bytes:
+    """The content for `out`: all of the table, and these columns."""
+    suffix, placed = _suffix(out, table.path), _placed(table, columns)
+    if suffix in TEXT_SUFFIXES:
+        return _text_with(table, placed, suffix)
+    if table.is_xlsx:
+        with reporting_damage(table.path):
+            return workbook_with(table, placed, keep_macros=suffix == ".xlsm")
+    return new_workbook(table.sheet, _rows_with(table, placed), table.header_line)
+
+
+def write_table(out: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    table = Table(out, list(header), [list(row) for row in rows])
+    _suffix(out, None)
+    write_file(out, with_columns(table, [], out))
+
+
+def left_behind(table: Table, out: Path) -> str:
+    """A sentence on what the input has and `out` will not have, or ""."""
+    suffix = out.suffix.lower()
+    if table.is_xlsx and suffix in WORKBOOK_SUFFIXES:
+        loses_macros = table.path.suffix.lower() == ".xlsm" and suffix == ".xlsx"
+        return (
+            f"{out.name} leaves the macros behind. An output that ends in .xlsm keeps them."
+            if loses_macros
+            else ""
+        )
+    if not table.sheet:
+        return ""
+    others = f", and the other sheets ({', '.join(table.other_sheets)})" if table.other_sheets else ""
+    hidden = " Hidden rows and columns become visible." if table.hidden_lines or table.hidden_places else ""
+    cure = "write to XLSX" if table.is_xlsx else "save the input as XLSX first, and write to XLSX"
+    return (
+        f"{out.name} gets the values of the sheet {table.sheet!r}, as text. It leaves behind any formulas, "
+        f"formatting, comments and pictures{others}.{hidden} To keep everything, {cure}."
+    )
+
+
+def _placed(table: Table, columns: Sequence[Column]) -> dict[int, Column]:
+    """The columns by their places, from left to right."""
+    placed, new_places = {}, count(table.width)
+    for column in columns:
+        if len(column.cells) != len(table.rows):
+            raise ValueError(f"{column.header} has {len(column.cells)} cells for {len(table.rows)} rows.")
+        if column.place is None:
+            placed[next(new_places)] = column._replace(header=free_header(table, column.header))
+        else:
+            placed[column.place] = column
+    return dict(sorted(placed.items()))
+
+
+def _rows_with(table: Table, columns: dict[int, Column]) -> Iterator[tuple[int, Row]]:
+    """Every row with its line, from the title on."""
+    yield from enumerate(table.above, 1)
+    width = max([table.width, *(place + 1 for place in columns)])
+    for number, (line, row) in enumerate(table.numbered_rows()):
+        row = row + [""] * (width - len(row))
+        for place, column in columns.items():
+            row[place] = column.cells[number - 1] if number else column.header
+        yield line, row
+
+
+def _text_with(table: Table, columns: dict[int, Column], suffix: str) -> bytes:
+    """Cells of her own CSV file stay as they are. Any other that begins like a formula is marked as text."""
+    content = io.BytesIO()
+    text = io.TextIOWrapper(content, _encoding(table), errors="replace", newline="")
+    writer = csv.writer(text, delimiter=_separator(table, suffix))
+    previous = 0
+    for line, row in _rows_with(table, columns):
+        if not table.separator:
+            row = [cell if NEGATIVE_NUMBER.fullmatch(cell) else _as_text(cell) for cell in row]
+        elif line >= table.header_line:
+            for place in columns:
+                row[place] = _as_text(row[place])
+        elif line == 1 and row and re.fullmatch("sep=.?", row[0]):  # Excel's line, which names the separator
+            row = ["sep=", ""]
+        text.write("\r\n" * (line - previous - 1))
+        writer.writerow(row)
+        previous = line
+    text.flush()
+    return content.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+def _separator(table: Table, suffix: str) -> str:
+    if suffix == ".tsv":
+        return "\t"
+    if table.separator == "\t" and suffix != table.path.suffix.lower():
+        return ","
+    return table.separator or ","
+
+
+def _encoding(table: Table) -> str:
+    """Excel reads UTF-8 only after a byte-order mark. A file that did without one still does."""
+    if table.separator and not re.search("[\ufeff\ufffd\0]", table.content.decode("utf-8", "replace")):
+        return "utf-8"
+    return "utf-8-sig"

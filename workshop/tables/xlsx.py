@@ -1,0 +1,204 @@
+"""Reading XLSX files: where the parts are, and what the cells show."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from string import ascii_uppercase, digits
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, fromstring, iterparse
+from zipfile import ZipFile
+
+from workshop.tables.number_formats import BUILT_IN, formatted, formatted_text, typed
+from workshop.tables.sheet import MOST_COLUMNS, MOST_ROWS, Area, Sheet, put, shown, stored
+from workshop.tables.table import Row
+
+LAST_LINE, LAST_PLACE = 2**20, 2**14 - 1
+ESCAPE = re.compile(r"_x((?![dD][89a-fA-F])[0-9a-fA-F]{4})_")
+
+
+@cache
+def place_of(letters: str) -> int:
+    """0 for `A`, and 26 for `AA`."""
+    before = place_of(letters[:-1]) + 1 if letters[:-1] else 0
+    return before * 26 + ascii_uppercase.index(letters[-1].upper())
+
+
+@cache
+def letters_of(place: int) -> str:
+    return (letters_of(place // 26 - 1) if place >= 26 else "") + ascii_uppercase[place % 26]
+
+
+def area_of(reference: str) -> Area:
+    """From `A1:C9` or `A1`, or from whole columns or rows: `A:C`, `1:9`."""
+    corners = reference.replace("$", "").split(":")
+    (left, top), (right, bottom) = (re.findall(r"(\D*)(\d*)", corners[end])[0] for end in (0, -1))
+    last_place = place_of(right) if right else LAST_PLACE
+    return Area(int(top or 1), int(bottom or LAST_LINE), place_of(left or "A"), last_place)
+
+
+def links_part(part: str) -> str:
+    """The part that lists the parts to which `part` refers."""
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
+class Workbook:
+    def __init__(self, packed: ZipFile) -> None:
+        self.packed = packed
+        self.names = {name.lower().replace("\\", "/"): name for name in packed.namelist()}
+        [self.part] = self.linked("", "officeDocument").values()
+        self.root = fromstring(packed.read(self.part))
+        self.namespace = self.root.tag.removesuffix("workbook")
+        self.from_1904 = any(one.get("date1904") in ("1", "true") for one in self.root)
+        self.styles_part = next(iter(self.linked(self.part, "styles").values()), None)
+        self.codes = self._format_codes()
+        self._strings: list[str] = []
+        self._unread_strings = self._read_strings()
+
+    def linked(self, part: str, kind: str) -> dict[str, str]:
+        """The parts of one kind to which `part` refers, by the id of the link."""
+        listing = self.names.get(links_part(part).lower())
+        links = fromstring(self.packed.read(listing)).findall("*") if listing else []
+        found = {}
+        for link in (link for link in links if link.attrib["Type"].endswith(f"/{kind}")):
+            target = posixpath.join("/", posixpath.dirname(part), unquote(link.attrib["Target"]))
+            if name := self.names.get(posixpath.normpath(target).lstrip("/").lower()):
+                found[link.attrib["Id"]] = name
+        return found
+
+    def sheets(self) -> Iterator[tuple[Element, str]]:
+        """Each sheet of cells: its entry in the workbook, and its part."""
+        parts = self.linked(self.part, "worksheet")
+        for entry in self.root.iterfind("{*}sheets/{*}sheet"):
+            for name, link in entry.items():
+                if name.endswith("}id") and link in parts:
+                    yield entry, parts[link]
+
+    def _format_codes(self) -> dict[str, str]:
+        """The number format of each style that has one."""
+        styles = fromstring(self.packed.read(self.styles_part)) if self.styles_part else Element("none")
+        own = styles.iterfind("{*}numFmts/{*}numFmt")
+        codes = BUILT_IN | {int(one.attrib["numFmtId"]): one.attrib["formatCode"] for one in own}
+        used = [codes.get(int(one.get("numFmtId", 0))) for one in styles.iterfind("{*}cellXfs/{*}xf")]
+        return {str(style): code for style, code in enumerate(used) if code and code not in ("General", "@")}
+
+    def string(self, number: int) -> str:
+        """One of the texts that the sheets share. They are read only as far as they are needed."""
+        while number >= len(self._strings) and (text := next(self._unread_strings, None)) is not None:
+            self._strings.append(text)
+        return self._strings[number]
+
+    def _read_strings(self) -> Iterator[str]:
+        entry = f"{self.namespace}si"
+        for part in self.linked(self.part, "sharedStrings").values():
+            for _, element in iterparse(self.packed.open(part)):
+                if element.tag == entry:
+                    text = self.words(element)
+                    yield shown(_unescaped(text), text.replace("x005F_", "")) if "_x" in text else text
+                    element.clear()
+
+    def words(self, element: Element) -> str:
+        """A text with all its styled parts, but without the phonetic aids of Japanese."""
+        tag = f"{self.namespace}t"
+        if len(element) == 1 and element[0].tag == tag:
+            return element[0].text or ""
+        parts = (part for part in element if not part.tag.endswith("rPh"))
+        return "".join(piece.text or "" for part in parts for piece in part.iter(tag))
+
+
+def _unescaped(text: str) -> str:
+    """Excel writes a control character as `_x000D_`."""
+    return ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+
+
+def read_sheets(path: Path, packed: ZipFile) -> Iterator[Sheet]:
+    book = Workbook(packed)
+    return (XlsxSheet(path, book, entry, part) for entry, part in book.sheets())
+
+
+class XlsxSheet(Sheet):
+    def __init__(self, path: Path, book: Workbook, entry: Element, part: str) -> None:
+        super().__init__(path, entry.attrib["name"], hidden=entry.get("state", "visible") != "visible")
+        self.book, self.part = book, part
+        self.tags = {name: book.namespace + name for name in ("row", "col", "mergeCell", "v", "f", "is")}
+
+    def read(self) -> dict[int, Row]:
+        self.check_size(_last_line(self.book.packed, self.part))
+        self.merged.clear()  # reading the top of a short sheet has listed them already
+        return super().read()
+
+    def numbered_rows(self) -> Iterator[tuple[int, Row]]:
+        row_tag, column_tag, merge_tag = (self.tags[name] for name in ("row", "col", "mergeCell"))
+        line = 0
+        for _, element in iterparse(self.book.packed.open(self.part)):
+            if element.tag == row_tag:
+                line = int(element.get("r", line + 1))
+                if row := self._row(element, line):
+                    if _is_hidden(element):
+                        self.hidden_lines.add(line)
+                    yield line, row
+                element.clear()
+            elif element.tag == merge_tag:
+                self.merged.append(area_of(element.attrib["ref"]))
+            elif element.tag == column_tag and _is_hidden(element):
+                first, last = int(element.attrib["min"]), int(element.attrib["max"])
+                self.hidden_places.update(range(first - 1, min(last, MOST_COLUMNS)))
+
+    def _row(self, element: Element, line: int) -> Row:
+        row: Row = []
+        place = -1
+        for cell in element:
+            reference = cell.get("r")
+            place = place_of(reference.rstrip(digits)) if reference else place + 1
+            text = self._text(cell) if len(cell) else ""
+            if text and place == len(row):
+                row.append(text)
+            elif text or cell.find(self.tags["f"]) is not None:
+                put(row, place, text)
+                if not text and cell.get("t", "n") == "n":
+                    self.without_result[place] = line
+        return row
+
+    def _text(self, cell: Element) -> str:
+        kind, value = cell.get("t", "n"), cell.findtext(self.tags["v"], "")
+        code = self.book.codes.get(cell.get("s", "0"))
+        if kind == "s" and value:
+            text = self.book.string(int(value))
+        elif kind == "n" and value:
+            if not code and value.isdigit():
+                return value
+            return formatted(float(value), code or "", self.book.from_1904, exact=True)
+        elif kind == "b" and value:
+            return shown("FALSE", "False") if value in ("0", "false") else shown("TRUE", "True")
+        elif kind == "d" and "-" in value:
+            return typed(datetime.fromisoformat(value).replace(tzinfo=None))
+        else:
+            inline = cell.find(self.tags["is"])
+            text = value if inline is None else self.book.words(inline)
+            text = shown(_unescaped(text), text) if "_x" in text else text
+        return shown(str(formatted_text(text, code)), stored(text)) if code and text else text
+
+
+def _is_hidden(element: Element) -> bool:
+    return element.get("hidden") in ("1", "true")
+
+
+def _last_line(packed: ZipFile, part: str) -> int:
+    """Of the last row with a value. Searching the bytes is much quicker than reading a million rows."""
+    if packed.getinfo(part).file_size < 20 * MOST_ROWS:
+        return 0
+    xml = packed.read(part)
+    opening = b"<" + prefix_of(xml[:10_000].decode(errors="ignore")).encode()
+    value = max(xml.rfind(opening + b"v>"), xml.rfind(opening + b"is>"), 0)
+    start = max(xml.rfind(opening + b"row", 0, value), 0)
+    number = re.match(rb"""[^>]*\sr=["'](\d+)""", xml[start:value])
+    return int(number[1]) if number else xml.count(opening + b"row", 0, value)
+
+
+def prefix_of(xml: str) -> str:
+    """Some programs write `<x:row>` for `<row>`."""
+    root = re.search(r"<([\w.-]+:)?[\w.-]+[\s/>]", xml)
+    return root[1] or "" if root else ""
