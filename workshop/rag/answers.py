@@ -13,8 +13,8 @@ from workshop.models import Model, Request, open_model
 from workshop.models.interface import Schema
 from workshop.rag.chunker import split_sentences
 from workshop.rag.citations import CITATION, Numbered, cited_numbers, doubts, unsupported
-from workshop.rag.documents import Passage
 from workshop.rag.index import Index
+from workshop.rag.passages import Passage
 from workshop.rag.showing import answer_html, answer_text
 from workshop.records.words import words
 from workshop.transcript import Message, parsed, persons_words, proposal, results

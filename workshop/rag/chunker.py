@@ -65,7 +65,7 @@ def chunk_with_offsets(text: str, size: int = 800, overlap: int = 100) -> list[C
         limit = start + size
         if limit >= finish:
             end = following = finish
-        elif end := _paragraph_end(text, fresh, limit):
+        elif end := _paragraph_end(text, fresh, limit) or _row_end(text, fresh, limit):
             following, inside_sentence = end, False
         elif end := _sentence_end(text, fresh, limit):
             following, inside_sentence = _first_sentence(text, max(start + 1, end - overlap), end), False
@@ -98,6 +98,13 @@ def _paragraph_end(text: str, start: int, limit: int) -> int:
             return start + len(before)
         reach = start + len(before)
     return 0
+
+
+def _row_end(text: str, start: int, limit: int) -> int:
+    """The last end of a line up to `limit` that a table's row follows, or 0. Rows are not cut if they fit."""
+    if (before_row := text.rfind("\n| ", start, limit + len("\n| "))) < 0:
+        return 0
+    return start + len(text[start:before_row].rstrip())
 
 
 def _ends_in_heading(text: str) -> bool:

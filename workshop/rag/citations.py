@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from workshop.checks.vocabulary import Words, is_everyday
 from workshop.rag.chunker import split_sentences
-from workshop.rag.documents import Passage
 from workshop.rag.keywords import telling_words
+from workshop.rag.passages import Passage
 from workshop.rag.relevance import only_title, unanswered
 from workshop.records.words import words
 

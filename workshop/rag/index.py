@@ -11,8 +11,8 @@ from workshop.errors import ModelError, WorkshopError
 from workshop.models.ollama import has_model
 from workshop.rag import index_file
 from workshop.rag.chunker import check_settings
-from workshop.rag.documents import Document, Passage
 from workshop.rag.embeddings import Embedder
+from workshop.rag.passages import Document, Passage
 from workshop.rag.ranking import Keywords
 from workshop.records.words import words
 

@@ -9,7 +9,7 @@ from zipfile import BadZipFile, ZipFile
 
 from workshop.errors import WorkshopError
 from workshop.files import replacing
-from workshop.rag.documents import Passage
+from workshop.rag.passages import Passage
 
 if TYPE_CHECKING:
     from numpy import float32

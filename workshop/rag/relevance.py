@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from workshop.rag.documents import Passage
 from workshop.rag.keywords import telling_words
+from workshop.rag.passages import Passage
 from workshop.rag.ranking import Keywords
 from workshop.records.words import comparable, words
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from workshop.display.text import escaped, printable, show
 from workshop.rag.chunker import chunk_with_offsets
 from workshop.rag.citations import Numbered
-from workshop.rag.documents import Passage
+from workshop.rag.passages import Passage
 
 AS_WRITTEN = "white-space:pre-wrap;overflow-wrap:anywhere"
 SHADE = "background:rgba(70,140,255,{:.2f})"  # see-through, so it suits light and dark themes

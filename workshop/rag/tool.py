@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from workshop.checks import without_markers
 from workshop.rag.answers import CitedAnswer, checked
-from workshop.rag.documents import Passage
 from workshop.rag.index import Index
+from workshop.rag.passages import Passage
 from workshop.transcript import Message, note
 
 # In the tool's description, a small model takes this for what it should search for.

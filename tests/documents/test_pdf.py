@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.rag.pdfs import FONTS, NAMELESS, PICTURE, lines, write_pdf
+from tests.documents.pdfs import FONTS, NAMELESS, PICTURE, lines, write_pdf
 from workshop.errors import WorkshopError
 from workshop.models import ScriptedModel
 from workshop.rag import Index, cited_answer, read_documents

@@ -2,12 +2,12 @@ from zipfile import ZipFile
 
 import pytest
 
+from workshop.documents import office
 from workshop.errors import WorkshopError
 from workshop.models import ScriptedModel
 from workshop.rag import Index, cited_answer, read_documents
-from workshop.rag.formats import office_markup
 
-# Not in it: a comment, a deleted year, hidden text and the page's header.
+# Not in it: a comment, a deleted year and hidden text.
 SHOWN = [
     "# Archiv der Seilbahn (erfunden)",
     "# Geschichte",
@@ -24,6 +24,7 @@ SHOWN = [
     "Offen am Dienstag\nund ~~Montag~~ Donnerstag.",
     "Nur im Lesesaal.",
     "Seit 1951 ³ im Nord-Süd-Trakt.",
+    "Signatur TA 17",
 ]
 
 
@@ -126,6 +127,6 @@ def test_each_file_that_gives_no_text_names_its_cause(files, tmp_path, word):
 
 
 def test_a_file_that_unpacks_to_too_much_is_refused(files, monkeypatch):
-    monkeypatch.setattr(office_markup, "LARGEST_MARKUP", 1000)
+    monkeypatch.setattr(office, "LARGEST_MARKUP", 1000)
     with pytest.raises(WorkshopError, match="too large"):
         read_documents(files / "aid.odt")

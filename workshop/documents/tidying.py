@@ -5,8 +5,10 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 
-RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-PLAIN = {"\xa0": " ", "\ufeff": "", "\u200b": "", "\u2010": "-", "\u2011": "-"}
+RAISED_DIGITS, LOWERED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
+# It stands between two separate things, and becomes a space where they would otherwise make one word.
+APART = "\x1f"
+PLAIN = {"\x98": "", "\x9c": "", "\xa0": " ", "\ufeff": "", "\u200b": "", "\u2010": "-", "\u2011": "-"}
 PLAIN |= {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 
 LETTER = r"[^\W\d_]"
@@ -14,10 +16,13 @@ LETTER = r"[^\W\d_]"
 HYPHENS = "-=¬⸗⹀\xad"
 # These two find the hyphen first and look back from there, which is many times faster.
 BREAK = re.compile(
-    rf"[{HYPHENS}](?:(?<=\w\w.)|(?<={LETTER}[^=])|(?<={LETTER} [¬⸗⹀]))"
+    rf"[{HYPHENS}](?:(?<=\w\w.)|(?<={LETTER}[^=])|(?<={LETTER} [¬⸗⹀])(?=\n)|(?<={LETTER} [⸗⹀]))"
     r"(?:\n\n?[ \t]*|(?<=¬) ?|(?<=[⸗⹀\xad]) )(?=(\w+\.?))"
 )
-NOTE_ON_NUMBER = re.compile(rf"[{RAISED_DIGITS}](?<=\d.)")
+NOTE_ON_NUMBER = re.compile(rf"[{RAISED_DIGITS}{LOWERED_DIGITS}](?<=\d.)")
+TOUCHING = re.compile(rf"{APART}(?<=\w.){APART}*+(?=\w)|{APART}(?<=\d[.,].){APART}*+(?=\d)")
+# A catalogue puts these marks around words that do not count in sorting: ¬Der¬ grüne Heinrich.
+NOT_SORTED = re.compile(r"¬(?<![\w¬]¬)(\w[^¬\n]{0,30})¬")
 LAST_WORD = re.compile(r"(?<!\w)\w*$")
 LONGEST_WORD = 60
 # "Sommer-" and "und Winterfahrplan" on two lines are no broken word.
@@ -27,6 +32,18 @@ JOINING = {"und", "u.", "oder", "bis", "bzw", "sowie", "resp", "and", "or"}
 def raised(text: str) -> str:
     """A footnote's number as ³, so that it cannot turn 1951 into 19513."""
     return text.translate(str.maketrans("0123456789", RAISED_DIGITS))
+
+
+def lowered(text: str) -> str:
+    return text.translate(str.maketrans("0123456789", LOWERED_DIGITS))
+
+
+def one_line(text: str) -> str:
+    """For a cell or a note. Its paragraphs and lines are set off by semicolons."""
+    text = text.strip()
+    if "\n" in text:
+        text = re.sub(r"(?<![.,;:!?|\s-])\s*\n", "; ", tidied(text))
+    return " ".join(text.split())
 
 
 def tidied(text: str) -> str:
@@ -42,9 +59,11 @@ def tidied_pages(pages: Sequence[str]) -> list[str]:
 def _plain(text: str) -> str:
     for character, plain in PLAIN.items():
         text = text.replace(character, plain)
+    text = NOT_SORTED.sub(rf"\1{APART}", text)
+    text = TOUCHING.sub(" ", text).replace(APART, "")
     lines = unicodedata.normalize("NFC", text).splitlines()
-    text = re.sub(r"\n\n\n+", "\n\n", "\n".join(line.rstrip() for line in lines))
-    return NOTE_ON_NUMBER.sub(r" \g<0>", text)
+    text = re.sub(r"\n\n\n+", "\n\n", "\n".join(map(str.rstrip, lines)))
+    return NOTE_ON_NUMBER.sub(r" \g<0>", text.replace("\n\xad\n", "\xad\n"))
 
 
 class Spelling:

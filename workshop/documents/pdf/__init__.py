@@ -5,14 +5,16 @@ import re
 import threading
 from collections import defaultdict
 from contextlib import closing
+from pathlib import Path
 from statistics import mode
 
-from workshop.rag.formats.contents import Contents, Unreadable
-from workshop.rag.formats.pdf_entries import with_entries
-from workshop.rag.formats.pdf_letters import Letters
-from workshop.rag.formats.pdf_pictures import may_show_text
-from workshop.rag.formats.pdfium import pdfium, raw
-from workshop.rag.formats.tidying import HYPHENS, LETTER, tidied_pages
+from workshop.documents.contents import Contents, Unreadable, first_few
+from workshop.documents.pdf.drawing import Drawing
+from workshop.documents.pdf.entries import with_entries
+from workshop.documents.pdf.letters import Letters
+from workshop.documents.pdf.pdfium import pdfium, raw
+from workshop.documents.pdf.tables import Part, page_texts, parts_of
+from workshop.documents.tidying import HYPHENS, LETTER, tidied_pages
 
 SCAN, FONT, DAMAGE = "a scan or picture", "letters that cannot be decoded", "damage"
 NO_TEXT = "no text"
@@ -29,15 +31,16 @@ FIRST_WORD = re.compile(r"(?:.*\n){0,3}?([a-zß-ÿ]\S*) ?")
 PAGES_NAMED = 5
 
 
-def read(data: bytes) -> Contents:
-    with ONE_AT_A_TIME, closing(_opened(data)) as document:
-        texts, faults = zip(*(_page(document, number) for number in range(len(document))), strict=True)
+def read(path: Path) -> Contents:
+    with ONE_AT_A_TIME, closing(_opened(path.read_bytes())) as document:
+        parts, faults = zip(*(_page(document, number) for number in range(len(document))), strict=True)
         attached = ["attached files"] if document.count_attachments() else []
-    pages = tidied_pages(_carried_over(list(texts)))
-    if not any(pages):
+    texts = tidied_pages(_carried_over(page_texts(list(parts))))
+    if not any(texts):
         raise Unreadable(*NOTHING_READ[faults[0]])
+    pages = {f"page {number}": text for number, text in enumerate(texts, 1)}
     # A PDF's own title is too often "Microsoft Word - Dokument1", so the file's name serves.
-    return Contents("", pages=pages, gaps=_by_fault(faults) + attached)
+    return Contents("", pages, _by_fault(faults) + attached)
 
 
 def _opened(data: bytes) -> pdfium.PdfDocument:
@@ -55,18 +58,20 @@ def _opened(data: bytes) -> pdfium.PdfDocument:
     return document
 
 
-def _page(document: pdfium.PdfDocument, number: int) -> tuple[str, str]:
-    """The page's text, and what keeps it from being all that a viewer shows ("" for nothing)."""
+def _page(document: pdfium.PdfDocument, number: int) -> tuple[list[Part], str]:
+    """The page's text and tables, and what keeps them from being all that a viewer shows ("" for nothing)."""
     try:
         page, typed = with_entries(document, number)
         with closing(page):
+            drawing = Drawing(page)
+            drawing.drop_hidden_text()
             letters = Letters(_upright(page))
             text, in_doubt = letters.read()
-            fault = FONT if in_doubt else SCAN if may_show_text(page, letters.page) else ""
+            parts = parts_of(letters, drawing.lines()) if text and not page.get_rotation() else []
+            fault = FONT if in_doubt else SCAN if drawing.may_show_text(letters.page) else ""
     except pdfium.PdfiumError:
-        return "", DAMAGE
-    text = "\n".join([text, *typed]).strip()
-    return text, fault or ("" if text else NO_TEXT)
+        return [], DAMAGE
+    return [*(parts or [text]), *typed], fault or ("" if text or any(typed) else NO_TEXT)
 
 
 def _upright(page: pdfium.PdfPage) -> pdfium.PdfTextPage:
@@ -107,5 +112,4 @@ def _by_fault(faults: tuple[str, ...]) -> list[str]:
 
 
 def _named(numbers: list[str]) -> str:
-    more = f" and {len(numbers) - PAGES_NAMED} more" if len(numbers) > PAGES_NAMED else ""
-    return f"page{'s' * (len(numbers) > 1)} {', '.join(numbers[:PAGES_NAMED])}{more}"
+    return f"pages {first_few(numbers, PAGES_NAMED)}" if len(numbers) > 1 else f"page {numbers[0]}"

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from tests.rag.pdfs import PICTURE, lines, write_pdf
+from tests.documents.pdfs import PICTURE, lines, write_pdf
 from workshop.errors import WorkshopError
 from workshop.rag import read_documents
 
@@ -43,7 +43,7 @@ def test_a_web_page_gives_what_a_reader_sees(tmp_path, encoding, declared):
         <p>Gr&uuml;sse aus\n<b>Gen</b>ève – „schön“.<!-- Notiz --><script>x()</script><p>Zweiter Absatz.</p>
         <table><tr><td>1</td><td>Briefe</td></tr><tr><td>2</td><td>Pläne<br>Karten</td></tr></table>"""
     document = read(tmp_path / "a.htm", page.encode(encoding))
-    assert (document.title, document.text) == ("Der Titel", TEXT + "\n\n1 Briefe\n2 Pläne\nKarten")
+    assert (document.title, document.text) == ("Der Titel", TEXT + "\n\n| 1 | Briefe |\n\n| 2 | Pläne; Karten |")
 
 
 def test_a_page_that_never_closes_its_tags_is_read(tmp_path):

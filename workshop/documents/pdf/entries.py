@@ -3,7 +3,7 @@
 from ctypes import POINTER, c_ushort, cast, create_string_buffer
 from typing import Any
 
-from workshop.rag.formats.pdfium import pdfium, raw
+from workshop.documents.pdf.pdfium import pdfium, raw
 
 WRITTEN_ON_TOP = {raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP}
 

@@ -1,11 +1,11 @@
-"""A PDF holds shapes and their places, not words. These are put together here as the eye does it."""
+"""A PDF holds shapes and their places, not words. Here they are put together into words."""
 
 import re
+from ctypes import create_string_buffer
 from itertools import pairwise
-from typing import NamedTuple
 
-from workshop.rag.formats.pdfium import pdfium, raw
-from workshop.rag.formats.tidying import LETTER, raised
+from workshop.documents.pdf.pdfium import Box, pdfium, raw
+from workshop.documents.tidying import LETTER, raised
 
 # Each accent as TeX draws it, on its own, and as a part of its letter.
 ACCENTS = dict(
@@ -25,21 +25,10 @@ TEX_CODES = str.maketrans(
     dict(zip("\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\xf7\xff", "‹›“”„«»–—œß", strict=True))
     | dict(zip("\x1b\x1c\x1d\x1e\x1f", ["ff", "fi", "fl", "ffi", "ffl"], strict=True))
 )
-NO_LETTER = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]"
+NO_LETTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]")
 LOST_IN_WORD = re.compile(rf"\ufffd(?:(?<={LETTER}.)|[a-zß-ÿ]|\ufffd\ufffd)")
 SAMPLE_EVERY = 12
 SPACED_OUT = re.compile(rf"(?<!\S){LETTER}(?: {LETTER}){{4,}}(?![\w'’])")
-
-
-class Box(NamedTuple):
-    left: float
-    bottom: float
-    right: float
-    top: float
-
-    @property
-    def height(self) -> float:
-        return self.top - self.bottom
 
 
 class Letters:
@@ -51,7 +40,6 @@ class Letters:
             codes = (raw.FPDFText_GetUnicode(page.raw, place) for place in range(count))
             self.text = "".join("\ufffe" if code == 2 else chr(min(code, 0x10FFFF)) for code in codes)
         self.mended = list(self.text)
-        self.boxes: dict[tuple[int, bool], Box] = {}
 
     def read(self) -> tuple[str, bool]:
         """The text, and whether letters of it are lost or guessed."""
@@ -59,13 +47,24 @@ class Letters:
             self._place_accent(found.start())
         for found in LAST_DIGIT.finditer(self.text):
             self._raise_note_number(found.start())
-        text = "".join(self.mended).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         nameless = self._nameless()
         if sum(nameless) > len(nameless) / 2:
-            text = text.translate(TEX_CODES)
-            return _plain(text) if len(re.findall("[a-z]", text)) > len(text) / 2 else "", True
-        text = _plain(text)
+            self.mended = [letter.translate(TEX_CODES) for letter in self.mended]
+            text = self.between(0, len(self.text))
+            return text if len(re.findall("[a-z]", text)) > len(text) / 2 else "", True
+        text = self.between(0, len(self.text))
         return text, bool(LOST_IN_WORD.search(text)) or any(map(all, pairwise(nameless)))
+
+    def between(self, start: int, end: int) -> str:
+        """PDFium writes U+FFFE for a hyphen and the line break after it."""
+        text = "".join(self.mended[start:end]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = NO_LETTER.sub("\ufffd", text.replace("\r\n", "\n").replace("\ufffe", "-\n"))
+        return (SPACED_OUT.sub(_closed_up, text) if re.search(r" \w \w \w ", text) else text).strip()
+
+    def is_bold(self, place: int) -> bool:
+        font = create_string_buffer(LONGEST_LINE)
+        raw.FPDFText_GetFontInfo(self.page.raw, place, font, len(font), None)
+        return bool(re.search(rb"(?i)bold|black|cmbx|sfbx", font.value))
 
     def _nameless(self) -> list[bool]:
         """For a sample of the characters, whether the font fails to say which letter it is."""
@@ -75,15 +74,17 @@ class Letters:
             raw.FPDFText_HasUnicodeMapError(handle, at) == 1 for at in places if self.text[at] not in " \r\n"
         ]
 
-    def _box(self, place: int, loose: bool = False) -> Box:
+    def box(self, place: int, loose: bool = False) -> Box:
         """The character's ink or, if `loose`, all the room that it takes in its line."""
-        if (place, loose) not in self.boxes:
-            self.boxes[place, loose] = Box(*self.page.get_charbox(place, loose))
-        return self.boxes[place, loose]
+        if not loose:
+            return Box(*self.page.get_charbox(place))
+        room = raw.FS_RECTF()
+        raw.FPDFText_GetLooseCharBox(self.page.raw, place, room)
+        return Box(room.left, room.bottom, room.right, room.top)
 
     def _place_accent(self, place: int) -> None:
         """Z¨urich. The accent may also come after its word or its line, so its letter is sought by place."""
-        accent, hanging = self._box(place), self.text[place] in "¸˛"
+        accent, hanging = self.box(place), self.text[place] in "¸˛"
         for other in (place + step for step in NEAREST_FIRST):
             if 0 <= other < len(self.text) and self._carries(other, accent, hanging):
                 self.mended[other] = self.mended[other].replace("ı", "i") + ACCENTS[self.text[place]]
@@ -93,7 +94,7 @@ class Letters:
     def _carries(self, place: int, accent: Box, hanging: bool) -> bool:
         if not self.text[place].isalpha() or self.text[place] in ACCENTS:  # Unicode calls ˆ and ˇ letters
             return False
-        letter = self._box(place)
+        letter = self.box(place)
         apart = abs(letter.bottom - accent.top if hanging else accent.bottom - letter.top)
         return letter.left < (accent.left + accent.right) / 2 < letter.right and apart < letter.height / 2
 
@@ -107,7 +108,7 @@ class Letters:
         self.mended[place] = ""
         spaces = [at for at in range(start + 1, end) if self.text[at].isspace()]
         if start >= 0 and end < len(self.text):
-            before, after = self._box(start, loose=True), self._box(end, loose=True)
+            before, after = self.box(start, loose=True), self.box(end, loose=True)
             same_line = abs(before.bottom - after.bottom) < before.height / 2
             touching = after.left - before.right < before.height / 8
             for at in spaces if same_line else []:
@@ -118,21 +119,15 @@ class Letters:
         first = last
         while first and self.text[first - 1].isalnum() and last - first < 4:
             first -= 1
-        if self._is_raised(last, line := self._box(first, loose=True)):
+        if self._is_raised(last, line := self.box(first, loose=True)):
             for place in range(first + 1, last + 1):
                 if self._is_raised(place, line):
                     self.mended[place] = raised(self.mended[place])
 
     def _is_raised(self, place: int, line: Box) -> bool:
-        digit = self._box(place, loose=True)
+        digit = self.box(place, loose=True)
         smaller, higher = digit.height < 0.85 * line.height, digit.bottom > line.bottom + 0.2 * line.height
         return smaller and higher and digit.bottom < line.top and digit.left > line.left
-
-
-def _plain(text: str) -> str:
-    """PDFium writes U+FFFE for a hyphen and the line break after it."""
-    text = re.sub(NO_LETTER, "\ufffd", text.replace("\r\n", "\n").replace("\ufffe", "-\n"))
-    return SPACED_OUT.sub(_closed_up, text).strip()
 
 
 def _closed_up(found: re.Match[str]) -> str:

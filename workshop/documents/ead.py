@@ -1,0 +1,164 @@
+"""Finding aids in EAD 2002 or EAD3, a unit at a time. What is marked for internal use is left out.
+
+A unit becomes one row: `| Shelfmark: TA 17 | Dates: 1927 | Title: Negatives | Part of: TA Photographs |`.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from workshop.documents.contents import Contents, Unreadable
+from workshop.documents.markup import Look, number_in
+from workshop.documents.rows import Cell, labelled, row_text, table_text
+from workshop.documents.tidying import APART, one_line, tidied, tidied_pages
+from workshop.errors import WorkshopError
+from workshop.tables.xml_stream import Element, read_elements, root_name
+
+UNITS = {"archdesc", "c", *(f"c{level:02}" for level in range(1, 13))}
+GROUPS = {"did", "descgrp", "dsc"}
+LABELS = {
+    "unitid": "Shelfmark",
+    "unitdate": "Dates",
+    "unitdatestructured": "Dates",
+    "unittitle": "Title",
+    "container": "Container",
+    "abstract": "Contents",
+    "scopecontent": "Contents",
+    "accessrestrict": "Access",
+    "userestrict": "Use",
+    "origination": "Creator",
+    "physdesc": "Description",
+    "repository": "Repository",
+    "bioghist": "History",
+    "controlaccess": "Index",
+    "index": "Index",
+}
+INLINE = {
+    "abbr",
+    "corpname",
+    "date",
+    "emph",
+    "expan",
+    "extref",
+    "famname",
+    "geogname",
+    "name",
+    "num",
+    "persname",
+}
+INLINE |= {"foreign", "quote", "ref", "subject", "title", "unitdate", "part"}
+LOOKS = {"super": Look(raised=True), "sub": Look(lowered=True)}
+
+
+def read(path: Path) -> Contents:
+    try:
+        roots = list(read_elements(path, ["ead"])) if root_name(path) == "ead" else []
+    except WorkshopError as error:
+        raise Unreadable("not readable as XML", str(error)) from None
+    if not roots:
+        raise Unreadable("XML but not EAD", "Of XML, only finding aids in EAD are read.")
+    parts: dict[str, str] = {}
+    for unit in _shown(roots[0], "archdesc") if _is_public(roots[0]) else []:
+        for number, (shelfmark, row) in enumerate(_units(unit, []), 1):
+            parts[f"unit {number} ({shelfmark})" if shelfmark else f"unit {number}"] = row
+    titles = [title for title in roots[0].descendants("titleproper") if _is_public(title)]
+    texts = tidied_pages(list(parts.values()))
+    return Contents(tidied(_text(titles[0])) if titles else "", dict(zip(parts, texts, strict=True)))
+
+
+def _is_public(element: Element) -> bool:
+    return element.get("audience").lower() != "internal"
+
+
+def _shown(parent: Element, *names: str) -> list[Element]:
+    """The public elements in it that have one of these names, or all of them."""
+    children = [child for child in parent.content if isinstance(child, Element) and _is_public(child)]
+    return [child for child in children if child.name in names or not names]
+
+
+def _fields(parent: Element) -> Iterator[Element]:
+    for child in _shown(parent):
+        if child.name in GROUPS:
+            yield from _fields(child)
+        elif child.name not in ("head", "thead"):
+            yield child
+
+
+def _units(unit: Element, above: list[str]) -> Iterator[tuple[str, str]]:
+    """The shelfmark and row of this unit, and of each one in it. `above` names those that it is part of."""
+    fields = sorted(_fields(unit), key=_rank)
+    texts = {field: one_line(_text(field)) for field in fields if field.name not in UNITS}
+    cells = [labelled(_label(field), text) for field, text in texts.items() if text]
+    shelfmark, dates, title = (
+        next((text for field, text in texts.items() if LABELS.get(field.name) == label), "")
+        for label in ("Shelfmark", "Dates", "Title")
+    )
+    if cells:
+        yield shelfmark, row_text([*cells, labelled("Part of", " > ".join(above))] if above else cells)
+    name = ", ".join(part for part in (shelfmark, title, dates) if part)
+    for field in fields:
+        if field.name in UNITS:
+            yield from _units(field, [*above, name] if name else above)
+
+
+def _rank(field: Element) -> tuple[int, bool]:
+    """Shelfmark, dates and title come first, and the shelfmark without a type before a former one."""
+    first = ["unitid", "unitdate", "unitdatestructured", "unittitle"]
+    if field.name not in first:
+        return len(first), False
+    return first.index(field.name), bool(field.get("type"))
+
+
+def _label(field: Element) -> str:
+    """The finding aid's own heading for it, or else ours with the field's type: "Container (box)"."""
+    if heads := _shown(field, "head"):
+        return _text(heads[0])
+    kind = field.get("label") or field.get("type") or field.get("localtype")
+    label = LABELS.get(field.name, "Note")
+    return f"{label} ({kind})" if kind and field.name in ("unitid", "container", "origination") else label
+
+
+def _text(element: Element, has_label: bool = True) -> str:
+    """Without its first heading, if that has become its label."""
+    if element.name == "table":
+        return table_text([_cells(row) for row in element.descendants("row") if _is_public(row)])
+    pieces = []
+    for part in element.content:
+        if isinstance(part, str):
+            pieces.append(LOOKS.get(element.get("render"), Look()).shown(re.sub(r"\s+", " ", part)))
+        elif _is_public(part) and not (has_label and part.name == "head"):
+            pieces.append(_set_off(part, _text(part, has_label=False)))
+    text = "".join(pieces)
+    return text if text.strip() else element.get("normal") or element.get("standarddate")
+
+
+def _set_off(element: Element, text: str) -> str:
+    """Between words, a name or a date is part of the sentence. Anything else is a line of its own."""
+    beside = element.parent.content if element.parent else []
+    if element.name == "todate":
+        return f"– {text}"
+    if element.name == "emph":
+        return text
+    if element.name == "fromdate" or (
+        element.name in INLINE and any(isinstance(part, str) and part.strip() for part in beside)
+    ):
+        return f"{APART}{text}{APART}"
+    return f"\n{text}\n"
+
+
+def _cells(row: Element) -> list[Cell]:
+    """An entry that spans columns names the first and the last."""
+    group = row.parent.parent if row.parent else None
+    columns = [column.get("colname") for column in group.children("colspec")] if group else []
+    cells = []
+    for entry in row.children("entry"):
+        first, last = entry.get("namest"), entry.get("nameend")
+        width = (
+            columns.index(last) - columns.index(first) + 1 if first and {first, last} <= set(columns) else 1
+        )
+        cell = Cell(
+            _text(entry) if _is_public(entry) else "", max(1, width), number_in(entry.get("morerows"), 0) + 1
+        )
+        cell.is_header = row.parent is not None and row.parent.name == "thead"
+        cells.append(cell)
+    return cells

@@ -1,0 +1,66 @@
+"""A Word or OpenDocument file is a zip file with parts in XML."""
+
+import re
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from turbohtml import Element, HTMLParseError, parse_xml
+
+from workshop.documents.contents import Contents, Unreadable, top_heading
+from workshop.documents.markup import paragraph
+from workshop.documents.tidying import LETTER, tidied
+from workshop.files import decoded
+
+LARGEST_MARKUP = 200_000_000
+SAVE_AGAIN = "Open it, and save it again as .docx or .odt."
+OTHER_BEGINNINGS = {
+    b"{\\rtf": "really a .rtf file",
+    b"%PDF": "really a .pdf file",
+    b"\xd0\xcf\x11\xe0": "really a .doc file, or protected by a password",
+}
+
+
+class Package:
+    def __init__(self, path: Path) -> None:
+        try:
+            with ZipFile(path) as archive:
+                parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
+                if sum(part.file_size for part in parts) > LARGEST_MARKUP:
+                    raise Unreadable("too large", "Split it.")
+                self.parts = {part.filename: archive.read(part) for part in parts}
+        except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+            data = path.read_bytes()
+            causes = [cause for beginning, cause in OTHER_BEGINNINGS.items() if data.startswith(beginning)]
+            raise Unreadable(causes[0] if causes else "damaged", SAVE_AGAIN) from None
+        if b"encryption-data" in self.parts.get("META-INF/manifest.xml", b""):
+            raise Unreadable("protected by a password", "Save a copy without one.")
+
+    def tree(self, name: str) -> Element:
+        """A part's outermost element, or an empty one if there is no such part. No entity is expanded."""
+        if name not in self.parts:
+            return Element("missing")
+        try:
+            return parse_xml(_with_usual_prefix(decoded(self.parts[name]))).root or Element("missing")
+        except HTMLParseError:
+            raise Unreadable("damaged", SAVE_AGAIN) from None
+
+
+def _with_usual_prefix(markup: str) -> str:
+    """Word calls its elements w:p and w:r. Other programs may choose another prefix."""
+    found = re.search(r'xmlns:(\w+)="[^"]*/wordprocessingml/(?:2006/)?main"', markup[:10_000])
+    if not found or found[1] == "w":
+        return markup
+    return re.sub(
+        rf"(?<=[<\s/]){found[1]}:|(?<=xmlns:){found[1]}(?==)",
+        lambda name: name[0].replace(found[1], "w"),
+        markup,
+    )
+
+
+def office_contents(body: str, margins: Iterable[str], has_objects: bool) -> Contents:
+    """The page headers and footers come once, at the end. A page number alone is left out."""
+    lines = dict.fromkeys(text.strip() for text in margins if re.search(LETTER, text))
+    text = tidied("\n\n".join([paragraph(body), *lines]))
+    return Contents(top_heading(text), {"": text}, ["charts or embedded files"] if has_objects else [])

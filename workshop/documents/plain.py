@@ -1,0 +1,51 @@
+"""Text and Markdown are read as they were written, but for their tables and the HTML in Markdown."""
+
+import re
+from itertools import groupby
+from pathlib import Path
+
+from workshop.documents.contents import Contents, Unreadable, top_heading
+from workshop.documents.rows import Cell, table_text
+from workshop.documents.tidying import tidied
+from workshop.files import decoded
+
+FRONT_MATTER = re.compile(r"\A---\n(?s:.*?)\n---\n+")
+
+
+def read(path: Path) -> Contents:
+    text = "\n".join(decoded(path.read_bytes()).splitlines())
+    if "\0" in text:
+        raise Unreadable("not text", "Save it again as UTF-8.")
+    if path.suffix.lower() in (".txt", ".text"):
+        return Contents("", {"": tidied(_with_tab_tables(text))})
+    text = tidied(_with_tables_and_html(text, path.parent) if "|" in text or "<" in text else text)
+    return Contents(top_heading(FRONT_MATTER.sub("", text)), {"": text})
+
+
+def _with_tab_tables(text: str) -> str:
+    """Three or more lines that tabs divide into the same number of cells are a table."""
+    pieces = []
+    for tabs, group in groupby(text.split("\n"), key=lambda line: line.count("\t")):
+        lines = list(group)
+        if tabs > 1 and len(lines) > 2 and not lines[0].startswith("\t\t"):
+            lines = [table_text([[Cell(cell) for cell in line.split("\t")] for line in lines])]
+        pieces += lines
+    return "\n".join(pieces)
+
+
+def _with_tables_and_html(text: str, folder: Path) -> str:
+    """The blocks that have any are read as the web page that they would become."""
+    from markdown_it import MarkdownIt
+    from turbohtml import parse
+
+    from workshop.documents.web import page_text
+
+    markdown, lines = MarkdownIt("commonmark").enable(["table", "strikethrough"]), text.split("\n")
+    blocks = [token.map for token in markdown.parse(text) if token.level == 0 and token.map]
+    for start, end in reversed(blocks):
+        block = "\n".join(lines[start:end])
+        if "|" in block or "<" in block:
+            page = markdown.render(block)
+            if "<table" in page or page != markdown.render(block.replace("<", "&lt;")):
+                lines[start:end] = [page_text(parse(page), folder)]
+    return "\n".join(lines)

@@ -1,0 +1,185 @@
+"""A table in any format becomes one paragraph for each row: `| Box: 23 | Years: 1927 |`.
+
+Each cell carries its header with it, so a row can be read wherever a passage begins.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, takewhile
+
+from workshop.documents.contents import Unreadable
+from workshop.documents.tidying import RAISED_DIGITS, one_line
+
+ROW = re.compile(r"(?m)^\| .* \|$")
+HEADING_OR_ROW = re.compile(r"(?m)^(?:#+|\|) ")
+FOOTNOTE = re.compile(rf"\n[{RAISED_DIGITS}].*")
+MOST_COLUMNS = 1000
+LARGEST_TABLE = 50_000_000  # in characters, once the merged cells are written out
+LONGEST_HEADER = 40
+
+
+@dataclass(eq=False)
+class Cell:
+    text: str = ""
+    columns: int = 1
+    rows: int = 1
+    continues: bool = False
+    """It is the lower part of the cell above."""
+    is_header: bool = False
+    """The file marks it as a header."""
+    emphasis: str = ""
+    """What sets it off to the eye: bold type, or the colour behind it."""
+
+
+Grid = list[list[Cell]]
+"""Rows of equal length. A merged cell stands in each place that it covers."""
+
+
+def row_text(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def cells_of(row: str) -> list[str]:
+    return row.removeprefix("| ").removesuffix(" |").split(" | ")
+
+
+def labelled(label: str, text: str) -> str:
+    """A cell as it stands in a row."""
+    cell = f"{one_line(label).rstrip(': ')}: {one_line(text)}" if label.strip() else one_line(text)
+    return cell.replace("|", r"\|")
+
+
+def table_text(rows: Sequence[Sequence[Cell]]) -> str:
+    """As in HTML, a row lists only the cells that begin in it."""
+    grid = [row for row in as_grid(rows) if _filled(row)]
+    header = header_rows(grid)
+    if not header and _is_layout(grid):
+        paragraphs = [cell.text for row in rows for cell in row]
+    else:
+        paragraphs = list(_row_texts(grid, header))
+    return "".join(f"\n\n{paragraph}\n\n" for paragraph in paragraphs)
+
+
+def as_grid(rows: Sequence[Sequence[Cell]]) -> Grid:
+    places: list[dict[int, Cell]] = [{} for _ in rows]
+    size = 0
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in row:
+            while column in places[number]:
+                column += 1
+            covered = places[number : number + cell.rows]
+            shown = places[number - 1].get(column, cell) if cell.continues and number else cell
+            size += len(covered) * (cell.columns + len(shown.text))
+            if column + cell.columns > MOST_COLUMNS or size > LARGEST_TABLE:
+                raise Unreadable("too large", "Split its largest table.")
+            for line in covered:
+                line.update(dict.fromkeys(range(column, column + cell.columns), shown))
+    width = max((max(line) + 1 for line in places if line), default=0)
+    return [[line.get(column) or Cell() for column in range(width)] for line in places]
+
+
+def header_rows(grid: Grid) -> Grid:
+    """The rows that name the columns. Without a sign that there are any, there are none."""
+    rows = grid[len(list(takewhile(_is_title, grid))) :]
+    if len(rows) < 2:
+        return []
+    marked = list(takewhile(_is_marked, rows))
+    if 0 < len(marked) < len(rows):
+        return marked
+    if _stands_out(rows[0], rows[1:]):
+        has_two_levels = len(set(rows[0])) < len(rows[0]) and _stands_out(rows[1], rows[2:])
+        return rows[:2] if has_two_levels else rows[:1]
+    return rows[:1] if marked or _stands_over_numbers(rows[0], rows[1:]) else []
+
+
+def _filled(row: list[Cell]) -> list[Cell]:
+    return [cell for cell in dict.fromkeys(row) if cell.text.strip()]
+
+
+def _spans_table(row: list[Cell]) -> bool:
+    return len(row) > 1 and row[0] is row[-1]
+
+
+def _is_title(row: list[Cell]) -> bool:
+    return _spans_table(row) or (len(row) > 2 and _filled(row) == row[:1])
+
+
+def _is_marked(row: list[Cell]) -> bool:
+    """A header beside its value, or beside an empty cell, belongs to its row and not to a column."""
+    return row[-1].is_header and all(cell.is_header for cell in _filled(row))
+
+
+def _stands_out(row: list[Cell], below: Grid) -> bool:
+    """A total may look like the header. In a striped table, every second row does."""
+    emphasis = {cell.emphasis for cell in _filled(row)}
+    alike = [other for other in below if {cell.emphasis for cell in _filled(other)} == emphasis]
+    return "" not in emphasis and len([other for other in alike if not _is_title(other)]) < len(below) / 3
+
+
+def _stands_over_numbers(row: list[Cell], below: Grid) -> bool:
+    """Three or more short names, one of them over a column of numbers: Box, Contents, Years."""
+    names = [cell.text.strip() for cell in row]
+    if len(set(names)) < max(3, len(names)) or not all(map(_could_be_header, names)):
+        return False
+    columns = zip(*(other for other in below if not _spans_table(other)), strict=True)
+    for name, column in zip(names, columns, strict=False):
+        if name in [cell.text.strip() for cell in column]:
+            return False
+    numbers = [[_has_digit(cell.text) for cell in other] for other in below]
+    return any(sum(column) >= max(2, len(below) * 2 / 3) for column in zip(*numbers, strict=True))
+
+
+def _could_be_header(text: str) -> bool:
+    return text[:1].isupper() and len(text) <= LONGEST_HEADER and not _has_digit(text)
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdecimal, text))
+
+
+def _is_layout(grid: Grid) -> bool:
+    """Whether the table only arranges the page: it has one column, or holds headings, tables or articles."""
+    texts = [cell.text.strip() for row in grid for cell in row]
+    holds_articles = len(grid) == 1 and any("\n\n" in text for text in texts)
+    return len(texts) == len(grid) or holds_articles or any(map(HEADING_OR_ROW.search, texts))
+
+
+def _row_texts(grid: Grid, header: Grid) -> Iterator[str]:
+    labels: list[str] = []
+    for row in grid:
+        if _spans_table(row):
+            yield row_text([labelled("", row[0].text)])
+        elif header and row is header[-1]:
+            labels = _labels(header)
+            yield _unlabelled_row(row)
+        elif labels and _is_marked(row) and not any(_has_digit(cell.text) for cell in row):
+            labels = _labels([row])  # a new header, further down
+            yield _unlabelled_row(row)
+        else:
+            yield _labelled_row(row, labels) if labels else _unlabelled_row(row)
+
+
+def _labels(header: Grid) -> list[str]:
+    """For each column. A header on two levels gives "Years from"."""
+    columns = (_filled(list(column)) for column in zip(*header, strict=True))
+    return [" ".join(FOOTNOTE.sub("", cell.text.strip()) for cell in column) for column in columns]
+
+
+def _labelled_row(row: list[Cell], labels: list[str]) -> str:
+    """A cell that spans several columns gets all their labels."""
+    cells = []
+    for cell, places in groupby(range(len(row)), key=lambda place: row[place]):
+        if cell.text.strip():
+            label = " / ".join(dict.fromkeys(labels[place] for place in places if labels[place]))
+            cells.append(labelled(label, cell.text))
+    return row_text(cells)
+
+
+def _unlabelled_row(row: list[Cell]) -> str:
+    """Empty places are kept, since only its place tells a cell's column."""
+    lefts = [None, *row]
+    return row_text(
+        "" if cell is left else labelled("", cell.text) for left, cell in zip(lefts, row, strict=False)
+    )

@@ -1,0 +1,187 @@
+"""Web pages, as a browser shows them on a wide screen. The page's style sheets count."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from turbohtml import Document, Element, Text, parse
+from turbohtml.cssom import ComputedStyle, computed_style
+
+from workshop.documents.contents import Contents, Unreadable
+from workshop.documents.markup import (
+    ListLevel,
+    Look,
+    Numbering,
+    is_bold,
+    number_in,
+    outermost,
+    paragraph,
+    with_marker,
+)
+from workshop.documents.rows import MOST_COLUMNS, Cell, table_text
+from workshop.documents.tidying import APART, tidied
+from workshop.files import decoded
+
+BROWSER_STYLES = """
+    head, script, style, template, noscript, iframe, xml, del, rp { display: none !important }
+    nav, svg, button, select { display: none !important }
+    [hidden], dialog:not([open]), datalist, input[type=hidden], input[type=password] { display: none }
+    address, article, aside, blockquote, caption, center, dd, details, div, dl, dt, fieldset, figcaption,
+    figure, footer, form, header, hr, legend, li, main, ol, p, pre, section, summary, ul { display: block }
+    img, input, textarea, rt, mn, mi, td, th { display: inline-block }
+    b, strong, th { font-weight: bold }  pre, textarea { white-space: pre }
+    sup { vertical-align: super }  sub { vertical-align: sub }
+"""
+# The library passes over rules inside @media, and over those behind the <!-- that old pages begin with.
+MEDIA_RULES = re.compile(r"@media([^{}]*+)\{((?:[^{}]*+\{[^{}]*+\})*+)\s*\}")
+OTHER_MEDIA = re.compile(r"^\s*(?:only )?(?:print|speech)\s*$|max-(?:device-)?width", re.IGNORECASE)
+EXTRA_SPACES = re.compile(r" (?<=[\n ] )(?!\|) *")  # two before a | are an empty cell
+SPACE_BESIDE = ("margin-left", "margin-right", "padding-left", "padding-right")
+NOTHING = re.compile(r"0+(?:\.0+)?[a-z%]*")
+OFF_SCREEN = -999
+
+
+def read(path: Path) -> Contents:
+    page = _parsed(path)
+    heading = page.find("title") or page.find("h1")
+    title = heading.text if heading else ""
+    return Contents(tidied(title), {"": tidied(page_text(page, path.parent))})
+
+
+def _parsed(path: Path) -> Document:
+    """A page may name its encoding. Where that is one of the two usual ones, it is often the wrong one."""
+    data = path.read_bytes()
+    if path.suffix.lower() == ".xhtml":  # there, <script/> is complete
+        data = re.sub(rb"<(?!br\b)(\w+)([^<>]*)/>", rb"<\1\2></\1>", data)
+    page = parse(data)
+    if page.encoding not in ("UTF-8", "windows-1252"):
+        return page
+    if b"\0" in data:
+        raise Unreadable("not text", "Save it again as UTF-8.")
+    return parse(decoded(data))
+
+
+def page_text(page: Document, folder: Path) -> str:
+    """Style sheets that were saved with the page are looked for in `folder`. Nothing is fetched."""
+    sheets = [BROWSER_STYLES]
+    for element in page.select("style, link[rel~=stylesheet]"):
+        if not OTHER_MEDIA.search(element.attr("media") or ""):
+            sheets.append(element.text or _saved_sheet(folder, element.attr("href") or ""))
+    page.remove("style")
+    root = page.root or Element("html")
+    root.extend(Element("style", children=[Text(_for_screen(sheet))]) for sheet in sheets)
+    return EXTRA_SPACES.sub("", _text(root, Look()))
+
+
+def _saved_sheet(folder: Path, address: str) -> str:
+    name = unquote(re.sub(r"[?#].*", "", address))
+    if not re.fullmatch(r"(?:\./)?(?:[^/\\:.\0][^/\\:\0]*/)*[^/\\:\0]+", name):
+        return ""  # it is not inside the folder
+    return decoded((folder / name).read_bytes()) if (folder / name).is_file() else ""
+
+
+def _for_screen(sheet: str) -> str:
+    sheet = sheet.replace("<!--", "").replace("-->", "")
+    return MEDIA_RULES.sub(lambda rules: "" if OTHER_MEDIA.search(rules[1]) else rules[2], sheet)
+
+
+def _text(element: Element, around: Look) -> str:
+    """This calls itself directly, since old pages never close a tag, and so nest very deep."""
+    style = computed_style(element)
+    if _is_hidden(style):
+        return ""
+    look = _look(element, style, around)
+    if element.tag == "table":
+        return _table(element, look)
+    pieces, numbering = [_own_text(element)], _numbering(element)
+    for node in element.children:
+        if isinstance(node, Text):
+            is_as_written = style["white-space"].startswith("pre")
+            pieces.append(look.shown(node.data if is_as_written else re.sub(r"[\n\t\f]", " ", node.data)))
+        elif isinstance(node, Element) and (text := _text(node, look)):
+            if node.tag == "li":
+                value = node.attr("value")
+                text = with_marker(text, numbering.next_marker(0, number_in(value) if value else None))
+            pieces.append(text)
+    return _set_off(element, style, pieces)
+
+
+def _is_hidden(style: ComputedStyle) -> bool:
+    is_off_screen = min(number_in(style["left"]), number_in(style["top"])) <= OFF_SCREEN
+    return style["display"].lower() == "none" or is_off_screen or bool(NOTHING.fullmatch(style["opacity"]))
+
+
+def _look(element: Element, style: ComputedStyle, around: Look) -> Look:
+    alignment = style["vertical-align"].lower()
+    is_lifted = (
+        style["position"] == "relative" and style["top"].startswith("-") and style["display"] == "inline"
+    )
+    return Look(
+        hidden=style["visibility"].lower() != "visible" or bool(NOTHING.fullmatch(style["font-size"])),
+        raised=around.raised or alignment == "super" or is_lifted,
+        lowered=around.lowered or alignment == "sub",
+        struck=around.struck
+        or element.tag in ("s", "strike")
+        or "line-through" in (element.attr("style") or ""),
+    )
+
+
+def _own_text(element: Element) -> str:
+    if element.tag == "input" and element.attr("type") in ("checkbox", "radio"):
+        return "☒" if element.checked else "☐"
+    if element.tag == "input" and element.attr("type") not in ("submit", "button", "reset"):
+        return element.attr("value") or ""
+    return "\n" if element.tag == "br" else ""
+
+
+def _numbering(element: Element) -> Numbering:
+    if element.tag != "ol":
+        return Numbering([])
+    return Numbering([ListLevel("%1.", element.attr("type") or "1", number_in(element.attr("start")))])
+
+
+def _set_off(element: Element, style: ComputedStyle, pieces: list[str]) -> str:
+    """The text, with the breaks or the space that a browser leaves around it."""
+    display = style["display"].lower()
+    text = APART.join(pieces) if display.endswith(("flex", "grid")) else "".join(pieces)
+    if re.fullmatch("h[1-6]", element.tag):
+        return paragraph(text, level=int(element.tag[1]))
+    if not display.startswith(("inline", "contents", "table-cell")):
+        return paragraph(text)
+    has_space = any(number_in(style[side].lstrip("0."), 0) > 0 for side in SPACE_BESIDE)
+    return APART + text + APART if has_space or display != "inline" or style["float"] != "none" else text
+
+
+def _table(table: Element, look: Look) -> str:
+    rows = []
+    groups = list(outermost(table, "thead", "tbody", "tfoot"))
+    for group in sorted(groups, key=lambda group: ["thead", "tbody", "tfoot"].index(group.tag)):
+        shown = _shown(group, "tr") if not _is_hidden(computed_style(group)) else []
+        for number, row in enumerate(shown):
+            rows.append([_cell(cell, look, len(shown) - number) for cell in _shown(row, "td", "th")])
+    captions = [child for child in table.children if isinstance(child, Element) and child.tag == "caption"]
+    return "".join(_text(caption, look) for caption in captions) + table_text(rows)
+
+
+def _shown(parent: Element, *tags: str) -> list[Element]:
+    return [element for element in outermost(parent, *tags) if not _is_hidden(computed_style(element))]
+
+
+def _cell(element: Element, look: Look, rows_left: int) -> Cell:
+    columns = min(max(1, number_in(element.attr("colspan"))), MOST_COLUMNS // 10)
+    rows = min(abs(number_in(element.attr("rowspan"))) or rows_left, rows_left)  # 0 means all that are left
+    row = element.parent if isinstance(element.parent, Element) else element
+    in_head = isinstance(row.parent, Element) and row.parent.tag == "thead"
+    cell = Cell(_text(element, look), columns, rows, is_header=in_head or element.tag == "th")
+    cell.emphasis = "bold" if _is_bold(element) else _colour(element) or _colour(row)
+    return cell
+
+
+def _is_bold(cell: Element) -> bool:
+    holders = (node.parent for node in cell.descendants if isinstance(node, Text) and node.data.strip())
+    return all(isinstance(one, Element) and is_bold(computed_style(one)["font-weight"]) for one in holders)
+
+
+def _colour(element: Element) -> str:
+    colour = (element.attr("bgcolor") or computed_style(element)["background-color"]).lower()
+    return "" if colour in ("transparent", "white", "#fff", "#ffffff") else colour
