@@ -18,9 +18,9 @@ from unittest import mock
 
 from workshop import settings
 from workshop.files import write_json
+from workshop.models.embeddings import Embedder
 from workshop.rag import Document, Index, Passage, chunk_text
 from workshop.rag.citations import unanswered
-from workshop.rag.embeddings import Embedder
 
 RESULTS = Path(__file__).parent / "results" / "rag.json"
 QUESTIONS = Path(__file__).parent / "rag_questions.csv"

@@ -43,7 +43,10 @@ def test_a_web_page_gives_what_a_reader_sees(tmp_path, encoding, declared):
         <p>Gr&uuml;sse aus\n<b>Gen</b>ève – „schön“.<!-- Notiz --><script>x()</script><p>Zweiter Absatz.</p>
         <table><tr><td>1</td><td>Briefe</td></tr><tr><td>2</td><td>Pläne<br>Karten</td></tr></table>"""
     document = read(tmp_path / "a.htm", page.encode(encoding))
-    assert (document.title, document.text) == ("Der Titel", TEXT + "\n\n| 1 | Briefe |\n\n| 2 | Pläne; Karten |")
+    assert (document.title, document.text) == (
+        "Der Titel",
+        TEXT + "\n\n| 1 | Briefe |\n\n| 2 | Pläne; Karten |",
+    )
 
 
 def test_a_page_that_never_closes_its_tags_is_read(tmp_path):

@@ -15,8 +15,8 @@ from workshop.display.progress import track
 from workshop.errors import ModelError, WorkshopError
 from workshop.evaluation.cases import Case
 from workshop.evaluation.fingerprints import fingerprint
-from workshop.loop import run_tool_loop
 from workshop.models import Model
+from workshop.tools import run_tool_loop
 from workshop.transcript import Message, calls, note
 
 FORMAT_VERSION = 1

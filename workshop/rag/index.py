@@ -1,24 +1,24 @@
 """Passages that can be searched: by keywords always, and by meaning too when an embedding model is there."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
+
+import numpy
 
 from workshop import settings
 from workshop.display import show_notice
+from workshop.display.progress import track
 from workshop.errors import ModelError, WorkshopError
+from workshop.models.embeddings import Embedder, Vectors
 from workshop.models.ollama import has_model
 from workshop.rag import index_file
 from workshop.rag.chunker import check_settings
-from workshop.rag.embeddings import Embedder
 from workshop.rag.passages import Document, Passage
 from workshop.rag.ranking import Keywords
 from workshop.records.words import words
-
-if TYPE_CHECKING:
-    from numpy import float32
-    from numpy.typing import NDArray
 
 NEIGHBOURS_SHARE = 0.25
 
@@ -30,10 +30,8 @@ class Index:
         self,
         passages: Sequence[Passage],
         embedding_model: str = "",
-        vectors: "NDArray[float32] | None" = None,
+        vectors: Vectors | None = None,
     ) -> None:
-        import numpy
-
         if not passages:
             raise WorkshopError("There is no text to index: the documents are empty, or there are none.")
         self.passages, self.embedding_model, self.vectors = list(passages), embedding_model, vectors
@@ -62,14 +60,16 @@ class Index:
             passage for document in _listed(documents) for passage in document.passages(size, overlap)
         ]
         model = embedding_model or settings.embedding_model()
-        if (
-            keywords_only
-            or not passages
-            or _pinned_to_keywords()
-            or not (embedding_model or has_model(model))
-        ):
+        if keywords_only or not passages or _pinned_to_keywords():
             return cls(passages)
-        return cls(passages, model, Embedder(model).all_vectors([passage.titled for passage in passages]))
+        if not embedding_model and not has_model(model):
+            return cls(passages)
+        shown = partial(track, description=f"Embedding {len(passages)} passages with {model}, in batches")
+        return cls(
+            passages,
+            model,
+            Embedder(model).all_vectors([passage.titled for passage in passages], track=shown),
+        )
 
     def search(self, question: str, top: int = 3) -> list[Passage]:
         """The best passages, the best first. Keywords alone give none if no passage has any of the words."""
@@ -84,19 +84,17 @@ class Index:
         best = (-scores).argsort(kind="stable")[:top]
         return [self.passages[place] for place in best if scores[place] > 0]
 
-    def _with_neighbours(self, scores: "NDArray[float32]") -> "NDArray[float32]":
+    def _with_neighbours(self, scores: Vectors) -> Vectors:
         """A passage often leaves its subject to the one before or after it, so it shares in their score."""
-        import numpy
-
         before, after = numpy.r_[0, scores[:-1] * self._continued], numpy.r_[scores[1:] * self._continued, 0]
-        shared: NDArray[float32] = scores + NEIGHBOURS_SHARE * numpy.maximum(before, after) * (scores > 0)
+        shared: Vectors = scores + NEIGHBOURS_SHARE * numpy.maximum(before, after) * (scores > 0)
         return shared
 
-    def _likeness(self, question: str) -> "NDArray[float32] | None":
+    def _likeness(self, question: str) -> Vectors | None:
         if self.vectors is None or _pinned_to_keywords():
             return None
         try:
-            vector = Embedder(self.embedding_model).question_vector(question)
+            vector = Embedder(self.embedding_model).all_vectors([question], as_questions=True)[0]
         except ModelError as error:
             show_notice(f"This search used keywords only. {error}")
             return None
@@ -104,7 +102,7 @@ class Index:
             raise WorkshopError(
                 f"{self.embedding_model} has changed since this index was built. Build it again."
             )
-        likeness: NDArray[float32] = self.vectors @ vector
+        likeness: Vectors = self.vectors @ vector
         return likeness
 
     def save(self, path: str | Path) -> None:
@@ -149,5 +147,5 @@ def _pinned_to_keywords() -> bool:
     return settings.pinned() or settings.replay() == "always" or settings.recording_folder() is not None
 
 
-def _scaled(scores: "NDArray[float32]") -> "NDArray[float32]":
+def _scaled(scores: Vectors) -> Vectors:
     return scores / (float(scores.max()) or 1.0)

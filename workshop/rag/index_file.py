@@ -4,24 +4,20 @@ import json
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 from zipfile import BadZipFile, ZipFile
+
+import numpy
 
 from workshop.errors import WorkshopError
 from workshop.files import replacing
+from workshop.models.embeddings import Vectors
 from workshop.rag.passages import Passage
-
-if TYPE_CHECKING:
-    from numpy import float32
-    from numpy.typing import NDArray
 
 VERSION = 1
 CONTENTS, VECTORS = "index.json", "vectors.npy"
 
 
-def write(path: Path, passages: Sequence[Passage], model: str, vectors: "NDArray[float32] | None") -> None:
-    import numpy
-
+def write(path: Path, passages: Sequence[Passage], model: str, vectors: Vectors | None) -> None:
     contents = {"version": VERSION, "embedding_model": model, "passages": list(map(vars, passages))}
     try:
         if path.exists() and not _is_index(path):
@@ -42,7 +38,7 @@ def _is_index(path: Path) -> bool:
     return not beginning or (beginning.startswith(b"PK") and CONTENTS.encode() in beginning)
 
 
-def read(path: Path) -> "tuple[list[Passage], str, NDArray[float32] | None]":
+def read(path: Path) -> tuple[list[Passage], str, Vectors | None]:
     """The passages, the embedding model's name ("" for none) and its vectors."""
     try:
         with ZipFile(path) as archive:
@@ -61,11 +57,9 @@ def read(path: Path) -> "tuple[list[Passage], str, NDArray[float32] | None]":
         raise WorkshopError(f"{path} is damaged, or is not a saved index. Build the index again.") from None
 
 
-def _vectors(archive: ZipFile, count: int) -> "NDArray[float32]":
-    import numpy
-
+def _vectors(archive: ZipFile, count: int) -> Vectors:
     with archive.open(VECTORS) as file:
-        vectors: NDArray[float32] = numpy.lib.format.read_array(file, allow_pickle=False)
+        vectors: Vectors = numpy.lib.format.read_array(file, allow_pickle=False)
     if vectors.ndim != 2 or len(vectors) != count:
         raise ValueError("the vectors do not fit the passages")
     return vectors

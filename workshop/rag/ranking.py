@@ -7,14 +7,12 @@ without a dictionary of any language.
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING
+
+import numpy
+from numpy.typing import NDArray
 
 from workshop.rag.keywords import is_small, telling_words
 from workshop.records.words import comparable, words
-
-if TYPE_CHECKING:
-    from numpy import float32, intp
-    from numpy.typing import NDArray
 
 ENDING = r"(?:e[nmrsd]?|(?<![isu])s|ing)"
 INFLECTED = re.compile(rf"(?<=...){ENDING}$")
@@ -29,8 +27,6 @@ def stem(word: str) -> str:
 
 class Keywords:
     def __init__(self, texts: Sequence[str]) -> None:
-        import numpy
-
         written = [words(text) for text in texts]
         plain = {word: comparable(word) for word in set(chain.from_iterable(written))}
         numbers = {word: number for number, word in enumerate(sorted(set(plain.values())))}
@@ -46,10 +42,8 @@ class Keywords:
         self.bounds = numpy.r_[0, numpy.bincount(used, minlength=len(numbers)).cumsum()]
         self.damping = SATURATION * (1 - LENGTH_MATTERS + LENGTH_MATTERS * lengths / (lengths.mean() or 1))
 
-    def scores(self, question: str) -> "NDArray[float32]":
+    def scores(self, question: str) -> NDArray[numpy.float32]:
         """One score for each text: 0 if it shares no word with the question."""
-        import numpy
-
         scores = numpy.zeros(len(self.damping), numpy.float32)
         for word in dict.fromkeys(map(comparable, telling_words(question) or words(question))):
             for patterns in [*self._likenesses(word), _same_end(word)]:
@@ -86,9 +80,7 @@ class Keywords:
                     reached = end
                     break
 
-    def _texts_with(self, patterns: list[str]) -> "NDArray[intp]":
-        import numpy
-
+    def _texts_with(self, patterns: list[str]) -> NDArray[numpy.intp]:
         places = [found.start() for pattern in patterns for found in re.finditer(pattern, self.vocabulary)]
         numbers = set(self.starts.searchsorted(places).tolist())
         uses = [self.uses[self.bounds[number - 1] : self.bounds[number]] for number in numbers]

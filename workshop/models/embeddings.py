@@ -1,16 +1,16 @@
 """Search by meaning: an embedding model turns each text into a vector, and like texts get like vectors."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
 
-from workshop.display.progress import track
+import numpy
+from numpy.typing import NDArray
+
 from workshop.errors import ModelError
 from workshop.models import ollama
-from workshop.rag.chunker import chunk_text
 
-if TYPE_CHECKING:
-    from numpy import float32
-    from numpy.typing import NDArray
+Vectors = NDArray[numpy.float32]
+Batches = Iterable[Sequence[str]]
 
 BATCH = 16
 SHORTEST_PIECE = 20
@@ -27,22 +27,22 @@ class Embedder:
         self.model = model
         self.piece_size = 100_000  # in characters; it shrinks whenever the model refuses a batch
 
-    def all_vectors(self, texts: Sequence[str]) -> "NDArray[float32]":
-        import numpy
-
-        batches = [texts[start : start + BATCH] for start in range(0, len(texts), BATCH)]
-        shown = track(batches, f"Embedding {len(texts)} passages with {self.model}, in batches")
-        return numpy.vstack([self.vectors(batch) for batch in shown])
-
-    def question_vector(self, question: str) -> "NDArray[float32]":
+    def all_vectors(
+        self,
+        texts: Sequence[str],
+        as_questions: bool = False,
+        track: Callable[[list[Sequence[str]]], Batches] = iter,
+    ) -> Vectors:
+        """`track` is handed the batches, and can show how far the work has come."""
         prefixes = (prefix for family, prefix in QUESTION_PREFIXES.items() if family in self.model.lower())
-        vector: NDArray[float32] = self.vectors([question], next(prefixes, ""))[0]
-        return vector
+        prefix = next(prefixes, "") if as_questions else ""
+        batches = [texts[start : start + BATCH] for start in range(0, len(texts), BATCH)]
+        return numpy.vstack([self.vectors(batch, prefix) for batch in track(batches)])
 
-    def vectors(self, texts: Sequence[str], prefix: str = "") -> "NDArray[float32]":
+    def vectors(self, texts: Sequence[str], prefix: str = "") -> Vectors:
         """One row of length 1 for each text."""
         while True:
-            pieces = [chunk_text(text, self.piece_size, overlap=0) for text in texts]
+            pieces = [_in_pieces(text, self.piece_size) for text in texts]
             try:
                 return self._averaged(pieces, prefix)
             except ModelError as error:
@@ -51,17 +51,13 @@ class Embedder:
                     raise
                 self.piece_size = longest * 2 // 3
 
-    def _averaged(self, pieces: list[list[str]], prefix: str) -> "NDArray[float32]":
-        import numpy
-
+    def _averaged(self, pieces: list[list[str]], prefix: str) -> Vectors:
         rows = iter(self._embedded([prefix + piece for of_text in pieces for piece in of_text]))
         sums = numpy.array([sum(next(rows) * len(piece) for piece in of_text) for of_text in pieces])
-        vectors: NDArray[float32] = sums / numpy.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-9)
+        vectors: Vectors = sums / numpy.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-9)
         return vectors
 
-    def _embedded(self, texts: list[str]) -> "NDArray[float32]":
-        import numpy
-
+    def _embedded(self, texts: list[str]) -> Vectors:
         unusable = ModelError(
             f"{self.model} did not give one vector for each text. Is it an embedding model?"
         )
@@ -72,3 +68,7 @@ class Embedder:
         if rows.ndim != 2 or len(rows) != len(texts) or not rows.size or not numpy.isfinite(rows).all():
             raise unusable
         return rows
+
+
+def _in_pieces(text: str, size: int) -> list[str]:
+    return [text] if len(text) <= size else textwrap.wrap(text, size)
