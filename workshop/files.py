@@ -13,7 +13,7 @@ from workshop.errors import WorkshopError
 
 STRAY_BYTE = re.compile("[\udc80-\udcff]")
 """Python's stand-ins for bytes that are not UTF-8."""
-UTF8_LETTER = re.compile(rb"\xef\xbb\xbf|[\xc2\xc3\xc5][\x80-\xbf]|\xe2\x80|(?:[\xc4-\xef][\x80-\xbf]+){2}")
+UTF8_LETTER = re.compile(rb"\xef\xbb\xbf|[\xc2-\xc5][\x80-\xbf]|\xe2\x80|(?:[\xc4-\xef][\x80-\xbf]+){2}")
 """Bytes that are common in UTF-8, and make no sense in Windows-1252: `Ã¼` for `ü`."""
 
 

@@ -1,6 +1,7 @@
 """Reading CSV and TSV files. A quotation mark never joins two rows in silence."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,25 +10,34 @@ from itertools import islice
 from pathlib import Path
 
 from workshop.errors import WorkshopError
+from workshop.files import decoded
 from workshop.tables.header import Expected, expected_places
 from workshop.tables.sheet import HEADER_WITHIN, MOST_ROWS, Sheet, shown
 from workshop.tables.table import Row
 
 SEPARATORS = ",;\t|"
+MOST_TOP_LINES = 5000
 NO_SEPARATOR = "\x1f"
-LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 LINE_BREAK = re.compile(r"\r\n?|\n")
-NEEDED_QUOTES = re.compile(r'""|(?:^|\t)"[^"\t\n]*[,;][^"\t\n]*"', re.MULTILINE)
+NEEDED_QUOTES = re.compile(rb'""|(?:^|\t)"[^"\t\n]*[,;][^"\t\n]*"', re.MULTILINE)
 
 
-def text_sheet(path: Path, text: str, expected: Expected | None) -> Sheet:
-    """The text, divided by the separator that fits it best."""
+def text_sheet(path: Path, content: bytes, expected: Expected | None) -> Sheet:
+    """The text, divided by the separator that fits it best. As UTF-8 it takes the least memory."""
+    text = content if is_utf8(content) else decoded(content).encode()
     csv.field_size_limit(2**30)  # a cell may hold a long abstract
     return max((_TextSheet(path, text, sign, expected) for sign in SEPARATORS), key=lambda sheet: sheet.fit)
 
 
+def is_utf8(content: bytes) -> bool:
+    try:
+        return not any("\0" in line for line in _lines(content))
+    except UnicodeDecodeError:
+        return False
+
+
 class _TextSheet(Sheet):
-    def __init__(self, path: Path, text: str, separator: str, expected: Expected | None) -> None:
+    def __init__(self, path: Path, text: bytes, separator: str, expected: Expected | None) -> None:
         super().__init__(path)
         self.text, self.separator = text, separator
         self.top = _top(text, separator, spaced=True)
@@ -39,7 +49,7 @@ class _TextSheet(Sheet):
     def numbered_rows(self) -> Iterator[tuple[int, Row]]:
         self._check_length()
         rows, problem = self._quoted_rows()
-        may_be_data = self.separator == "\t" and '"' in self.text and (problem or not self._uses_quotes())
+        may_be_data = self.separator == "\t" and b'"' in self.text and (problem or not self._uses_quotes())
         if may_be_data and (literal := self._literal_rows([] if problem else rows)):
             rows, problem = literal, ""
         if problem:
@@ -51,9 +61,11 @@ class _TextSheet(Sheet):
 
     def _check_length(self) -> None:
         """Counting the line breaks outside quotation marks is much quicker than reading the rows."""
-        if max(self.text.count("\n"), self.text.count("\r")) > MOST_ROWS:
-            unquoted = "".join(self.text.rstrip("\r\n" + self.separator).split('"')[::2])
-            self.check_size(max(unquoted.count("\n"), unquoted.count("\r")) + 1)
+        line_break = max(b"\n", b"\r", key=self.text.count)
+        if self.text.count(line_break) > MOST_ROWS:
+            others = bytes(set(range(256)) - set(b'"' + line_break))
+            marks = self.text.rstrip(b"\r\n" + self.separator.encode()).translate(None, others)
+            self.check_size(sum(map(len, marks.replace(b'""', b"").split(b'"')[::2])) + 1)
 
     def _quoted_rows(self) -> tuple[list[Row], str]:
         """The rows up to the first doubtful quotation mark, and what is wrong with that."""
@@ -97,7 +109,7 @@ class _TextSheet(Sheet):
 
     def _literal_rows(self, quoted: list[Row]) -> list[Row]:
         """If every line is a whole row, the quotation marks in a TSV file are data."""
-        rows = [line.split("\t") if line else [] for line in LINE_BREAK.split(self.text.rstrip("\r\n"))]
+        rows = list(csv.reader(_lines(self.text), delimiter="\t", quoting=csv.QUOTE_NONE))
         if {len(row) for row in rows[self.start :] if any(row)} != {self.width}:
             return []
         for row, unquoted in zip(rows, quoted, strict=False):
@@ -106,13 +118,13 @@ class _TextSheet(Sheet):
         return rows
 
 
-def _lines(text: str) -> Iterator[str]:
-    return map(re.Match.group, LINE.finditer(text))
+def _lines(text: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(text), "utf-8-sig", newline="")
 
 
-def _top(text: str, separator: str, spaced: bool) -> list[Row]:
+def _top(text: bytes, separator: str, spaced: bool) -> list[Row]:
     rows: list[Row] = []
-    reader = csv.reader(_lines(text[: 2**20]), delimiter=separator, skipinitialspace=spaced)
+    reader = csv.reader(islice(_lines(text), MOST_TOP_LINES), delimiter=separator, skipinitialspace=spaced)
     with suppress(csv.Error):  # reading all the rows reports it
         rows.extend(islice(reader, HEADER_WITHIN))
     return rows

@@ -36,7 +36,8 @@ def formatted(number: float, code: str, from_1904: bool, exact: bool) -> str:
     text = f"-{text}" if number < 0 and not has_own_section else text
     if re.search(r"\[[<>=]|[0#][eE][+-]|[?#]/", code) or not text:  # conditions, exponents and fractions
         text = general
-    return shown(text, text if re.fullmatch("0+", code) and number % 1 == 0 else typed(number))
+    is_padded = exact and re.fullmatch("0+", code) and number % 1 == 0
+    return shown(text, typed(number).zfill(len(code)) if is_padded else typed(number))
 
 
 def formatted_text(text: str, code: str) -> str:
@@ -87,7 +88,7 @@ def _number(number: float, tokens: list[str], general: str) -> str:
         parts[place] = digit
     for place in reversed(before[1:]):
         whole, parts[place] = whole[:-1], whole[-1:]
-    if not fraction and point < len(tokens) and after:
+    if not fraction and "." in tokens:
         parts[point] = ""
     first = before[0] if before else point
     parts[first] = whole + parts[first]
@@ -114,10 +115,8 @@ def _date(days: float, tokens: list[str], from_1904: bool, exact: bool) -> str:
         return shown(f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", typed(span))
     value = typed(moment.time() if 0 <= days < 1 else moment)
     letters = {code[0] for code in codes if code != "am/pm"}
-    is_clear = not re.search("mmm|ddd|am/pm", "".join(codes)) and (
-        "yyyy" in codes or not letters & {"y", "d"}
-    )
-    if is_clear and not (exact and "y" in letters):
+    has_words = re.search("mmm|ddd|am/pm", "".join(codes))
+    if not has_words and ("y" not in letters or ("yyyy" in codes and not exact)):
         return shown("".join(_date_part(moment, tokens, place) for place in range(len(tokens))), value)
     if letters & {"h", "s"}:
         return value

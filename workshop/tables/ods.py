@@ -3,7 +3,8 @@
 import io
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, time
 from pathlib import Path
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
@@ -93,13 +94,19 @@ def _text(cell: Element) -> str:
     text = "\n".join([_paragraph(child) for child in cell if child.tag in (f"{TEXT}p", f"{TEXT}h")])
     if date := cell.get(f"{OFFICE}date-value"):
         value = typed(datetime.fromisoformat(date)) if re.match(r"(?!0000)\d{4}-", date) else date
-        return shown(text, value) if date[:4] in text else value
+        hides_century = date[:4] not in text and len(re.findall(r"\w+", text)) > 2
+        return shown(text, value) if text.strip("#") and not hides_century else value
     if number := cell.get(f"{OFFICE}value"):
         value = typed(float(number))
         return shown(text, value) if text.strip("#") and not re.search(r"\dE\+\d", text) else value
     if truth := cell.get(f"{OFFICE}boolean-value"):
         return shown(text or truth.upper(), truth.capitalize())
-    return text or cell.get(f"{OFFICE}string-value") or cell.get(f"{OFFICE}time-value", "")
+    value = cell.get(f"{OFFICE}string-value", text)
+    if clock := cell.get(f"{OFFICE}time-value"):
+        value = clock
+        with suppress(ValueError):  # more than 24 hours
+            value = typed(time.fromisoformat(re.sub("[HM]", ":", clock.strip("PTS"))))
+    return shown(text or value, value)
 
 
 def _paragraph(element: Element) -> str:

@@ -61,13 +61,13 @@ def _sheets(path: Path, content: bytes, expected: Expected | None) -> Sequence[S
         return list(reader.read_sheets(path, packed))
     if content.startswith(xls.SIGNATURE):
         return xls.read_sheets(path, content)
-    text = decoded(content)
+    opening = decoded(content[:20_000])
     for pattern, kind in NO_TABLES.items():
-        if re.match(pattern, text[:5000]):
+        if re.match(pattern, opening):
             raise WorkshopError(f"{path.name} is {kind}, not a table. Export it to CSV or XLSX.")
     if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
         raise damaged(path)
-    return [text_sheet(path, text, expected)]
+    return [text_sheet(path, content, expected)]
 
 
 def _called(path: Path, sheets: Sequence[Sheet], title: str) -> Sequence[Sheet]:

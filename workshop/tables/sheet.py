@@ -83,13 +83,13 @@ class Sheet:
     def read(self) -> dict[int, Row]:
         """All of `numbered_rows`, or a refusal."""
         rows: dict[int, Row] = {}
-        cells = 0
+        cells = previous = 0
         for line, row in self.numbered_rows():
             cells += len(row)
             self.check_size(line, len(row), cells)
-            if line in rows:
-                raise WorkshopError(f"{self.path.name} is damaged: it has row {line} twice.")
-            rows[line] = row
+            if line <= previous:
+                raise WorkshopError(f"{self.path.name} is damaged: row {line} comes after row {previous}.")
+            rows[line], previous = row, line
         return rows
 
     def check_size(self, line: int, width: int = 0, cells: int = 0) -> None:

@@ -4,12 +4,14 @@ import csv
 import glob
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from pathlib import Path
 
 from workshop.errors import WorkshopError
 from workshop.files import write_file
+from workshop.tables.delimited import is_utf8
 from workshop.tables.packed import reporting_damage
 from workshop.tables.table import Column, Row, Table, plain
 from workshop.tables.xlsx_cells import new_workbook
@@ -149,6 +151,6 @@ def _separator(table: Table, suffix: str) -> str:
 
 def _encoding(table: Table) -> str:
     """Excel reads UTF-8 only after a byte-order mark. A file that did without one still does."""
-    if table.separator and not re.search("[\ufeff\ufffd\0]", table.content.decode("utf-8", "replace")):
+    if table.separator and is_utf8(table.content) and not table.content.startswith(BOM_UTF8):
         return "utf-8"
     return "utf-8-sig"
