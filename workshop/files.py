@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -47,12 +47,13 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_file(path: Path, content: bytes) -> None:
+def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Whoever could not read the file that this one replaces cannot read this one, at any moment."""
     try:
         with replacing(path.resolve()) as draft:
             draft.touch(0o600 if path.exists() else 0o666)
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                file.writelines([content] if isinstance(content, bytes) else content)
             if path.exists():
                 with suppress(OSError, AttributeError):  # Windows has no groups
                     os.chown(draft, -1, path.stat().st_gid)

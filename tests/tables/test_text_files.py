@@ -217,7 +217,7 @@ def test_a_job_on_a_workbook_with_macros_goes_on_with_the_output_that_it_began(s
 @pytest.mark.parametrize("mode", [0o600, 0o664])
 def test_a_file_that_is_written_again_keeps_its_permissions(saved, mode):
     (path := saved("old")).chmod(mode)
-    write_file(path, b"new")
+    write_file(path, iter([b"ne", b"w"]))
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", mode)
 
 
