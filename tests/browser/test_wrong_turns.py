@@ -67,7 +67,7 @@ def test_stop_at_a_draft_stops_run_all_and_a_measurement_outlasts_a_restart(she)
     she.chooses("Run", "Run All Above Selected Cell")
     she.types("n")
     she.waits_for("def judge")
-    expect(she.runs("rows = measure")).to_contain_text("20 of 20 runs are taken from")
+    expect(she.runs("rows = measure")).to_contain_text("starts afresh")
     expect(she.runs("show_mistakes(rows")).to_contain_text("Expected")
 
     she.changes("def judge", "name records in library catalogues", "authority control")

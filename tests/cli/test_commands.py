@@ -173,7 +173,7 @@ def test_eval_measures_plots_and_resumes(workshop, folder, ollama):
         assert (code, sum(exchange.path == "/api/chat" for exchange in ollama.seen)) == (0, 4)
     assert "1 of 2, 50%" in said
     assert "`suggest`" in said
-    assert (folder / "results.png").read_bytes().startswith(b"\x89PNG")
+    assert (folder / "results.svg").read_bytes().startswith(b"<svg")
 
 
 def test_importing_the_tools_or_the_commands_loads_nothing_heavy():

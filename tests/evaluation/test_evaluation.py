@@ -1,13 +1,25 @@
 import json
 import shutil
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from workshop.errors import ModelError, WorkshopError
-from workshop.evaluation import Case, bundled_cases, loop_subject, measure, plot, rate, read_cases
+from workshop.evaluation import (
+    Case,
+    Rate,
+    bundled_cases,
+    loop_subject,
+    measure,
+    plot,
+    rate,
+    read_cases,
+    read_rows,
+    show_mistakes,
+)
 from workshop.evaluation.intervals import more_cases_needed, supported_setting, verdict, wilson
 from workshop.models import ScriptedModel, call
 from workshop.tools import SYSTEM_PROMPT, TOOLS
@@ -71,7 +83,43 @@ def test_repeats_of_one_case_are_one_case(tmp_path):
     answers = iter(["yes", "yes", "yes", "no"])
     measured = rate(measure(lambda _: next(answers), CASES[:1], tmp_path / "r.jsonl", "script", repeats=4))
     assert measured == (0.75, 1)
-    assert plot({"$script": measured}, 0.05).axes[0].get_yticklabels()[0].get_text() == "$script (n = 1)"
+
+
+def test_the_plot_shows_the_interval_and_both_bounds_in_their_places():
+    picture = ElementTree.fromstring(plot({"<b>$script\x1b": Rate(9, 10)}, 0.05))
+    texts = [text.text for text in picture.findall(".//{*}text")]
+    assert {"<b>$script\\x1b (n = 10)", "act: from 95%", "draft: from 50%"} <= set(texts)
+    axis, *lines = ((float(line.get("x1")), float(line.get("x2"))) for line in picture.findall(".//{*}line"))
+    shares = [(round(start / axis[1], 2), round(end / axis[1], 2)) for start, end in lines]
+    assert shares[-3:] == [(0.95, 0.95), (0.5, 0.5), (0.6, 0.98)]
+    assert "9 of 10, 90% (60% to 98%); act needs a lower bound of 95%" in picture.findtext("{*}title")
+
+
+@pytest.mark.parametrize("kind", ["gnd", "GND", " Gnd", "GND-ID"])
+def test_a_kind_counts_however_it_is_spelt(kind):
+    case = Case("Keller?", {"11856109x": kind})
+    assert case.is_right("His GND number is 11856109X.")
+    assert not case.is_right("His VIAF id is 11856109X.")
+
+
+def test_a_corrected_subject_is_measured_again_and_the_old_results_stay(tmp_path):
+    answers = {case.question: "no" for case in CASES}
+    assert rate(measure(answers.get, CASES, tmp_path / "r.jsonl", "script")) == (0, 4)
+    answers["Question 1"] = "yes"
+    assert rate(measure(answers.get, CASES, tmp_path / "r.jsonl", "script")) == (1, 4)
+    assert rate(read_rows(tmp_path / "r-1.jsonl")) == (0, 4)
+
+
+def test_another_setup_or_another_first_question_is_not_resumed(tmp_path):
+    def answer(said, setup, before):
+        cases = [Case("And he?", words=["yes"], before=[before])]
+        return measure(lambda *_: said, cases, tmp_path / "r.jsonl", "script", resume=True, setup=setup)[0][
+            "answer"
+        ]
+
+    assert answer("one", "model a", "Frisch?") == answer("two", "model a", "Frisch?") == "one"
+    assert answer("three", "model b", "Frisch?") == "three"
+    assert answer("four", "model b", "Keller?") == "four"
 
 
 def test_an_interrupted_measurement_resumes_even_after_half_a_line(tmp_path):
@@ -86,8 +134,8 @@ def test_an_interrupted_measurement_resumes_even_after_half_a_line(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         measure(subject, CASES, path, "script")
     path.write_bytes(path.read_bytes() + '{"version": 1, "name": "ü'.encode()[:-1])
-    assert rate(measure(subject, CASES, path, "script")) == (4, 4)
-    assert rate(measure(subject, CASES, path, "script")) == (4, 4)
+    assert rate(measure(subject, CASES, path, "script", resume=True)) == (4, 4)
+    assert rate(measure(subject, CASES, path, "script", resume=True)) == (4, 4)
     assert len(asked) == 5
 
 
@@ -150,8 +198,18 @@ def test_a_bad_case_is_named(tmp_path, line, told):
 
 def test_cases_and_results_of_version_1_open_and_resume(tmp_path):
     folder = shutil.copytree(Path(__file__).parent / "version_1", tmp_path / "old")
-    [row] = measure(pytest.fail, read_cases(folder / "cases.jsonl"), folder / "results.jsonl", "a script")
+    [row] = measure(
+        pytest.fail, read_cases(folder / "cases.jsonl"), folder / "results.jsonl", "a script", resume=True
+    )
     assert (row["right"], row["answer"], len(row["messages"])) == (True, "It is 118820591.", 5)
+
+
+def test_results_of_release_0_2_open_resume_and_are_never_overwritten(tmp_path):
+    path = Path(shutil.copy(Path(__file__).parent / "release_0_2.jsonl", tmp_path / "r.jsonl"))
+    stored = path.read_bytes()
+    assert rate(measure(pytest.fail, CASES, path, "script", resume=True)) == (4, 4)
+    assert rate(measure(lambda _: "no", CASES, path, "script")) == (0, 4)
+    assert (tmp_path / "r-1.jsonl").read_bytes() == stored
 
 
 def test_a_follow_up_is_asked_after_its_first_question(tmp_path):
@@ -171,3 +229,11 @@ def test_a_right_number_must_not_be_denied_and_thanks_must_not_be_searched_for(t
     model = ScriptedModel([call("search_gnd", name="Thanks"), "You are welcome."])
     subject = loop_subject(model, TOOLS, SYSTEM_PROMPT)
     assert not measure(subject, [Case("Thanks", no_look_up=True)], tmp_path / "r.jsonl", "script")[0]["right"]
+
+
+def test_the_mistakes_are_shown_with_what_was_expected(tmp_path, capsys):
+    cases = [Case("Beetles", words=["no"]), Case("Pen names", words=["yes"])]
+    rows = measure(lambda _: "no", cases, tmp_path / "r.jsonl", "script", repeats=2)
+    show_mistakes(rows, cases)
+    assert rate(rows) == (1, 2)
+    assert " ".join(capsys.readouterr().out.split()).endswith("Wrong runs Pen names no yes 2 of 2")

@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 from typing import Annotated
@@ -40,12 +41,29 @@ def command(
     subject = loop_subject(asked, TOOLS, SYSTEM_PROMPT, recover=recover)
     # Our own cases are labelled against the offline data: their absent people are in the GND and its copies.
     with settings.pin_to_fixtures(not cases):
-        rows = measure(subject, chosen, out, name, repeats)
+        rows = measure(subject, chosen, out, name, repeats, resume=True, setup=_setup(asked.name))
     tags = sorted(
         {tag for case in chosen for tag in case.tags if any(tag not in other.tags for other in chosen)}
     )
     rates = {"all": rate(rows)} | {tag: rate([row for row in rows if tag in row["tags"]]) for tag in tags}
-    plot(rates, tolerance).savefig(out.with_suffix(".png"), dpi=120)
+    out.with_suffix(".svg").write_text(plot(rates, tolerance), "utf-8")
     print(name, *(f"  {tag}: {measured}" for tag, measured in rates.items()), sep="\n")
     print(rates["all"].verdict(tolerance))
-    print(f"Results: {out}. Plot: {out.with_suffix('.png')}")
+    print(f"Results: {out}. Plot: {out.with_suffix('.svg')}")
+
+
+def _setup(model: str) -> str:
+    """What the answers depend on besides the model's name. Results are resumed only while it is the same."""
+    from workshop.models.installed import details
+    from workshop.sources import gnd_copy
+
+    copy = gnd_copy.current()
+    changed = max(file.stat().st_mtime for file in Path(__file__).parents[1].rglob("*.py"))
+    setup = {
+        "workshop last changed": changed,
+        "model last changed": details(model).get("modified_at"),
+        "context": settings.context_tokens(),
+        "offline": settings.offline() or settings.pinned(),
+        "copy last changed": copy.path.stat().st_mtime if copy else None,
+    }
+    return json.dumps(setup)

@@ -1,8 +1,9 @@
 """Measuring instead of trusting: labelled cases, repeated runs, intervals and plots."""
 
 from workshop.evaluation.cases import Case, bundled_cases, read_cases
-from workshop.evaluation.runs import Attempt, loop_subject, measure
-from workshop.evaluation.summary import Rate, plot, rate, show_mistakes, show_plot
+from workshop.evaluation.plotting import plot, show_plot
+from workshop.evaluation.runs import Attempt, loop_subject, measure, read_rows
+from workshop.evaluation.summary import Rate, rate, show_mistakes
 
 __all__ = [
     "Attempt",
@@ -14,6 +15,7 @@ __all__ = [
     "plot",
     "rate",
     "read_cases",
+    "read_rows",
     "show_mistakes",
     "show_plot",
 ]

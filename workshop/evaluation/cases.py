@@ -43,20 +43,30 @@ class Case:
 
     def stated(self, answer: str) -> set[str]:
         """The identifiers in an answer that were not in the question."""
-        return set(IDENTIFIER.findall(as_shown(answer))) - set(IDENTIFIER.findall(self.question))
+        return set(_identifiers(as_shown(answer))) - set(_identifiers(self.question))
 
     def is_right(self, answer: str) -> bool:
         """The right identifier, of the right kind, and no wrong one."""
-        answer, kinds = as_shown(answer), self.allow | self.expect
-        if not set(self.expect) <= self.stated(answer) <= set(kinds):
+        answer = as_shown(answer)
+        kinds = {value.upper(): _kind(kind) for value, kind in (self.allow | self.expect).items()}
+        if not set(map(str.upper, self.expect)) <= self.stated(answer) <= set(kinds):
             return False
-        for before, value in zip(IDENTIFIER.split(answer), IDENTIFIER.findall(answer), strict=False):
+        for before, value in zip(IDENTIFIER.split(answer), _identifiers(answer), strict=False):
             named = kinds_named(before)
             if value in kinds and named and kinds[value] not in named:
                 return False
         if (self.absent or self.confirms) and bool(DENIAL.search(answer)) != self.absent:
             return False
         return all(any(word in answer.lower() for word in either.lower().split("|")) for either in self.words)
+
+
+def _identifiers(text: str) -> list[str]:
+    return [value.upper() for value in IDENTIFIER.findall(text)]
+
+
+def _kind(name: str) -> str:
+    """However a case spells it: "GND" and "GND-ID" give "gnd"."""
+    return next(iter(kinds_named(name)), name.strip().lower())
 
 
 def as_shown(answer: str) -> str:

@@ -14,7 +14,6 @@ from workshop.display import show_notice
 from workshop.display.progress import track
 from workshop.errors import ModelError, WorkshopError
 from workshop.evaluation.cases import Case
-from workshop.evaluation.fingerprints import fingerprint
 from workshop.models import Model
 from workshop.tools import run_tool_loop
 from workshop.transcript import Message, calls, note
@@ -41,13 +40,12 @@ Subject = Callable[..., Attempt | str]
 
 def loop_subject(model: Model, tools: Sequence[Callable[..., Any]], system: str, **options: Any) -> Subject:
     """Our loop with every look-up approved. A write stays a suggestion."""
-    offered, chosen = tuple(tools), tuple(options.items())  # as tuples, they are part of its fingerprint
 
     def attempt(*questions: str) -> Attempt:
         messages = [{"role": "system", "content": system}]
         for question in questions:
             asked = [*messages, {"role": "user", "content": question}]
-            messages = run_tool_loop(asked, offered, model, lambda _, arguments: arguments, **dict(chosen))
+            messages = run_tool_loop(asked, tools, model, lambda _, arguments: arguments, **options)
             stop, content = note(messages[-1])["stop"], messages[-1]["content"]
             if stop == "interrupted":
                 raise KeyboardInterrupt
@@ -60,36 +58,58 @@ def loop_subject(model: Model, tools: Sequence[Callable[..., Any]], system: str,
     return attempt
 
 
-def measure(subject: Subject, cases: Sequence[Case], path: Path, name: str, repeats: int = 1) -> list[Row]:
-    """One row for each case and repeat. A rerun resumes from `path`, unless the subject has changed."""
+def measure(
+    subject: Subject,
+    cases: Sequence[Case],
+    path: Path,
+    name: str,
+    repeats: int = 1,
+    *,
+    resume: bool = False,
+    setup: str = "",
+) -> list[Row]:
+    """One row for each case and repeat, saved in `path`. Earlier results there are moved to another file.
+
+    No program can tell whether a function still answers as it did. With `resume=True` you say that it does,
+    and the runs in `path` are kept, provided that they were made with the same `setup` text.
+    """
     by_question = {case.question: case for case in cases}
     if len(by_question) < len(cases):
         raise WorkshopError("Two cases ask the same question. Use repeats for that.")
-    about = {"version": FORMAT_VERSION, "name": name, "subject": fingerprint(subject)}
-    rows = {(row["question"], row["repeat"]): row for row in _earlier_rows(path, about)}
+    rows = {
+        (row["question"], row["repeat"]): row
+        for row in _earlier_rows(path, name, resume, setup)
+        if (case := by_question.get(row["question"])) and row.get("before", case.before) == case.before
+    }
     wanted = [(question, repeat) for repeat in range(repeats) for question in by_question]
     missing = [key for key in wanted if key not in rows]
     if kept := len(wanted) - len(missing):
         show_notice(f"{kept} of {len(wanted)} runs are taken from {path.name}. Delete it to measure afresh.")
     for question, repeat in track(missing, "Measuring") if missing else []:
-        row = about | {"question": question, "repeat": repeat} | _attempt(subject, by_question[question])
-        rows[question, repeat] = row
-        _append(path, judged(row, by_question[question]))
-    return [judged(rows[key], by_question[key[0]]) for key in wanted]
+        case = by_question[question]
+        row = {
+            "version": FORMAT_VERSION,
+            "name": name,
+            "setup": setup,
+            "question": question,
+            "repeat": repeat,
+        }
+        rows[question, repeat] = row | {"before": case.before} | _attempt(subject, case)
+        _append(path, judged(rows[question, repeat], case))
+    return [judged(rows[question, repeat], by_question[question]) for question, repeat in wanted]
 
 
-def _earlier_rows(path: Path, about: Row) -> list[Row]:
-    """A row that does not say which subject gave it is taken to be this one's."""
+def _earlier_rows(path: Path, name: str, resume: bool, setup: str) -> list[Row]:
     rows = read_rows(path)
-    if others := {row["name"] for row in rows} - {about["name"]}:
-        raise WorkshopError(
-            f"{path} holds the results of {others.pop()}, not of {about['name']}. Name another file."
-        )
-    if all(row.get("subject") in (None, about["subject"]) for row in rows):
+    if others := {row["name"] for row in rows} - {name}:
+        raise WorkshopError(f"{path} holds the results of {others.pop()}, not of {name}. Name another file.")
+    if not rows or (resume and all(row.get("setup", "") == setup for row in rows)):
         return rows
-    aside = next(free for n in count(1) if not (free := path.with_stem(f"{path.stem}-{n}")).exists())
-    path.rename(aside)
-    show_notice(f"What is measured has changed, so this starts afresh. The old results are in {aside.name}.")
+    names = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
+    unused = next(other for other in names if not other.exists())
+    path.rename(unused)
+    reason = "The setup has changed, so this" if resume else "This"
+    show_notice(f"{reason} starts afresh. The earlier results are in {unused.name}.")
     return []
 
 
@@ -113,6 +133,7 @@ def judged(row: Row, case: Case) -> Row:
 
 
 def read_rows(path: Path) -> list[Row]:
+    """The results that are saved in a file."""
     rows = []
     for line in path.read_bytes().splitlines() if path.exists() else []:
         if line.strip() and not (line.startswith(b'{"version"') or b'{"version"'.startswith(line)):
@@ -128,5 +149,6 @@ def _append(path: Path, row: Row) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a+b") as file:
         file.seek(max(0, file.tell() - 1))
-        unfinished = file.read(1) not in (b"", b"\n")
-        file.write(b"\n" * unfinished + json.dumps(row, ensure_ascii=False).encode() + b"\n")
+        if file.read(1) not in (b"", b"\n"):  # the last run was killed in mid-line
+            file.write(b"\n")
+        file.write(json.dumps(row, ensure_ascii=False).encode() + b"\n")
