@@ -2,6 +2,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from tests.documents.writing import paragraph, table
 from workshop.documents import office
 from workshop.errors import WorkshopError
 from workshop.models import ScriptedModel
@@ -49,15 +50,6 @@ def word(files, tmp_path):
     return read
 
 
-def paragraph(text):
-    return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
-
-
-def table(*rows):
-    cells = ["".join(f"<w:tc>{paragraph(text)}</w:tc>" for text in row) for row in rows]
-    return f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
-
-
 @pytest.mark.parametrize("name", ["aid.docx", "aid.odt"])
 def test_both_formats_give_what_the_page_shows(files, name):
     (document,) = read_documents(files / name)
@@ -75,7 +67,7 @@ def test_a_year_with_a_footnote_is_found_and_may_be_cited(files):
 
 
 def test_a_long_table_is_cut_between_rows_that_each_name_their_columns(word):
-    rows = [(number, "Briefe. Dazu Fotos", 1900 + number) for number in range(1, 80)]
+    rows = [(str(number), "Briefe. Dazu Fotos", str(1900 + number)) for number in range(1, 80)]
     document = word(table(("Box", "Inhalt", "Jahr"), *rows))
     assert document.title == "Liste"
     for passage in document.passages()[1:]:

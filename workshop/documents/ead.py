@@ -136,13 +136,11 @@ def _set_off(element: Element, text: str) -> str:
     """Between words, a name or a date is part of the sentence. Anything else is a line of its own."""
     beside = element.parent.content if element.parent else []
     if element.name == "todate":
-        return f"– {text}"
-    if element.name == "emph":
+        return f"–{text}"
+    if element.name in ("emph", "fromdate"):
         return text
-    if element.name == "fromdate" or (
-        element.name in INLINE and any(isinstance(part, str) and part.strip() for part in beside)
-    ):
-        return f"{APART}{text}{APART}"
+    if element.name in INLINE and any(isinstance(part, str) and part.strip() for part in beside):
+        return APART + text + APART
     return f"\n{text}\n"
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from turbohtml import Element, Node
 
-from workshop.documents.tidying import APART, lowered, one_line, raised
+from workshop.documents.tidying import APART, kept_apart, lowered, one_line, raised
 
 # A footnote or a text box lies between these two characters until its paragraph is complete.
 ASIDE = re.compile("\x02([^\x03]*)\x03")
@@ -46,7 +46,7 @@ PLAIN_TYPE = Look()
 def paragraph(text: str, level: int = 0) -> str:
     """`level` makes it a heading. Its footnotes follow it directly, so that they land in the same passage."""
     pieces = ASIDE.split(text) if "\x02" in text else [text]
-    text, asides = "".join(pieces[::2]).replace("~~~~", "").strip(), "".join(pieces[1::2])
+    text, asides = kept_apart("".join(pieces[::2])).replace("~~~~", "").strip(), "".join(pieces[1::2])
     if text and level:
         text = f"{'#' * level} {' '.join(text.split())}"
     return f"\n\n{text}{asides}\n\n"

@@ -10,6 +10,8 @@ from workshop.documents.tidying import tidied
 from workshop.files import decoded
 
 FRONT_MATTER = re.compile(r"\A---\n(?s:.*?)\n---\n+")
+MARKUP = re.compile(r"</\w+>|<!--")
+NO_TAG = re.compile(r"<(?=[A-Z][a-zß-ÿ])")  # Frisch, Max <Schriftsteller>
 
 
 def read(path: Path) -> Contents:
@@ -44,8 +46,7 @@ def _with_tables_and_html(text: str, folder: Path) -> str:
     blocks = [token.map for token in markdown.parse(text) if token.level == 0 and token.map]
     for start, end in reversed(blocks):
         block = "\n".join(lines[start:end])
-        if "|" in block or "<" in block:
-            page = markdown.render(block)
-            if "<table" in page or page != markdown.render(block.replace("<", "&lt;")):
-                lines[start:end] = [page_text(parse(page), folder)]
+        page = markdown.render(NO_TAG.sub("&lt;", block)) if "|" in block or "<" in block else ""
+        if "<table" in page or any(markup in page for markup in MARKUP.findall(block)):
+            lines[start:end] = [page_text(parse(page), folder)]
     return "\n".join(lines)

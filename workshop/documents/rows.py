@@ -45,9 +45,10 @@ def cells_of(row: str) -> list[str]:
 
 
 def labelled(label: str, text: str) -> str:
-    """A cell as it stands in a row."""
-    cell = f"{one_line(label).rstrip(': ')}: {one_line(text)}" if label.strip() else one_line(text)
-    return cell.replace("|", r"\|")
+    """A cell as it stands in a row. Each row of a table inside it is put in brackets."""
+    text = one_line(ROW.sub(lambda row: f"({'; '.join(filter(None, cells_of(row[0])))})", text))
+    label = one_line(label).rstrip(": ").replace(": ", " ")
+    return (f"{label}: {text}" if label else text).replace("|", r"\|")
 
 
 def table_text(rows: Sequence[Sequence[Cell]]) -> str:

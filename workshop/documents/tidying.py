@@ -7,7 +7,7 @@ from functools import cached_property
 
 RAISED_DIGITS, LOWERED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
 # It stands between two separate things, and becomes a space where they would otherwise make one word.
-APART = "\x1f"
+APART = "\x04"
 PLAIN = {"\x98": "", "\x9c": "", "\xa0": " ", "\ufeff": "", "\u200b": "", "\u2010": "-", "\u2011": "-"}
 PLAIN |= {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 
@@ -38,11 +38,15 @@ def lowered(text: str) -> str:
     return text.translate(str.maketrans("0123456789", LOWERED_DIGITS))
 
 
+def kept_apart(text: str) -> str:
+    return TOUCHING.sub(" ", text).replace(APART, "") if APART in text else text
+
+
 def one_line(text: str) -> str:
     """For a cell or a note. Its paragraphs and lines are set off by semicolons."""
-    text = text.strip()
+    text = kept_apart(text).strip()
     if "\n" in text:
-        text = re.sub(r"(?<![.,;:!?|\s-])\s*\n", "; ", tidied(text))
+        text = re.sub(r"(?<![.,;:!?\s-])\s*\n", "; ", tidied(text))
     return " ".join(text.split())
 
 
@@ -59,8 +63,7 @@ def tidied_pages(pages: Sequence[str]) -> list[str]:
 def _plain(text: str) -> str:
     for character, plain in PLAIN.items():
         text = text.replace(character, plain)
-    text = NOT_SORTED.sub(rf"\1{APART}", text)
-    text = TOUCHING.sub(" ", text).replace(APART, "")
+    text = kept_apart(NOT_SORTED.sub(rf"\1{APART}", text))
     lines = unicodedata.normalize("NFC", text).splitlines()
     text = re.sub(r"\n\n\n+", "\n\n", "\n".join(map(str.rstrip, lines)))
     return NOTE_ON_NUMBER.sub(r" \g<0>", text.replace("\n\xad\n", "\xad\n"))

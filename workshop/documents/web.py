@@ -19,7 +19,7 @@ from workshop.documents.markup import (
     with_marker,
 )
 from workshop.documents.rows import MOST_COLUMNS, Cell, table_text
-from workshop.documents.tidying import APART, tidied
+from workshop.documents.tidying import APART, kept_apart, tidied
 from workshop.files import decoded
 
 BROWSER_STYLES = """
@@ -172,7 +172,7 @@ def _cell(element: Element, look: Look, rows_left: int) -> Cell:
     rows = min(abs(number_in(element.attr("rowspan"))) or rows_left, rows_left)  # 0 means all that are left
     row = element.parent if isinstance(element.parent, Element) else element
     in_head = isinstance(row.parent, Element) and row.parent.tag == "thead"
-    cell = Cell(_text(element, look), columns, rows, is_header=in_head or element.tag == "th")
+    cell = Cell(kept_apart(_text(element, look)), columns, rows, is_header=in_head or element.tag == "th")
     cell.emphasis = "bold" if _is_bold(element) else _colour(element) or _colour(row)
     return cell
 

@@ -108,7 +108,7 @@ class WordReader:
                     self.text(version, style, look)
                     for version in outermost(element, "mc:Choice", "mc:Fallback")
                 )
-                return next((text for text in versions if text.strip()), APART)
+                return next((text for text in versions if text.replace(APART, "").strip()), APART)
             case "w:ffData":
                 return _form_field(element)
             case "m:den":

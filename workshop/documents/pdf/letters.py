@@ -27,6 +27,8 @@ TEX_CODES = str.maketrans(
 )
 NO_LETTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]")
 LOST_IN_WORD = re.compile(rf"\ufffd(?:(?<={LETTER}.)|[a-zß-ÿ]|\ufffd\ufffd)")
+LONE_HYPHEN = re.compile(rf"\n-\n(?<={LETTER}\n-\n)(?=[a-zß-ÿ])")  # many fonts call a soft hyphen a hyphen
+FAR = 1e6
 SAMPLE_EVERY = 12
 SPACED_OUT = re.compile(rf"(?<!\S){LETTER}(?: {LETTER}){{4,}}(?![\w'’])")
 
@@ -47,6 +49,7 @@ class Letters:
             self._place_accent(found.start())
         for found in LAST_DIGIT.finditer(self.text):
             self._raise_note_number(found.start())
+        self._drop_cut_off()
         nameless = self._nameless()
         if sum(nameless) > len(nameless) / 2:
             self.mended = [letter.translate(TEX_CODES) for letter in self.mended]
@@ -59,12 +62,25 @@ class Letters:
         """PDFium writes U+FFFE for a hyphen and the line break after it."""
         text = "".join(self.mended[start:end]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = NO_LETTER.sub("\ufffd", text.replace("\r\n", "\n").replace("\ufffe", "-\n"))
+        text = LONE_HYPHEN.sub("-\n", text)
         return (SPACED_OUT.sub(_closed_up, text) if re.search(r" \w \w \w ", text) else text).strip()
 
     def is_bold(self, place: int) -> bool:
         font = create_string_buffer(LONGEST_LINE)
         raw.FPDFText_GetFontInfo(self.page.raw, place, font, len(font), None)
         return bool(re.search(rb"(?i)bold|black|cmbx|sfbx", font.value))
+
+    def _drop_cut_off(self) -> None:
+        """Text that lies beyond the edge of the page."""
+        left, bottom, right, top = self.page.page.get_bbox()
+        shown = raw.FPDFText_GetBoundedText(self.page.raw, left, top, right, bottom, None, 0)
+        if shown != raw.FPDFText_GetBoundedText(self.page.raw, -FAR, FAR, FAR, -FAR, None, 0):
+            for place, letter in enumerate(self.text):
+                box = self.box(place)
+                if not letter.isspace() and (
+                    box.right < left or box.left > right or box.top < bottom or box.bottom > top
+                ):
+                    self.mended[place] = ""
 
     def _nameless(self) -> list[bool]:
         """For a sample of the characters, whether the font fails to say which letter it is."""

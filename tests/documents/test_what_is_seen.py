@@ -1,0 +1,180 @@
+"""What a reader sees is read, and nothing else. Separate things stay apart."""
+
+import pytest
+
+from tests.documents.pdfs import lines, write_pdf
+from tests.documents.writing import paragraph, run, table, write_open_document, write_word
+from workshop.rag import read_documents
+
+WORD_STYLES = """
+<w:style w:styleId="Intern"><w:rPr><w:vanish/></w:rPr></w:style>
+<w:style w:styleId="Geheim"><w:basedOn w:val="Intern"/></w:style>
+<w:style w:styleId="Kreis"><w:basedOn w:val="Kreis"/></w:style>
+<w:style w:styleId="Hoch"><w:rPr><w:vertAlign w:val="superscript"/></w:rPr></w:style>
+"""
+NUMBERING = """<w:abstractNum w:abstractNumId="0">
+<w:lvl><w:start w:val="4"/><w:numFmt w:val="upperRoman"/><w:lvlText w:val="%1."/></w:lvl>
+<w:lvl><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="%1.%2"/></w:lvl></w:abstractNum>
+<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num><w:num w:numId="2"><w:abstractNumId w:val="0"/>
+<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride></w:num>"""
+BOX = f"<w:txbxContent>{paragraph('Kasten')}</w:txbxContent>"
+GEHEIM, HOCH = '<w:pStyle w:val="Geheim"/>', '<w:rStyle w:val="Hoch"/>'
+
+
+def note(number):
+    return f'<w:r><w:rPr>{HOCH}</w:rPr><w:footnoteReference w:id="{number}"/></w:r>'
+
+
+def item(text, number=1, depth=0):
+    return paragraph(text, f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{number}"/></w:numPr>')
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        (paragraph("weg", GEHEIM) + paragraph("da", '<w:pStyle w:val="Kreis"/>'), "da"),
+        (paragraph(run("weg") + run("da", '<w:vanish w:val="0"/>'), GEHEIM), "da"),
+        (paragraph(run("da") + run("weg", '<w:rStyle w:val="Geheim"/>')), "da"),
+        (paragraph(run("da", "<w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange>")), "da"),
+        (paragraph(f"<w:moveFrom>{run('weg')}</w:moveFrom><w:ins>{run('da')}</w:ins>"), "da"),
+        (table(["a", "b"], ["c", "d"]).replace("<w:tr>", "<w:tr><w:trPr><w:del/></w:trPr>", 1), "| c | d |"),
+        (paragraph(run("1951") + run("3", HOCH)), "1951 ³"),
+        (paragraph(run("1951") + run("3", '<w:position w:val="6"/>')), "1951 ³"),
+        (paragraph(run("Keller") + run("a", HOCH) + run(" M") + run("me", HOCH)), "Keller a Mme"),
+        (
+            paragraph(run("1914") + "<w:r><w:sym/></w:r>" + run("18") + "<w:r><w:drawing/></w:r>" + run("7")),
+            "1914 18 7",
+        ),
+        (paragraph("<m:f><m:num><m:t>1</m:t></m:num><m:den><m:t>2</m:t></m:den></m:f>"), "1/2"),
+        (paragraph(run("Ort") + note(1) + note(2) + run("Zeit")), "Ort¹ ² Zeit\n¹ Im Jahr 1920.\n² Ebenda."),
+        (table([paragraph(run("a") + note(1)), "b"]), "| a¹; ¹ Im Jahr 1920. | b |"),
+        (
+            paragraph(
+                f"{run('Text')}<mc:AlternateContent><mc:Choice>{BOX}</mc:Choice>"
+                f"<mc:Fallback>{BOX}</mc:Fallback></mc:AlternateContent>"
+            ),
+            "Text\n\nKasten",
+        ),
+        (paragraph('<w:r><w:drawing><dgm:relIds r:dm="diagram"/></w:drawing></w:r>'), "Leitung"),
+        (table([table(["a", "b"]), "c"]), "| a | b |\n\nc"),
+        (
+            table(["a", "b"]).replace("<w:tc>", "<w:sdt><w:tc>").replace("</w:tc>", "</w:tc></w:sdt>"),
+            "| a | b |",
+        ),
+        (paragraph("<w:ffData><w:checkBox><w:checked/></w:checkBox></w:ffData>" + run(" frei")), "☒ frei"),
+        (item("a") + item("b", depth=1) + item("c") + item("d", 2), "IV. a\n\nIV.1 b\n\nV. c\n\nI. d"),
+        (paragraph("da") + '<w:sectPr><w:headerReference w:type="first" r:id="hdr"/></w:sectPr>', "da"),
+        (paragraph("da") + '<w:sectPr><w:headerReference r:id="hdr"/></w:sectPr>' * 2, "da\n\nKopf"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_word(tmp_path, body, shown):
+    notes = "".join(
+        f'<w:footnote w:id="{number}">{paragraph(text)}</w:footnote>'
+        for number, text in enumerate(["Im Jahr 1920.", "Ebenda."], 1)
+    )
+    parts = {"styles": WORD_STYLES, "numbering": NUMBERING, "footnotes": notes, "hdr": paragraph("Kopf")}
+    path = write_word(tmp_path / "a.docx", body, diagram="<a:p><a:t>Leitung</a:t></a:p>", **parts)
+    assert read_documents(path)[0].text == shown
+
+
+def test_a_chart_is_reported(tmp_path):
+    path = write_word(tmp_path / "a.docx", paragraph("Zahlen") + paragraph("<c:chart/>"))
+    assert read_documents(path).read_in_part == {"a.docx": "charts or embedded files"}
+
+
+OPEN_DOCUMENT_STYLES = """
+<style:style style:name="Intern" style:family="paragraph">
+  <style:text-properties text:display="none"/></style:style>
+<style:style style:name="P" style:family="paragraph" style:parent-style-name="Intern"/>
+<style:style style:name="T" style:family="text">
+  <style:text-properties style:text-position="33% 58%"/></style:style>
+<text:list-style style:name="L">
+  <text:list-level-style-number style:num-format="a" style:num-suffix=")"/></text:list-style>
+"""
+LIST = '<text:list text:style-name="L" {}><text:list-item><text:p>x</text:p></text:list-item></text:list>'
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        ('<text:p text:style-name="P">weg</text:p><text:p>da</text:p>', "da"),
+        ('<text:section text:display="none"><text:p>weg</text:p></text:section><text:p>da</text:p>', "da"),
+        ('<text:p>weg<text:hidden-paragraph text:is-hidden="true"/></text:p><text:p>da</text:p>', "da"),
+        ('<text:p>1951<text:span text:style-name="T"><text:a>3</text:a></text:span></text:p>', "1951 ³"),
+        (
+            "<text:p>a<draw:rect><svg:desc>weg</svg:desc><text:p>Form</text:p></draw:rect>b</text:p>",
+            "a b\n\nForm",
+        ),
+        (
+            LIST.format("") + LIST.format('text:continue-numbering="true"') + LIST.format(""),
+            "a) x\n\nb) x\n\na) x",
+        ),
+    ],
+)
+def test_open_document(tmp_path, body, shown):
+    assert (
+        read_documents(write_open_document(tmp_path / "a.odt", body, OPEN_DOCUMENT_STYLES))[0].text == shown
+    )
+
+
+@pytest.mark.parametrize(
+    ("page", "shown"),
+    [
+        ('da<div style="DISPLAY : None"><p>weg</div>', "da"),
+        ("<style><!-- .x b {display:none} --></style><p class=x>da<b>weg</b>", "da"),
+        (
+            "<style>@media screen{.x{display:none}} @media print{p{display:none}}</style><p>da<p class=x>weg",
+            "da",
+        ),
+        ("<style media=print>p{display:none}</style><p>da", "da"),
+        ("<style>p{display:none} #a{display:block}</style><p id=a>da<p>weg", "da"),
+        ('<link rel=stylesheet href="a_files/a.css?v=1"><p>da<p class=saved>weg', "da"),
+        ('<p style="visibility:hidden">weg<b style="visibility:visible">da</b>', "da"),
+        ('da<i style="font-size:0">weg</i><i style="opacity:0">weg</i><del>weg</del>', "da"),
+        ('<style>.n{vertical-align:super}</style>1951<span class="n">3</span>', "1951 ³"),
+        ('<div style="display:flex"><span>12</span><span>1920</span></div>', "12 1920"),
+        ('<span style="margin-right:.5em">12</span>1920<img src=x>7', "12 1920 7"),
+        ("<dl><dt>Ort<dd>Bern</dl><ol start=3><li>a<li><p>b</ol>", "Ort\n\nBern\n\n3. a\n\n4. b"),
+        ("<font>x " * 3000, " ".join(["x"] * 3000)),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_web_page(tmp_path, page, shown):
+    (tmp_path / "a_files").mkdir()
+    (tmp_path / "a_files" / "a.css").write_text(".saved {display: none}")
+    (path := tmp_path / "a.html").write_text(page, "utf-8")
+    assert read_documents(path)[0].text == shown
+
+
+def test_markdown_is_left_as_written_but_for_its_html(tmp_path):
+    kept = "# Titel\n\n*So* ist `<b></b>`, a < b und Frisch <Autor>."
+    (path := tmp_path / "a.md").write_text(f"{kept}\n\n<!-- weg -->\n\nSeit 1951<sup>3</sup>.", "utf-8")
+    assert read_documents(path)[0].text == f"{kept}\n\nSeit 1951 ³."
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("¬Der¬ grüne Heinrich", "Der grüne Heinrich"),
+        ("¬Der ¬grüne Heinrich", "Der grüne Heinrich"),
+        ("Der ¬grüne Heinrich", "Der ¬grüne Heinrich"),
+        ("Goethe, Johann ¬von¬\nund ¬L'¬amour", "Goethe, Johann von\nund L'amour"),
+        ("\x98Die\x9c Ur¬ kunden der Ver¬\nwaltung", "Die Urkunden der Verwaltung"),
+    ],
+)
+def test_the_marks_of_words_that_do_not_sort_join_nothing(tmp_path, written, meant):
+    (path := tmp_path / "a.txt").write_text(written, "utf-8")
+    assert read_documents(path)[0].text == meant
+
+
+@pytest.mark.parametrize(
+    ("page", "shown"),
+    [
+        (lines("Die Ur\n\xad\nkunden"), "Die Urkunden"),
+        (lines("da") + "1 0 0 1 0 -50 cm " + lines("weg", mode=3), "da"),
+        (lines("da") + "1 0 0 1 900 0 cm " + lines("weg"), "da"),
+    ],
+)
+def test_pdf(tmp_path, page, shown):
+    assert read_documents(write_pdf(tmp_path / "a.pdf", page))[0].text == shown
