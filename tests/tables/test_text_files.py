@@ -175,8 +175,8 @@ def test_line_breaks_inside_cells_do_not_count_as_rows(saved):
 
 def test_her_cells_stay_and_ours_are_no_formulas(saved, tmp_path):
     table = read_table(saved("A title\nname;GND\n007;=1+1\n\nx;y;stray\n"), "name")
-    content = with_columns(table, [Column("gnd", ["=A1", "", "-"])], tmp_path / "out.csv")
-    assert content == b"A title\r\nname;GND;;gnd_2\r\n007;=1+1;;'=A1\r\n;;;\r\nx;y;stray;'-\r\n"
+    content = with_columns(table, [Column("gnd", ["=A1", "", "-a"])], tmp_path / "out.csv")
+    assert content == b"A title\r\nname;GND;;gnd_2\r\n007;=1+1;;'=A1\r\n;;;\r\nx;y;stray;'-a\r\n"
 
 
 def test_a_long_gap_is_not_among_the_rows_but_stays_in_the_output(saved, tmp_path):

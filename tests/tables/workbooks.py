@@ -53,7 +53,8 @@ def raw_ods(path, rows):
 
 
 def ods_row(text, rows=1, columns=1):
-    one = f'<table:table-cell table:number-columns-repeated="{columns}"><text:p>{text}</text:p></table:table-cell>'
+    paragraph = f"<text:p>{text}</text:p>"
+    one = f'<table:table-cell table:number-columns-repeated="{columns}">{paragraph}</table:table-cell>'
     return f'<table:table-row table:number-rows-repeated="{rows}">{one}</table:table-row>'
 
 

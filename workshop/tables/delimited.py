@@ -79,7 +79,7 @@ class _TextSheet(Sheet):
                 is_odd = reader.line_num > lines_read + 1 or (len(row) < self.width and separator in row)
                 if is_odd and self._joins_by_accident(row):
                     return rows, "joins several cells or rows into one"
-                rows.append(row)
+                rows.append(row if any(row) else [])
                 lines_read = reader.line_num
         except csv.Error:
             return rows, "is not closed where the cell ends"

@@ -68,15 +68,21 @@ def _is_title(top: list[Row], first: _Word, second: _Word) -> bool:
 
 
 def _table_above(top: list[Row], header: int) -> int | None:
-    """The index of a row that is as full as the header and has no empty row between itself and it."""
+    """The index of a row that could head the header: as full, and with no empty row between them."""
+    needed = set(filled(top[header])[1:])
     rival = None
-    for index, row in enumerate(top[:header]):
-        places = filled(row)
-        if not places:
-            rival = None
-        elif rival is None and len(places) > 1 and not row[places[0]].strip().endswith(":"):
-            rival = index if set(places) >= set(filled(top[header])[1:]) else None
+    for index in range(header - 1, -1, -1):
+        if not (places := filled(top[index])):
+            break
+        is_label = cell_at(top[index], places[0]).endswith(":")
+        is_dated_title = _has_year(top[index]) and not _has_year(top[header])
+        if needed and len(places) > 1 and needed <= set(places) and not (is_label or is_dated_title):
+            rival = index
     return rival
+
+
+def _has_year(row: Row) -> bool:
+    return bool(re.search(r"\d{4}", " ".join(row)))
 
 
 def _two_headers(path: Path, top: list[Row], *indexes: int) -> NoSuchColumn:
@@ -102,5 +108,5 @@ def _is_label(top: list[Row], index: int, place: int) -> bool:
     """A value has no letters, or a year, or comes again below, if only with other digits (`A 1`, `A 2`)."""
     text = cell_at(top[index], place)
     below = {re.sub(r"\d+", "0", cell_at(row, place)) for row in top[index + 1 :] if row != top[index]}
-    is_words = bool(re.search(r"[^\d\s.,:/-]", text)) and not re.search(r"\d{4}", text)
+    is_words = bool(re.search(r"[^\d\s.,:/-]", text)) and not _has_year([text])
     return is_words and re.sub(r"\d+", "0", text) not in below

@@ -4,10 +4,14 @@ import re
 from datetime import datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+from itertools import takewhile
 
-from workshop.tables.sheet import shown
+from workshop.tables.sheet import shown, stored
 
 TOKEN = re.compile(r'(?i)"[^"]*"|[\\_*].|\[[^]]*]|general|am/pm|y+|m+|d+|h+|s+|.')
+NOT_APPLIED = re.compile(r"\[[<>=]|[0#][eE][+-]|[?#]/")
+"""Under a condition, an exponent or a fraction, the number is given as it is."""
+ONLY_ROUNDS = re.compile(r"[#,]*0?(\.[0#]*)?")
 DIGITS = ("0", "#", "?")
 BUILT_IN = {1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 20: "h:mm", 21: "h:mm:ss"}
 BUILT_IN |= {14: "yyyy-mm-dd", 15: "yyyy-mm-dd", 16: "yyyy-mm-dd", 17: "yyyy-mm", 22: "yyyy-mm-dd hh:mm"}
@@ -22,21 +26,22 @@ def typed(value: float | datetime | time | timedelta) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
+def truth(value: bool) -> str:
+    return shown(str(value).upper(), str(value))
+
+
+@lru_cache(10_000)
 def formatted(number: float, code: str, from_1904: bool, exact: bool) -> str:
     """With `exact`, a date is written `1819-07-19`, and a format that only rounds or groups is ignored."""
-    sections = _sections(code)
-    if any(re.match(r"(?i)[ymdhs]|\[[hms]+]", token) for token in sections[0]):
-        return _date(number, sections[0], from_1904, exact)
-    general = typed(number) if number % 1 == 0 else f"{number:.15g}"
-    if exact and re.fullmatch(r"[#,]*0?(\.[0#]*)?", code):
-        return shown(general, typed(number))
-    section = 1 if number < 0 else 2 if number == 0 else 0
-    has_own_section = section < len(sections) and "@" not in sections[section]
-    text = _number(abs(number), sections[section if has_own_section else 0], general.lstrip("-"))
-    text = f"-{text}" if number < 0 and not has_own_section else text
-    if re.search(r"\[[<>=]|[0#][eE][+-]|[?#]/", code) or not text:  # conditions, exponents and fractions
-        text = general
-    is_padded = exact and re.fullmatch("0+", code) and number % 1 == 0
+    if units := _units(code):
+        try:
+            return _date(number, code, units, from_1904, exact)
+        except OverflowError:  # beyond the year 9999
+            return typed(number)
+    text = typed(number) if number % 1 == 0 else f"{number:.15g}"
+    if not (NOT_APPLIED.search(code) or (exact and ONLY_ROUNDS.fullmatch(code))):
+        text = _signed(number, _sections(code), text.lstrip("-")) or text
+    is_padded = exact and number % 1 == 0 and set(code) == {"0"}
     return shown(text, typed(number).zfill(len(code)) if is_padded else typed(number))
 
 
@@ -44,7 +49,9 @@ def formatted_text(text: str, code: str) -> str:
     """A format can put words around a text: `"Ms. "@`."""
     for section in _sections(code):
         if "@" in section and any(_literal(token).strip() for token in section if token != "@"):
-            return shown("".join(text if token == "@" else _literal(token) for token in section), text)
+            return shown(
+                "".join(text if token == "@" else _literal(token) for token in section), stored(text)
+            )
     return text
 
 
@@ -69,58 +76,65 @@ def _literal(token: str) -> str:
     return token[1:] if token[0] == "\\" else token.strip('"')
 
 
+def _signed(number: float, sections: list[list[str]], general: str) -> str:
+    section = 1 if number < 0 else 2 if number == 0 else 0
+    if section < len(sections) and "@" not in sections[section]:
+        return _number(abs(number), sections[section], general)
+    return ("-" if number < 0 else "") + _number(abs(number), sections[0], general)
+
+
 def _number(number: float, tokens: list[str], general: str) -> str:
-    places = [place for place, token in enumerate(tokens) if token in DIGITS]
+    """Each token gets its text. The digits go outward from the point, and the first token gets the rest."""
     parts = [general if token.lower() in ("general", "@") else _literal(token) for token in tokens]
-    if not places:
-        return "".join(parts).strip()
-    point = tokens.index(".") if "." in tokens else len(tokens)
-    before, after = [place for place in places if place < point], [place for place in places if place > point]
-    value = Decimal(f"{number:.15g}") * 100 ** tokens.count("%") / 1000 ** _commas_after(tokens, places[-1])
-    value = value.quantize(Decimal(10) ** -len(after), ROUND_HALF_UP, Context(prec=999))
-    whole, _, fraction = f"{value:f}".partition(".")
-    whole = whole.lstrip("0").zfill(tokens[:point].count("0"))
-    fraction = fraction.rstrip("0").ljust(tokens[point:].count("0"), "0")
-    if "," in tokens[places[0] : min(point, places[-1])]:
-        whole = re.sub(r"(?<=\d)(?=(\d{3})+$)", ",", whole)
-    parts = ["" if token in (*DIGITS, ",") else part for token, part in zip(tokens, parts, strict=True)]
-    for place, digit in zip(after, fraction, strict=False):
-        parts[place] = digit
-    for place in reversed(before[1:]):
-        whole, parts[place] = whole[:-1], whole[-1:]
-    if not fraction and "." in tokens:
-        parts[point] = ""
-    first = before[0] if before else point
-    parts[first] = whole + parts[first]
+    if places := [place for place, token in enumerate(tokens) if token in DIGITS]:
+        point = tokens.index(".") if "." in tokens else len(tokens)
+        whole, fraction = _digits(number, tokens, places, point)
+        parts = [
+            "" if token in (*DIGITS, ",", ".") else part for token, part in zip(tokens, parts, strict=True)
+        ]
+        first, *others = [place for place in places if place < point] or [point]
+        for place in reversed(others):
+            whole, parts[place] = whole[:-1], whole[-1:]
+        parts[first] = whole
+        if fraction:
+            parts[point] += f".{fraction}"
     return "".join(parts).strip()
 
 
-def _commas_after(tokens: list[str], place: int) -> int:
-    """Each comma after the last digit stands for a thousand."""
-    rest = "".join(tokens[place + 1 :])
-    return len(rest) - len(rest.lstrip(","))
+def _digits(number: float, tokens: list[str], places: list[int], point: int) -> tuple[str, str]:
+    """Before and after the point. A comma between digits groups them, and one after them means thousands."""
+    thousands = len(list(takewhile(lambda token: token == ",", tokens[places[-1] + 1 :])))
+    value = Decimal(f"{number:.15g}") * 100 ** tokens.count("%") / 1000**thousands
+    step = Decimal(10) ** -sum(place > point for place in places)
+    whole, _, fraction = f"{value.quantize(step, ROUND_HALF_UP, Context(prec=999)):f}".partition(".")
+    whole = whole.lstrip("0").zfill(tokens[:point].count("0"))
+    if "," in tokens[places[0] : min(point, places[-1])]:
+        whole = re.sub(r"(?<=\d)(?=(\d{3})+$)", ",", whole)
+    return whole, fraction.rstrip("0").ljust(tokens[point:].count("0"), "0")
 
 
-def _date(days: float, tokens: list[str], from_1904: bool, exact: bool) -> str:
+@lru_cache(1000)
+def _units(code: str) -> str:
+    """The parts of a date or time that a format shows, such as `dd mm yyyy`. Empty for a number."""
+    tokens = [token.lower() for token in _sections(code)[0]]
+    return " ".join(token for token in tokens if re.match(r"[ymdhs]|\[[hms]+]|am/pm", token))
+
+
+def _date(days: float, code: str, units: str, from_1904: bool, exact: bool) -> str:
     """As shown, unless that hides the century or depends on the computer's language."""
-    start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if 0 < days < 60 else 30)
-    try:
-        span = timedelta(milliseconds=round(days * 86_400_000))
-        moment = start + span
-    except OverflowError:
-        return typed(days)
-    codes = [token.lower() for token in tokens]
-    if any(re.match(r"\[[hms]+]", code) for code in codes):
+    span = timedelta(milliseconds=round(days * 86_400_000))
+    if "[" in units:  # a duration
         minutes, seconds = divmod(round(span.total_seconds()), 60)
         return shown(f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", typed(span))
+    moment = span + (datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if 0 < days < 60 else 30))
     value = typed(moment.time() if 0 <= days < 1 else moment)
-    letters = {code[0] for code in codes if code != "am/pm"}
-    has_words = re.search("mmm|ddd|am/pm", "".join(codes))
-    if not has_words and ("y" not in letters or ("yyyy" in codes and not exact)):
+    is_clear = "y" not in units or ("yyyy" in units and not exact)
+    if is_clear and not re.search("mmm|ddd|am/pm", units):
+        tokens = _sections(code)[0]
         return shown("".join(_date_part(moment, tokens, place) for place in range(len(tokens))), value)
-    if letters & {"h", "s"}:
+    if "h" in units:
         return value
-    length = 10 if "d" in letters or "y" not in letters else 7 if "m" in letters else 4
+    length = 10 if "d" in units or "y" not in units else 7 if "m" in units else 4
     return shown(moment.date().isoformat()[:length], value)
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from workshop.errors import WorkshopError
 from workshop.files import decoded
-from workshop.tables import ods, xls, xlsx
+from workshop.tables import ods, xls
 from workshop.tables.delimited import text_sheet
 from workshop.tables.header import Expected, evident_header, expected_places, find_header
 from workshop.tables.packed import damaged, open_packed, reporting_damage
 from workshop.tables.sheet import LONGEST_GAP, MOST_COLUMNS, Sheet, repeat_merged
 from workshop.tables.table import Row, SeveralSheets, Table, no_such_column, plain
+from workshop.tables.xlsx import reading as xlsx
 
 MOST_MEGABYTES = 200
 NO_TABLES = {

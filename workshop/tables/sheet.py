@@ -83,13 +83,11 @@ class Sheet:
     def read(self) -> dict[int, Row]:
         """All of `numbered_rows`, or a refusal."""
         rows: dict[int, Row] = {}
-        cells = previous = 0
+        cells = 0
         for line, row in self.numbered_rows():
             cells += len(row)
             self.check_size(line, len(row), cells)
-            if line <= previous:
-                raise WorkshopError(f"{self.path.name} is damaged: row {line} comes after row {previous}.")
-            rows[line], previous = row, line
+            rows[line] = row
         return rows
 
     def check_size(self, line: int, width: int = 0, cells: int = 0) -> None:

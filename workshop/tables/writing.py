@@ -14,13 +14,13 @@ from workshop.files import write_file
 from workshop.tables.delimited import is_utf8
 from workshop.tables.packed import reporting_damage
 from workshop.tables.table import Column, Row, Table, plain
-from workshop.tables.xlsx_cells import new_workbook
-from workshop.tables.xlsx_copy import workbook_with
+from workshop.tables.xlsx.adding import workbook_with
+from workshop.tables.xlsx.new import new_workbook
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
-FORMULA = re.compile(r"\s*[=+\-@]| *[\t\r]")
-NEGATIVE_NUMBER = re.compile(r"-[\d.,'’]* ?%?")
+FORMULA = re.compile(r"(?!-[\d.,'’]* ?%?\Z)(?:\s*[=+\-@]| *[\t\r])")
+"""How a formula can begin. A negative number or a lone dash is none."""
 
 
 def output_path(source: Path, out: str | Path | None, ending: str) -> Path:
@@ -74,14 +74,9 @@ def write_table(out: Path, header: Sequence[str], rows: Iterable[Sequence[str]])
 def left_behind(table: Table, out: Path) -> str:
     """A sentence on what the input has and `out` will not have, or ""."""
     suffix = out.suffix.lower()
-    if table.is_xlsx and suffix in WORKBOOK_SUFFIXES:
-        loses_macros = table.path.suffix.lower() == ".xlsm" and suffix == ".xlsx"
-        return (
-            f"{out.name} leaves the macros behind. An output that ends in .xlsm keeps them."
-            if loses_macros
-            else ""
-        )
-    if not table.sheet:
+    if table.is_xlsx and (table.path.suffix.lower(), suffix) == (".xlsm", ".xlsx"):
+        return f"{out.name} leaves the macros behind. An output that ends in .xlsm keeps them."
+    if not table.sheet or (table.is_xlsx and suffix in WORKBOOK_SUFFIXES):
         return ""
     others = f", and the other sheets ({', '.join(table.other_sheets)})" if table.other_sheets else ""
     hidden = " Hidden rows and columns become visible." if table.hidden_lines or table.hidden_places else ""
@@ -109,10 +104,11 @@ def _rows_with(table: Table, columns: dict[int, Column]) -> Iterator[tuple[int, 
     """Every row with its line, from the title on."""
     yield from enumerate(table.above, 1)
     width = max([table.width, *(place + 1 for place in columns)])
-    for number, (line, row) in enumerate(table.numbered_rows()):
+    texts = [chain([column.header], column.cells) for column in columns.values()]
+    for (line, row), *ours in zip(table.numbered_rows(), *texts, strict=True):
         row = row + [""] * (width - len(row))
-        for place, column in columns.items():
-            row[place] = column.cells[number - 1] if number else column.header
+        for place, text in zip(columns, ours, strict=True):
+            row[place] = text
         yield line, row
 
 
@@ -121,24 +117,29 @@ def _text_with(table: Table, columns: dict[int, Column], suffix: str) -> bytes:
     content = io.BytesIO()
     text = io.TextIOWrapper(content, _encoding(table), errors="replace", newline="")
     writer = csv.writer(text, delimiter=_separator(table, suffix))
+    marked = {place: _marked_column(column) for place, column in columns.items()}
     previous = 0
-    for line, row in _rows_with(table, columns):
+    for line, row in _rows_with(table, marked):
         if not table.separator:
-            row = [cell if NEGATIVE_NUMBER.fullmatch(cell) else _as_text(cell) for cell in row]
-        elif line >= table.header_line:
-            for place in columns:
-                row[place] = _as_text(row[place])
+            row = _marked(row)
         elif line == 1 and row and re.fullmatch("sep=.?", row[0]):  # Excel's line, which names the separator
             row = ["sep=", ""]
-        text.write("\r\n" * (line - previous - 1))
+        if line > previous + 1:
+            text.write("\r\n" * (line - previous - 1))
         writer.writerow(row)
         previous = line
     text.flush()
     return content.getvalue()
 
 
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if FORMULA.match(cell) else cell
+def _marked_column(column: Column) -> Column:
+    header, *cells = _marked([column.header, *column.cells])
+    return Column(header, cells)
+
+
+def _marked(cells: Row) -> Row:
+    """An apostrophe marks a cell as text."""
+    return [cell if cell[:1].isalnum() or not FORMULA.match(cell) else f"'{cell}" for cell in cells]
 
 
 def _separator(table: Table, suffix: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from workshop.tables.number_formats import BUILT_IN, formatted, formatted_text
+from workshop.tables.number_formats import BUILT_IN, formatted, formatted_text, truth
 from workshop.tables.packed import damaged
 from workshop.tables.sheet import Area, Sheet, shown
 from workshop.tables.table import Row
@@ -50,5 +50,5 @@ class _XlsSheet(Sheet):
         if cell.ctype in (NUMBER, DATE):
             return formatted(cell.value, self.codes[cell.xf_index], self.sheet.book.datemode, exact=False)
         if cell.ctype == BOOLEAN:
-            return shown(str(bool(cell.value)).upper(), str(bool(cell.value)))
+            return truth(bool(cell.value))
         return shown(self.errors[cell.value], "") if cell.ctype == ERROR else ""

@@ -9,11 +9,12 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from workshop.errors import WorkshopError
 from workshop.tables.table import Row
-from workshop.tables.xlsx import LAST_LINE, letters_of
+from workshop.tables.xlsx.workbook import LAST_LINE, letters_of
 
 LONGEST_CELL = 32_767
 ROWS_FOR_WIDTH = 200
-SPECIAL = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
+SPECIAL = re.compile(r"[&<>_\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff](?:(?<!_)|(?=x[0-9a-fA-F]{4}_))")
+"""What XML cannot hold as it is, and the `_` of a text that looks like an escape already."""
 SCHEMAS = "http://schemas.openxmlformats.org"
 MAIN = f"{SCHEMAS}/spreadsheetml/2006/main"
 LINKS = f"{SCHEMAS}/officeDocument/2006/relationships"
@@ -41,8 +42,9 @@ def text_cell(place: int, line: int, text: str, style: int | str) -> str:
         return f'<c r="{letters_of(place)}{line}" s="{style}"/>'
     if len(text) > LONGEST_CELL:
         raise WorkshopError(f"Row {line} has a cell that is too long for XLSX. Write to a CSV file.")
-    content = f'<is><t xml:space="preserve">{SPECIAL.sub(_escaped, text)}</t></is>'
-    return f'<c r="{letters_of(place)}{line}" s="{style}" t="inlineStr">{content}</c>'
+    tag = "<t>" if text == text.strip() and "\n" not in text else '<t xml:space="preserve">'
+    text = SPECIAL.sub(_escaped, text)
+    return f'<c r="{letters_of(place)}{line}" s="{style}" t="inlineStr"><is>{tag}{text}</t></is></c>'
 
 
 def _escaped(found: re.Match[str]) -> str:

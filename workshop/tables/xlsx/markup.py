@@ -4,9 +4,13 @@ import re
 from collections.abc import Callable
 from html import escape, unescape
 
-from workshop.tables.xlsx import prefix_of
-
 ATTRIBUTES = r"""(?:\s+[^\s=>/]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
+
+
+def prefix_of(xml: str) -> str:
+    """Some programs write `<x:row>` for `<row>`."""
+    root = re.search(r"<([\w.-]+:)?[\w.-]+[\s/>]", xml)
+    return root[1] or "" if root else ""
 
 
 def attribute(tag: str, name: str) -> str:
@@ -41,10 +45,17 @@ class Markup:
     def prefixed(self, elements: str) -> str:
         return re.sub("</?", rf"\g<0>{self.prefix}", elements) if self.prefix else elements
 
-    def all(self, name: str, inside: str) -> list[str]:
-        """The elements called `name` in the first one that is called `inside`."""
-        outer = self.pattern(inside).search(self.xml)
-        return [found[0] for found in self.pattern(name).finditer(outer[2] or "")] if outer else []
+    def all(self, name: str, inside: str = "") -> list[str]:
+        """The elements called `name`: all, or those in the first element that is called `inside`."""
+        xml = "".join(self.all(inside)[:1]) if inside else self.xml
+        return [found[0] for found in self.pattern(name).finditer(xml)]
+
+    def take_out(self, name: str) -> str:
+        """Empty the one element of this name, and give its content."""
+        before, _, rest = self.xml.partition(f"<{self.prefix}{name}")
+        content, closing, after = rest.partition(">")[2].rpartition(f"</{self.prefix}{name}")
+        self.xml = f"{before}<{self.prefix}{name}>{closing}{after}"
+        return content
 
     def change(self, name: str, new: Callable[[str], str]) -> None:
         self.xml = self.pattern(name).sub(lambda found: new(found[0]), self.xml)

@@ -1,19 +1,16 @@
-"""Reading XLSX files: where the parts are, and what the cells show."""
+"""What the sheets of a workbook share: its parts, texts and number formats, and references like `A1:C9`."""
 
 import posixpath
 import re
 from collections.abc import Iterator
-from datetime import datetime
 from functools import cache
-from pathlib import Path
-from string import ascii_uppercase, digits
+from string import ascii_uppercase
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
-from workshop.tables.number_formats import BUILT_IN, formatted, formatted_text, typed
-from workshop.tables.sheet import MOST_COLUMNS, MOST_ROWS, Area, Sheet, put, shown, stored
-from workshop.tables.table import Row
+from workshop.tables.number_formats import BUILT_IN
+from workshop.tables.sheet import Area, shown
 
 LAST_LINE, LAST_PLACE = 2**20, 2**14 - 1
 ESCAPE = re.compile(r"_x((?![dD][89a-fA-F])[0-9a-fA-F]{4})_")
@@ -37,6 +34,10 @@ def area_of(reference: str) -> Area:
     (left, top), (right, bottom) = (re.findall(r"(\D*)(\d*)", corners[end])[0] for end in (0, -1))
     last_place = place_of(right) if right else LAST_PLACE
     return Area(int(top or 1), int(bottom or LAST_LINE), place_of(left or "A"), last_place)
+
+
+def reference_of(area: Area) -> str:
+    return f"{letters_of(area.left)}{area.top}:{letters_of(area.right)}{area.bottom}"
 
 
 def links_part(part: str) -> str:
@@ -97,7 +98,7 @@ class Workbook:
             for _, element in iterparse(self.packed.open(part)):
                 if element.tag == entry:
                     text = self.words(element)
-                    yield shown(_unescaped(text), text.replace("x005F_", "")) if "_x" in text else text
+                    yield shown(unescaped(text), text.replace("x005F_", "")) if "_x" in text else text
                     element.clear()
 
     def words(self, element: Element) -> str:
@@ -109,96 +110,6 @@ class Workbook:
         return "".join(piece.text or "" for part in parts for piece in part.iter(tag))
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     """Excel writes a control character as `_x000D_`."""
     return ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
-
-
-def read_sheets(path: Path, packed: ZipFile) -> Iterator[Sheet]:
-    book = Workbook(packed)
-    return (XlsxSheet(path, book, entry, part) for entry, part in book.sheets())
-
-
-class XlsxSheet(Sheet):
-    def __init__(self, path: Path, book: Workbook, entry: Element, part: str) -> None:
-        super().__init__(path, entry.attrib["name"], hidden=entry.get("state", "visible") != "visible")
-        self.book, self.part = book, part
-        self.tags = {name: book.namespace + name for name in ("row", "col", "mergeCell", "v", "f", "is")}
-
-    def read(self) -> dict[int, Row]:
-        self.check_size(_last_line(self.book.packed, self.part))
-        self.merged.clear()  # reading the top of a short sheet has listed them already
-        return super().read()
-
-    def numbered_rows(self) -> Iterator[tuple[int, Row]]:
-        row_tag, column_tag, merge_tag = (self.tags[name] for name in ("row", "col", "mergeCell"))
-        line = 0
-        for _, element in iterparse(self.book.packed.open(self.part)):
-            if element.tag == row_tag:
-                line = int(element.get("r", line + 1))
-                if row := self._row(element, line):
-                    if _is_hidden(element):
-                        self.hidden_lines.add(line)
-                    yield line, row
-                element.clear()
-            elif element.tag == merge_tag:
-                self.merged.append(area_of(element.attrib["ref"]))
-            elif element.tag == column_tag and _is_hidden(element):
-                first, last = int(element.attrib["min"]), int(element.attrib["max"])
-                self.hidden_places.update(range(first - 1, min(last, MOST_COLUMNS)))
-
-    def _row(self, element: Element, line: int) -> Row:
-        row: Row = []
-        place = -1
-        for cell in element:
-            reference = cell.get("r")
-            place = place_of(reference.rstrip(digits)) if reference else place + 1
-            text = self._text(cell) if len(cell) else ""
-            if text and place == len(row):
-                row.append(text)
-            elif text or cell.find(self.tags["f"]) is not None:
-                put(row, place, text)
-                if not text and cell.get("t", "n") == "n":
-                    self.without_result[place] = line
-        return row
-
-    def _text(self, cell: Element) -> str:
-        kind, value = cell.get("t", "n"), cell.findtext(self.tags["v"], "")
-        code = self.book.codes.get(cell.get("s", "0"))
-        if kind == "s" and value:
-            text = self.book.string(int(value))
-        elif kind == "n" and value:
-            if not code and value.isdigit():
-                return value
-            return formatted(float(value), code or "", self.book.from_1904, exact=True)
-        elif kind == "b" and value:
-            return shown("FALSE", "False") if value in ("0", "false") else shown("TRUE", "True")
-        elif kind == "d" and "-" in value:
-            return typed(datetime.fromisoformat(value).replace(tzinfo=None))
-        else:
-            inline = cell.find(self.tags["is"])
-            text = value if inline is None else self.book.words(inline)
-            text = shown(_unescaped(text), text) if "_x" in text else text
-        return shown(str(formatted_text(text, code)), stored(text)) if code and text else text
-
-
-def _is_hidden(element: Element) -> bool:
-    return element.get("hidden") in ("1", "true")
-
-
-def _last_line(packed: ZipFile, part: str) -> int:
-    """Of the last row with a value. Searching the bytes is much quicker than reading a million rows."""
-    if packed.getinfo(part).file_size < 20 * MOST_ROWS:
-        return 0
-    xml = packed.read(part)
-    opening = b"<" + prefix_of(xml[:10_000].decode(errors="ignore")).encode()
-    value = max(xml.rfind(opening + b"v>"), xml.rfind(opening + b"is>"), 0)
-    start = max(xml.rfind(opening + b"row", 0, value), 0)
-    number = re.match(rb"""[^>]*\sr=["'](\d+)""", xml[start:value])
-    return int(number[1]) if number else xml.count(opening + b"row", 0, value)
-
-
-def prefix_of(xml: str) -> str:
-    """Some programs write `<x:row>` for `<row>`."""
-    root = re.search(r"<([\w.-]+:)?[\w.-]+[\s/>]", xml)
-    return root[1] or "" if root else ""

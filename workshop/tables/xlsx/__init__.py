@@ -1,0 +1,1 @@
+"""XLSX files: reading one, adding columns to a copy of one, and writing a new one."""
