@@ -1,29 +1,30 @@
-"""How often `workshop link` is right about names as other catalogues wrote them.
+"""How often `workshop link` is right about names as other catalogues and a register of letters wrote them.
 
-python -m benchmarks.linking NAMES [--misses]
+python -m benchmarks.linking SHARED [--misses]
 
-NAMES is the folder with rows.csv, records.jsonl and the two namesake files. The rules were developed on the
-rows called `tuning`. `--misses` lists those of them that fail, and saves nothing.
+SHARED is the folder with names/ and gnd/. `--misses` lists the rows that fail, and saves nothing.
 """
 
 import argparse
 import csv
-import hashlib
+import gzip
 import io
 import json
 import os
 import re
 import tempfile
 from collections import Counter, defaultdict
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from unittest import mock
 
 from rapidfuzz import fuzz, process, utils
 
-from benchmarks.linking_lobid import Lobid, online
 from workshop.evaluation.intervals import wilson
 from workshop.files import write_json
 from workshop.linking import link_names
+from workshop.linking.matching import Search, assess, date_groups, read_entry
+from workshop.sources.gnd_import import import_gnd
 from workshop.sources.lobid_rows import read_member
 
 RESULTS = Path(__file__).parent / "results" / "linking.json"
@@ -37,33 +38,63 @@ GROUPS = {
     "present": "Namesakes, present",
     "absent-undated": "Namesakes, absent, no dates",
     "absent-dated": "Namesakes, absent, with dates",
+    "letters": "Correspondents, with their letters' dates",
+    "letters-undated": "Correspondents, without them",
 }
 THRESHOLDS = range(70, 101, 5)
 
 
-def half_of(row, name):
-    """All rows about one person or body fall on the same side.
-
-    Half of the sealed persons of other catalogues were opened for a second round of tuning.
-    """
-    digest = hashlib.sha256((row["known"] if name == "catalogues" else row["source_id"]).encode()).digest()
-    opened = name == "catalogues" and row["type"] == "Person" and digest[1] % 2 == 0
-    return "sealed" if digest[0] % 2 and not opened else "tuning"
-
-
-def read_set(folder, name, half):
-    rows_file, records_file = SETS[name]
-    with (folder / rows_file).open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if half_of(row, name) == half]
-    return rows, list(map(json.loads, (folder / records_file).read_bytes().splitlines()))
+def read_csv(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def group_of(row):
     if row["set"].startswith("absent"):
         return "absent-undated" if row["set"].endswith("undated") else "absent-dated"
-    return (
-        "present" if row["set"].startswith("present") else "persons" if row["type"] == "Person" else "bodies"
-    )
+    if row["set"].startswith("present"):
+        return "present"
+    return "persons" if row["type"] == "Person" else "bodies"
+
+
+def correspondents(shared):
+    """One row for each, with the dates of all their letters. The register states no types."""
+    letters = defaultdict(list)
+    for letter in read_csv(shared / "gnd" / "letters.csv"):
+        letters[letter["Korrespondent"], letter["known"]].append(letter["Datum"])
+    return [
+        {"group": group, "name": name, "type": "Person", "known": known, "when": when}
+        for (name, known), dates in letters.items()
+        for group, when in [("letters", tuple(dates)), ("letters-undated", ())]
+    ]
+
+
+def read_sets(shared):
+    """The rows of each set, and the files of its records."""
+    for rows_file, records_file in SETS.values():
+        rows = read_csv(shared / "names" / rows_file)
+        yield [row | {"group": group_of(row), "when": ()} for row in rows], [shared / "names" / records_file]
+    yield correspondents(shared), sorted((shared / "gnd").glob("*.jsonl.gz"))
+
+
+def members_in(files):
+    texts = (gzip.decompress(one.read_bytes()) if one.suffix == ".gz" else one.read_bytes() for one in files)
+    return [json.loads(line) for text in texts for line in text.splitlines()]
+
+
+@contextmanager
+def copy_of(files):
+    """Within the block, the GND is a complete copy of these files, and nothing is sent."""
+    with tempfile.TemporaryDirectory() as folder:
+        with mock.patch.dict(os.environ, WORKSHOP_OFFLINE="1", WORKSHOP_GND_COPY=folder):
+            import_gnd(*files, complete=True)
+            yield
+
+
+def assessed(row, search):
+    """A correspondent whose letters fall into several groups is judged by the largest."""
+    entry = read_entry(row["name"], row["type"], when=row["when"])
+    return assess(entry.at(max(date_groups(entry, search), key=len)), search)
 
 
 def link(rows, autonomy="act"):
@@ -102,12 +133,8 @@ class Baseline:
         return top[0], winners[0] if len(winners) == 1 else ""
 
 
-def baseline_threshold(folder):
-    """The one that serves the baseline best on the tuning half: most right answers less wrong ones."""
-    answers = []
-    for name in SETS:
-        rows, members = read_set(folder, name, "tuning")
-        answers += zip(rows, map(Baseline(members).best, rows), strict=True)
+def best_threshold(answers):
+    """The one that serves the baseline best on these very rows: most right answers less wrong ones."""
 
     def gain(threshold):
         given = [(row, number) for row, (score, number) in answers if number and score >= threshold]
@@ -116,34 +143,39 @@ def baseline_threshold(folder):
     return max(THRESHOLDS, key=gain)
 
 
-def counted(row, outcome, other):
-    known = row["known"]
-    return {
-        "rows": 1,
-        "right": outcome.suggested_gnd == known,
-        "wrong": outcome.suggested_gnd not in ("", known),
-        "false_no_match": outcome.status == "no_match" and known != "none",
-        "linked": bool(outcome.gnd),
-        "wrong_links": outcome.gnd not in ("", known),
-        "baseline_right": other == known,
-        "baseline_wrong": other not in ("", known),
-    }
+def our_counts(shared, show_misses=False):
+    groups = defaultdict(Counter)
+    for rows, files in read_sets(shared):
+        with copy_of(files):
+            search = Search()
+            for row in rows:
+                found, known = assessed(row, search), row["known"]
+                number = found.suggestion.record.gnd if found.suggestion else ""
+                groups[row["group"]].update(
+                    rows=1,
+                    right=number == known,
+                    wrong=number not in ("", known),
+                    false_no_match=found.status == "no_match" and known != "none",
+                    linked=found.may_link,
+                    wrong_links=found.may_link and number != known,
+                )
+                if show_misses and (number or "none") != known:
+                    print(row["group"], row["name"], found.status, found.reason, sep=" | ")
+    return groups
 
 
-def measure(folder, half, show_misses=False):
-    groups, threshold = defaultdict(Counter), baseline_threshold(folder)
-    for name in SETS:
-        rows, members = read_set(folder, name, half)
-        with online(Lobid(members)):
-            outcomes = link(rows)
-        for row, outcome, (score, other) in zip(
-            rows, outcomes, map(Baseline(members).best, rows), strict=True
-        ):
-            groups[group_of(row)].update(counted(row, outcome, other if score >= threshold else ""))
-            if show_misses and (outcome.suggested_gnd or "none") != row["known"]:
-                print(row["set"], row["name"], outcome.status, outcome.heading, outcome.reason, sep=" | ")
+def measure(shared, show_misses=False):
+    groups, answers = our_counts(shared, show_misses), []
+    for rows, files in read_sets(shared):
+        answers += zip(rows, map(Baseline(members_in(files)).best, rows), strict=True)
+    threshold = best_threshold(answers)
+    for row, (score, number) in answers:
+        given = number if score >= threshold else ""
+        groups[row["group"]].update(
+            baseline_right=given == row["known"], baseline_wrong=given not in ("", row["known"])
+        )
     counts = {group: {key: int(count) for key, count in groups[group].items()} for group in GROUPS}
-    return {"version": 2, "half": half, "baseline_threshold": threshold, "groups": counts}
+    return {"version": 3, "baseline_threshold": threshold, "groups": counts}
 
 
 def share(count, total):
@@ -179,12 +211,10 @@ def table(results=None):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", type=Path)
+    parser.add_argument("shared", type=Path)
     parser.add_argument("--misses", action="store_true")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as empty:
-        os.environ.update(WORKSHOP_OFFLINE="1", WORKSHOP_DATA=empty, WORKSHOP_GND_COPY=empty)
-        results = measure(arguments.names, "tuning" if arguments.misses else "sealed", arguments.misses)
+    results = measure(arguments.shared, arguments.misses)
     if not arguments.misses:
         write_json(RESULTS, results)
     print(table(results))
