@@ -85,10 +85,10 @@ def members_in(files):
 @contextmanager
 def copy_of(files):
     """Within the block, the GND is a complete copy of these files, and nothing is sent."""
-    with tempfile.TemporaryDirectory() as folder:
-        with mock.patch.dict(os.environ, WORKSHOP_OFFLINE="1", WORKSHOP_GND_COPY=folder):
-            import_gnd(*files, complete=True)
-            yield
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ):
+        os.environ.update(WORKSHOP_OFFLINE="1", WORKSHOP_GND_COPY=folder)
+        import_gnd(*files, complete=True)
+        yield
 
 
 def assessed(row, search):

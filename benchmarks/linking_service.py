@@ -39,7 +39,7 @@ class LobidsRule:
     """Every word must match. BM25 ranks, with the heading at 4 and a variant at 2, and a property adds 5."""
 
     def __init__(self, members):
-        self.records = list(map(read_member, members))
+        self.records = sorted(map(read_member, members), key=lambda one: one.gnd)  # ties fall as ours do
         self.fields = [(4, [tokens(one.name) for one in self.records])]
         self.fields += [(2, [tokens(" ".join(one.names[1:])) for one in self.records])]
         self.holding = defaultdict(set)
@@ -174,7 +174,9 @@ def datasette(peers, folder):
 
 def csv_reconcile(peers, folder):
     def command(port):
-        (folder / "config.py").write_text(f"SERVER_NAME = '127.0.0.1:{port}'\nCSVENCODING = 'utf-8'\n", "utf-8")
+        (folder / "config.py").write_text(
+            f"SERVER_NAME = '127.0.0.1:{port}'\nCSVENCODING = 'utf-8'\n", "utf-8"
+        )
         return [peers / "csv-reconcile", "run", "--init-db", "--config", "config.py", "gnd.csv", "id", "name"]
 
     return running(command, "/reconcile", folder)

@@ -159,6 +159,8 @@ def test_a_cell_full_of_one_sign_is_assessed(filler):
         ("Hans von Muster", "Muster, Hans"),
         ("Muster, H.", "Muster, H."),
         ("Karl II.", "Karl"),
+        ("Muster, Da Wei", "Muster, Wei"),
+        ("Muster, Duke", "Muster, Prince"),
     ],
 )
 def test_another_name_with_the_same_years_is_offered_but_never_linked(cell, name):
@@ -221,6 +223,9 @@ def test_a_number_that_the_row_does_not_confirm_is_not_linked(cell, reason):
         ("1842", WRITER.gnd),
         ("3. März 1842", WRITER.gnd),
         ("um 1850", WRITER.gnd),
+        ("3. III. 1842", WRITER.gnd),
+        ("3.-5. März 1842", WRITER.gnd),
+        ("[184-]", WRITER.gnd),
         ("before 1860", WRITER.gnd),
         ("1890-07-16", POLITICIAN.gnd),
         ("1902/1905", POLITICIAN.gnd),

@@ -1,4 +1,4 @@
-"""A floor under the matcher's figures on real rows. `python -m benchmarks.linking --misses` lists the misses."""
+"""A floor under the figures on real rows. `python -m benchmarks.linking SHARED --misses` lists the misses."""
 
 from benchmarks.linking import our_counts
 

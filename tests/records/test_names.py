@@ -44,7 +44,7 @@ NONE, LOOSE, SURNAME, PARTLY, TYPO, SHORTER, SAME = Fit
         ("Leo III., Papst", "Leo III., Byzantinisches Reich, Kaiser", LOOSE),
         ("Johannes Paul II.", "Johannes Paul I., Papst", NONE),
         ("Müller, Hans V.", "Müller, Hans Viktor", SHORTER),
-        ("Hl. Gallus", "Gallus, Heiliger", SAME),
+        ("Hl. Gallus", "Gallus, Heiliger", SHORTER),
         ("Antoine de Saint-Exupéry", "Saint-Exupéry, Antoine de", SAME),
         ("Aristoteles", "Aristoteles", SAME),
         ("Keller", "Keller, Gottfried", SURNAME),

@@ -19,7 +19,8 @@ MONTH = r"(?<![^\W\d_])(?P<month>[^\W\d_]{3,}+)\.?"
 COUNT = r"(?:\.|st|nd|rd|th|e|er|ème|°)?"
 IN_TEXT = [
     rf"{YEAR}(?P<sign>[-/.])(?P<month>\d\d?|XX)(?P=sign)(?P<day>\d\d?|XX)(?:[T ]\d\d?:[\d:.+]+Z?)?",
-    rf"(?P<day>\d\d?|XX)(?P<mark>[-/.]) ?(?P<month>\d\d?|XX)(?P=mark) ?{YEAR}(?: \d\d?:[\d:]+(?: [AP]M)?)?",
+    rf"(?P<day>\d\d?|XX)(?P<mark>[-/.]) ?(?P<month>\d\d?|[IVX]+)(?P=mark) ?{YEAR}"
+    r"(?: \d\d?:[\d:]+(?: [AP]M)?)?",
     rf"{DAY}[- ]?(?:of |de )?{MONTH}[-, ]+(?:del? )?{YEAR}",  # 19 de julio de 1819
     rf"{MONTH} {DAY},? {YEAR}",
     rf"{YEAR},? {MONTH} {DAY}",
@@ -29,13 +30,15 @@ IN_TEXT = [
     r"(?P<year>(?:1\d|20)\d\d)",
 ]
 IN_CELL = [
+    rf"^\d\d?\.?[-/]{IN_TEXT[2]}",  # 3.-5. März 1842
     *IN_TEXT[:6],
     rf"^{YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)$",
     rf"^{YEAR}-(?P<month>0[1-9]|1[012])$",
     rf"^(?P<month>0?[1-9]|1[012])[-./]{YEAR}$",
     rf"(?:(?P<from>\d\d?){COUNT} ?[-/] ?)?(?P<century>\d\d?|[IVX]+){COUNT} ?"
     r"(?:[Jj]a?h|[Cc]ent|si?\b|siè|sec)\w*",
-    r"(?P<figures>[012]\d(?:\.\.|\?\?|xx|uu)|(?:1\d|20)\d(?:[.?xu]|0(?:s|er))|\d{1,3}X+)",  # 19.., 1850er
+    # 19.., 184-, 1850er, 19XX
+    r"(?P<figures>[012]\d(?:\.\.|\?\?|--|xx|uu)|(?:1\d|20)\d(?:[.?xu]|-(?=\W*$)|0(?:s|er))|\d{1,3}X+)",
     r"(?P<year>\d{1,4})(?:/(?P<other>\d{1,4}))?",  # 1819/20
 ]
 SIGNS = {
@@ -147,10 +150,10 @@ def _spellings(in_cell: bool) -> list[re.Pattern[str]]:
 def _date(found: re.Match[str]) -> Date | None:
     parts = {name: value for name, value in found.groupdict().items() if value and value != "XX"}
     month, day = _month(parts.get("month", "0")), int(parts.get("day", 0))
-    if month is None:  # just a word beside a number
-        return None
     if "mark" in parts and month > 12:
         month, day = day, month
+    if not (0 <= month <= 12 and day <= 31):  # or just a word beside a number
+        return None
     first, last = _years(parts)
     either_way = parts.get("mark", ".") != "." and day <= 12
     return Date(first, month, day, *found.span(), either_way, last - first, rough="other" in parts)
@@ -168,8 +171,11 @@ def _years(parts: dict[str, str]) -> tuple[int, int]:
     return min(years), max(years)
 
 
-def _month(text: str) -> int | None:
-    return int(text) if text.isdigit() else _months().get(without_accents(text))
+def _month(text: str) -> int:
+    """-1 for a word that is no month."""
+    if re.fullmatch("[IVX]+", text):
+        return roman(text)
+    return int(text) if text.isdigit() else _months().get(without_accents(text), -1)
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Literal
 
 from workshop.records.bodies import body_fit
 from workshop.records.dates import find_dates, read_dates
-from workshop.records.names import Name, Reading, personal_name
+from workshop.records.names import RULERS, Name, Reading, personal_name
 from workshop.records.record import Record
 from workshop.records.spelling import Fit, Words, sound, word_fit
 from workshop.records.words import folded_words, occupations_in, with_broader
@@ -67,15 +67,18 @@ def _person_fit(text: str, name: str, record: Record) -> Fit:
     if not fit:
         return NONE
     numeral = recorded.numeral or heading.numeral
-    rulers = typed.rules_as and recorded.rules_as
+    other_titles = typed.titles and recorded.titles and not typed.titles & recorded.titles
+    rulers = all(name.titles.intersection(RULERS.values()) for name in (typed, recorded))
+    # Each of these keeps the fit from being better than its grade.
     limits = [
         (NONE, typed.numeral and numeral not in (0, typed.numeral)),
         (PARTLY if typed.particle else LOOSE, typed.numeral and not numeral),
         (LOOSE, typed.generation != recorded.generation),
-        (LOOSE, rulers and not typed.rules_as & recorded.rules_as),
+        (LOOSE, other_titles and rulers),
         (SURNAME, _is_modern_surname(recorded, heading, record)),
         (PARTLY, recorded.numeral and not typed.numeral),
         (PARTLY, typed.particle and not recorded.particle and "," not in name.partition(",")[2]),
+        (SHORTER, other_titles and len(typed.words) == 1),  # Meier, Duke and Meier, Prince
     ]
     if typed.numeral and fit == SURNAME:  # Karl V. is a whole name
         fit = SHORTER
@@ -104,8 +107,10 @@ def _best_reading(typed: Name, recorded: Name, abridged: bool) -> Fit:
     best = max(
         _reading_fit(ours, theirs, abridged) for ours in typed.readings for theirs in recorded.readings
     )
-    surname = typed.readings[0].surname
-    return LOOSE if best == PARTLY and not any(_has_word(recorded.words, word) for word in surname) else best
+    has_surname = any(_has_word(recorded.words, word) for word in typed.readings[0].surname)
+    if best == PARTLY and not has_surname and len(set(typed.words) & set(recorded.words)) < 3:
+        return LOOSE
+    return best
 
 
 def _has_word(words: Words, word: str) -> bool:

@@ -27,6 +27,7 @@ BIRTH_NAME = re.compile(
     r",? \(?(?:geb(?:orene|\.)?|née|born|verh\.|épouse) ((?:von |de )?[^\W\d_a-z][^\W\d]+(?:-\w+)?)\b"
     r"(?!\.? ?\d)\)?"
 )
+WORD_AND_STOP = re.compile(rf"({WORD.pattern})(\.?)")
 BRACKET = re.compile(r"[(<\[]([^)>\]]*)[)>\]]?")
 LOST_BLANK = re.compile(r"(?<=[a-zß-ÿ]{3})(?=[A-ZÄÖÜ][a-zß-ÿ])")
 """JakobHorner, but not McEachern."""
@@ -51,7 +52,7 @@ class Name(NamedTuple):
     """Without a comma, nobody knows where the surname begins. The likeliest reading is the first."""
     numeral: int = 0
     generation: str = ""
-    rules_as: frozenset[str] = frozenset()
+    titles: frozenset[str] = frozenset()
     particle: bool = False
 
 
@@ -65,15 +66,17 @@ def personal_name(text: str) -> Name:
     text = re.sub(r"\bSa[in][nk]t\b", "St", re.sub(r"\b([dD])'", r"\1 ", text))
     untitled = _without_titles(text)
     parts = _parts(untitled)
-    readings = _readings(untitled) + ([] if numeral else _readings(text))
+    readings = _readings(untitled)
+    if not numeral and _parts(text) != parts:  # the title may be a name
+        readings += _readings(text)
     if len(parts) > 1 and (numeral or FORENAME_FIRST.search(text)):
         readings.append(Reading(parts[1], parts[0]))
     readings += [Reading(_parts(name)[0], readings[0].forenames) for name in birth_names]
     words = tuple(word.rstrip(".") for part in parts for word in part)
     left_out = {fold(word) for word in WORD.findall(text) if key(word) not in words}
-    rules_as = frozenset(RULERS[word] for word in left_out if word in RULERS)
+    titles = frozenset(RULERS.get(word, word) for word in left_out & TITLES)
     readings = list(dict.fromkeys(readings))
-    return Name(words, tuple(readings), roman(numeral), generation, rules_as, bool(left_out & PARTICLES))
+    return Name(words, tuple(readings), roman(numeral), generation, titles, bool(left_out & PARTICLES))
 
 
 def _take_generation(text: str) -> tuple[str, str]:
@@ -111,13 +114,19 @@ def _without_titles(text: str) -> str:
 def _parts(text: str) -> list[Words]:
     """The words between the commas. The first part is there even if it is a particle: `Le, Thanh`."""
     first, *others = text.split(",")
-    return [_words(first) or tuple(map(key, WORD.findall(first))), *filter(None, map(_words, others))]
+    surname = _words(first) or tuple(map(key, WORD.findall(first)))
+    return [surname, *filter(None, (_words(part, after_comma=True) for part in others))]
 
 
-def _words(text: str) -> Words:
-    found = re.findall(rf"({WORD.pattern})(\.?)", text)
-    initials = ("V", "D")  # v. and d' are particles
-    return tuple(key(word) + stop for word, stop in found if word in initials or fold(word) not in PARTICLES)
+@lru_cache(maxsize=50_000)
+def _words(text: str, after_comma: bool = False) -> Words:
+    """Without particles. With a capital, `V.` is an initial, and the Da of `Kim, Da` a forename."""
+    return tuple(
+        key(word) + stop
+        for word, stop in WORD_AND_STOP.findall(text)
+        if fold(word) not in PARTICLES
+        or (word.istitle() and word != "Von" and (after_comma or len(word) == 1))
+    )
 
 
 def _readings(text: str) -> list[Reading]:

@@ -15,8 +15,6 @@ WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 APOSTROPHES = str.maketrans("’‘ʼ`´′", "''''''", "ʹʺʻʾʿ")
 LOOSE_MARKS = re.compile("[\u0300-\u036f\ufe20-\ufe2f]")
-UMLAUT = re.compile(r"(?<![aeiouq])([aou])e")
-"""Not the `ue` of Bauer."""
 SOUNDS = [
     (r"c(?=[aoulrk])|(?<!i)c$", "k"),  # Carl, Karl
     (r"(?:s|t?s?c|z)h+(?:t?s?ch)?|t[sz]|[cs]z|kh|[cz]", "s"),  # Chekhov, Tschechow, Čechov
@@ -68,7 +66,7 @@ def word_fit(typed: str, recorded: str) -> Fit:
     """One slip of the finger is a typo, unless such a slip often makes another real name."""
     if typed == recorded:
         return Fit.SAME
-    typed, recorded = UMLAUT.sub(r"\1", typed), UMLAUT.sub(r"\1", recorded)
+    typed, recorded = _without_umlauts(typed), _without_umlauts(recorded)
     length = max(len(typed), len(recorded))
     if typed == recorded or (sound(typed) == sound(recorded) and SLAVIC.search(sound(typed))):
         return Fit.TYPO
@@ -78,6 +76,12 @@ def word_fit(typed: str, recorded: str) -> Fit:
     if slips == 1:
         return Fit.TYPO if _only_a_slip(typed, recorded) else Fit.LOOSE
     return Fit.LOOSE if (slips == 2 and length >= 8) or sound(typed) == sound(recorded) else Fit.NONE
+
+
+@lru_cache(maxsize=50_000)
+def _without_umlauts(word: str) -> str:
+    """The `ue` of Bauer is none."""
+    return re.sub(r"(?<![aeiouq])([aou])e", r"\1", word)
 
 
 def _only_a_slip(typed: str, recorded: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from workshop.linking.matching.cells import clean, is_placeholder
-from workshop.linking.matching.years import LifeDate, beside_dates, life_dates
+from workshop.linking.matching.years import DATE_WORD, LifeDate, beside_dates, life_dates
 from workshop.records.authorities import check_digit_ok
 from workshop.records.bodies import FAMILY, SMALL_WORDS, body_name
 from workshop.records.names import BIRTH_NAME, DEGREE, GENERATIONS, ORDER, PARTICLES, TITLES, personal_name
@@ -28,11 +28,7 @@ ROLE = re.compile(
     re.IGNORECASE,
 )
 """It says what someone did for one book, not who they are."""
-END_OF_NAME = re.compile(
-    r"[(\[<|;*†]|\b[IVX]+e s"
-    r"|(?:\b(?:b|d|ca?|fl|geb|gest|born|died|née?|um|vers|vor|nach|before|after)\b\.?\s*)*"
-    r"(?:[-–]\s*)?(?:\bv\.? ?)?\d"
-)
+END_OF_NAME = re.compile(rf"[(\[<|;*†]|\b[IVX]+e s|(?:(?:{DATE_WORD})\.?\s*)*(?:[-–]\s*)?(?:\bv\.? ?)?\d")
 REWRITTEN = [
     (r"^\W*(?:\d+[.)] +)?", ""),  # a bullet, or a list's number
     (r"(?<=[^\W\d])[?\ufffd](?=[^\W\d])", ""),  # Fu?rstenberg has lost a character

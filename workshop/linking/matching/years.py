@@ -12,13 +12,16 @@ from workshop.records.record import Record, year
 LONGEST_LIFE = 120
 SLIP, DISPUTED, ESTIMATED = 2, 10, 30
 """By how many years catalogues differ about one person: for both years, for a lone year, and for a guess."""
-BORN = re.compile(r"(?i)[*°]|\b(?:b|geb\w*|born|née?|nat[oa])\b")
-DIED = re.compile(r"(?i)(?<![^\W\d])[-–—]|[†+✝]|\b(?:d|gest\w*|died|mort[eoa]?|décédée?|bis|to)\b")
-ACTIVE = re.compile(r"(?i)\b(?:fl|floruit|active?|actif|tätig|wirk\w*)\b")
-BEFORE_A_DATE = re.compile(
-    rf"(?:{BORN.pattern[4:]}|{DIED.pattern[4:]}|\b(?:v|ca?|um|vers|fl|vor|nach|am|im|le|en|on|in)\b|[^\w#])*+#+",
-    re.IGNORECASE,
+EVENTS = {
+    "life": r"\b(?:fl|floruit|active?|actif|tätig|wirk\w*)\b",
+    "birth": r"[*°]|\b(?:b|geb|geboren|born|née?|nat[oa])\b",
+    "death": r"[†+✝]|\b(?:d|gest|gestorben|died|mort[eoa]?|décédée?|bis)\b",
+}
+DATE_WORD = "|".join(
+    [*EVENTS.values(), r"\b(?:ca?|circa|approximately|um|vers|vor|nach|before|after|am|im)\b"]
 )
+"""What may stand before a date that follows a name."""
+BEFORE_A_DATE = re.compile(rf"(?:{DATE_WORD}|\b(?:v|le|en|on|in)\b|[^\w#])*+#+", re.IGNORECASE)
 Day = tuple[float, int, int]
 
 
@@ -51,13 +54,14 @@ def life_dates(text: str, event: str = "") -> tuple[LifeDate, ...]:
     if not dates:
         return ()
     lead = text[: dates[0].start]
-    in_a_century = any(date.span >= 100 for date in dates)
-    if ACTIVE.search(text) or (in_a_century and not event):
+    said = [name for name, words in EVENTS.items() if re.search(words, lead, re.IGNORECASE)]
+    if "life" in said or (not event and any(date.span >= 100 for date in dates)):
         events = ["life", "life"]
     elif len(dates) == 2:
-        events = ["death", "birth"] if "†" in lead else ["birth", "death"]
+        events = ["death", "birth"] if said == ["death"] else ["birth", "death"]
     else:
-        events = [event or ("death" if DIED.search(lead) and not BORN.search(lead) else "birth")]
+        after_a_dash = re.search(r"(?<![^\W\d])[-–—]", lead)  # not the hyphen of Basel-Stadt
+        events = [event or (said[0] if said else "death" if after_a_dash else "birth")]
     pairs = zip(events, dates, strict=False)
     return tuple(LifeDate(*pair) for pair in pairs if (pair[1].year, pair[1].span) != (1, 0))  # 0001: unknown
 
