@@ -106,6 +106,23 @@ def test_two_sheets_with_the_column_need_a_choice(tmp_path):
     assert read_table(path, "name", "sheet copy").rows == [["Klee"]]
 
 
+def test_a_hidden_sheet_is_read_only_if_it_is_named(tmp_path):
+    def prepare(sheet):
+        lists = sheet.parent.create_sheet("Lists")
+        lists.sheet_state, lists["A1"], lists["A2"] = "hidden", "name", "Klee"
+
+    path = xlsx(tmp_path / "in.xlsx", [["sender"]], prepare)
+    with pytest.raises(SeveralSheets, match=r"hidden sheet .* Lists"):
+        read_table(path, "name")
+    assert read_table(path, "name", "Lists").rows == [["Klee"]]
+
+
+def test_skipping_empty_cells_moves_no_other(tmp_path):
+    rows = f'<row r="1">{cell("name")}</row><row r="2"><c r="A2"/></row><row r="3"/>'
+    rows += f'<row><c r="A4"/><c r="B4" s="0"/>{cell("x")}<c r="D4"/></row>'
+    assert read_table(raw_xlsx(tmp_path / "in.xlsx", rows), "name").rows == [[], [], ["", "", "x"]]
+
+
 def test_memory_follows_the_cells_that_hold_something(tmp_path):
     rows = f'<row>{cell("name")}<c r="XFD1" s="0"/></row><row>{cell("Klee")}</row>'
     rows += f'<row r="999000">{cell("far", "B999000")}</row>'

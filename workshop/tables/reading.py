@@ -81,6 +81,10 @@ def _called(path: Path, sheets: Sequence[Sheet], title: str) -> Sequence[Sheet]:
 
 def _choose(path: Path, sheets: Sequence[Sheet], expected: Expected) -> Sheet:
     having = [sheet for sheet in sheets if any(expected_places(row, expected) for row in sheet.top)]
+    if having and len(sheets) > 1 and all(sheet.hidden for sheet in having):
+        raise SeveralSheets(
+            f"Only a hidden sheet of {path.name} has a {_described(expected)}: {_titles(having)}."
+        )
     having = [sheet for sheet in having if not sheet.hidden] or having
     if not having:
         raise no_such_column(path, _described(expected), [row for sheet in sheets for row in sheet.top])

@@ -58,6 +58,12 @@ class Area(NamedTuple):
         return share_lines and self.left <= other.right and other.left <= self.right
 
 
+def top_of(numbered_rows: Iterator[tuple[int, Row]]) -> list[Row]:
+    """The rows among which the header is sought."""
+    rows = dict(takewhile(lambda numbered: numbered[0] <= HEADER_WITHIN, numbered_rows))
+    return [rows.get(line, []) for line in range(1, max(rows, default=0) + 1)]
+
+
 class Sheet:
     """Of a sheet that is not chosen, only the top is read."""
 
@@ -72,22 +78,22 @@ class Sheet:
         """For each place, the last line with a formula that was never calculated."""
 
     def numbered_rows(self) -> Iterator[tuple[int, Row]]:
-        """Each row that holds something, with its line."""
+        """Each row with its line. An empty one is `[]`, or is left out."""
         raise NotImplementedError
 
     @cached_property
     def top(self) -> list[Row]:
-        rows = dict(takewhile(lambda numbered: numbered[0] <= HEADER_WITHIN, self.numbered_rows()))
-        return [rows.get(line, []) for line in range(1, max(rows, default=0) + 1)]
+        return top_of(self.numbered_rows())
 
     def read(self) -> dict[int, Row]:
-        """All of `numbered_rows`, or a refusal."""
+        """The rows that hold something, by their lines, or a refusal."""
         rows: dict[int, Row] = {}
         cells = 0
         for line, row in self.numbered_rows():
-            cells += len(row)
-            self.check_size(line, len(row), cells)
-            rows[line] = row
+            if row:
+                cells += len(row)
+                self.check_size(line, len(row), cells)
+                rows[line] = row
         return rows
 
     def check_size(self, line: int, width: int = 0, cells: int = 0) -> None:

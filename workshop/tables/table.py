@@ -20,7 +20,7 @@ class NoSuchColumn(WorkshopError):
 
 
 class SeveralSheets(WorkshopError):
-    """More than one sheet has the expected column."""
+    """A sheet must be named: several have the expected column, or only a hidden one has."""
 
 
 class Column(NamedTuple):

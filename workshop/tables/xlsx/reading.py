@@ -1,19 +1,26 @@
 """What the cells of an XLSX sheet show."""
 
+import io
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from string import digits
+from typing import IO
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
 from workshop.tables.number_formats import formatted, formatted_text, truth, typed
 from workshop.tables.packed import damaged
-from workshop.tables.sheet import MOST_COLUMNS, MOST_ROWS, Sheet, put, shown
+from workshop.tables.sheet import MOST_COLUMNS, Sheet, put, shown, top_of
 from workshop.tables.table import Row
 from workshop.tables.xlsx.markup import prefix_of
 from workshop.tables.xlsx.workbook import Workbook, area_of, place_of, unescaped
+
+EMPTY_CELLS = re.compile(rb'<c r="[^>]*+(?<=/)>(?=<c r=|</row>)')
+EMPTY_ROWS = re.compile(rb'<row r="[^>]*+>(?:(?<=/>)|</row>)(?=<row r=|</sheetData>)')
+"""Formatting can leave millions of these. They are skipped if what follows says where it stands."""
 
 
 def read_sheets(path: Path, packed: ZipFile) -> Iterator[Sheet]:
@@ -27,23 +34,27 @@ class XlsxSheet(Sheet):
         self.book, self.part = book, part
         self.tags = {name: book.namespace + name for name in ("row", "col", "mergeCell", "v", "f", "is")}
 
-    def read(self) -> dict[int, Row]:
-        self.check_size(_last_line(self.book.packed, self.part))
-        self.merged.clear()  # reading the top of a short sheet has listed them already
-        return super().read()
+    @cached_property
+    def top(self) -> list[Row]:
+        return top_of(self._parse(self.book.packed.open(self.part)))
 
     def numbered_rows(self) -> Iterator[tuple[int, Row]]:
+        xml = self.book.packed.read(self.part)
+        self.check_size(_last_line(xml))
+        self.merged.clear()  # reading the top of a short sheet has listed them already
+        return self._parse(io.BytesIO(EMPTY_ROWS.sub(b"", EMPTY_CELLS.sub(b"", xml))))
+
+    def _parse(self, xml: IO[bytes]) -> Iterator[tuple[int, Row]]:
         row_tag, column_tag, merge_tag = (self.tags[name] for name in ("row", "col", "mergeCell"))
         line = 0
-        for _, element in iterparse(self.book.packed.open(self.part)):
+        for _, element in iterparse(xml):
             if element.tag == row_tag:
                 previous, line = line, int(element.get("r", line + 1))
                 if line <= previous:
                     raise damaged(self.path)
-                if row := self._row(element, line):
-                    if _is_hidden(element):
-                        self.hidden_lines.add(line)
-                    yield line, row
+                if _is_hidden(element):
+                    self.hidden_lines.add(line)
+                yield line, self._row(element, line)
                 element.clear()
             elif element.tag == merge_tag:
                 self.merged.append(area_of(element.attrib["ref"]))
@@ -94,11 +105,8 @@ def _is_hidden(element: Element) -> bool:
     return element.get("hidden") in ("1", "true")
 
 
-def _last_line(packed: ZipFile, part: str) -> int:
+def _last_line(xml: bytes) -> int:
     """Of the last row with a value. Searching the bytes is much quicker than reading a million rows."""
-    if packed.getinfo(part).file_size < 20 * MOST_ROWS:
-        return 0
-    xml = packed.read(part)
     opening = b"<" + prefix_of(xml[:10_000].decode(errors="ignore")).encode()
     value = max(xml.rfind(opening + b"v>"), xml.rfind(opening + b"is>"), 0)
     start = max(xml.rfind(opening + b"row", 0, value), 0)
