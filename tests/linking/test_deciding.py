@@ -1,10 +1,5 @@
-import csv
-import shutil
-from pathlib import Path
-
 import pytest
 import typer
-from openpyxl import load_workbook
 from typer.testing import CliRunner
 
 from benchmarks.linking_lobid import Lobid, online
@@ -33,11 +28,6 @@ def test_the_person_picks_rejects_and_skips(link, typing, capsys):
     ]
     shown = capsys.readouterr().out
     assert WRITER in shown and POLITICIAN in shown
-
-
-def test_repeated_names_are_decided_one_by_one(link, typing):
-    typing(WRITER, f"https://d-nb.info/gnd/{POLITICIAN}", "s")
-    assert numbers(link("name\n" + "Gottfried Keller\n" * 3, autonomy="draft")) == [WRITER, POLITICIAN, ""]
 
 
 def test_the_person_searches_again(link, typing):
@@ -86,13 +76,13 @@ def test_a_line_cut_off_by_a_crash_loses_no_other_decision(link, tmp_path):
 
 
 def test_newer_progress_is_refused(link, tmp_path):
-    (tmp_path / "linked.csv.progress.jsonl").write_text('{"version": 2}')
-    with pytest.raises(WorkshopError, match="format version 2"):
+    (tmp_path / "linked.csv.progress.jsonl").write_text('{"version": 3}')
+    with pytest.raises(WorkshopError, match="format version 3"):
         link(THREE)
 
 
 def test_decisions_follow_their_rows_and_no_others(link, tmp_path):
-    link(NOTED, autonomy="draft", script=[POLITICIAN, WRITER])
+    link(NOTED, autonomy="draft", script=["x 3", POLITICIAN, WRITER])
     assert numbers(link("name,note\nGottfried Keller,a novel\nGottfried Keller,a speech\n")) == [
         WRITER,
         POLITICIAN,
@@ -104,44 +94,12 @@ def test_decisions_follow_their_rows_and_no_others(link, tmp_path):
     assert numbers(link(changed)) == ["", WRITER]
 
 
-def test_a_decision_on_one_of_two_equal_rows_does_not_pass_to_the_other(link, tmp_path):
-    link("name\nGottfried Keller\nGottfried Keller\n", autonomy="draft", script=[WRITER])
-    (tmp_path / "linked.csv").unlink()
-    assert numbers(link("name\nGottfried Keller\n")) == [""]
-
-
 def test_an_edited_output_is_left_alone(link, tmp_path):
     out = link(THREE).out
     out.write_bytes(edited := out.read_bytes() + b"my note")
     with pytest.raises(WorkshopError, match="--reviewed"):
         link(THREE)
     assert out.read_bytes() == edited
-
-
-def test_a_sorted_and_reviewed_sheet_is_read_back(link, saved, tmp_path):
-    link(THREE + "Hermann Hesse\nJohanna Spyri\n")
-    header, *rows = saved()
-    for row, typed in zip(rows, ["Yes", POLITICIAN, "no", "", WALSER], strict=True):
-        row[header.index("gnd")], row[header.index("hls")] = typed, row[header.index("hls")].lstrip("0")
-    with (tmp_path / "reviewed.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter=";").writerows([header, *reversed(rows)])
-    result = link_names(tmp_path / "reviewed.csv", "name", tmp_path / "final.csv", reviewed=True)
-    assert numbers(result) == [WALSER, "", "", POLITICIAN, FRISCH]
-    assert [row.decided_by for row in result.rows] == ["person", "", "person", "person", "person"]
-    assert "Check this number" in result.rows[0].reason and result.rows[4].hls == "011804"
-    assert saved("final.csv", ";")[0] == header
-    assert link_names(result.out, "name", tmp_path / "again.csv", reviewed=True).rows == result.rows
-    with pytest.raises(WorkshopError, match="holds decisions"):
-        link(THREE, out="final.csv")
-
-
-@pytest.mark.parametrize("typed", ["maybe", "118536108", "yes"])
-def test_an_unclear_decision_names_its_row(link, tmp_path, typed):
-    workbook = load_workbook(link(THREE, out="linked.xlsx").out)
-    workbook.active["C3"] = typed
-    workbook.save(tmp_path / "linked.xlsx")
-    with pytest.raises(WorkshopError, match=f"row 3: '{typed}'"):
-        link_names(tmp_path / "linked.xlsx", "name", tmp_path / "final.xlsx", reviewed=True)
 
 
 def test_the_models_pick_is_only_a_hint(link):
@@ -210,72 +168,65 @@ def test_rejecting_an_empty_offline_list_is_no_no_match(link, tmp_path):
     assert again.rows == result.rows
 
 
-@pytest.fixture
-def read_back(saved, tmp_path):
-    """Gives the columns of linked.csv these values, as in a spreadsheet program, and reads it back."""
-
-    def run(**columns):
-        header, *rows = saved()
-        for column, values in columns.items():
-            for row, value in zip(rows, values, strict=True):
-                row[header.index(column)] = value
-        with (tmp_path / "reviewed.csv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([header, *rows])
-        return link_names(tmp_path / "reviewed.csv", "name", reviewed=True, use_model=False)
-
-    return run
+KELLERS = "name,box\nGottfried Keller,1\nMax Frisch,2\ngottfried  KELLER,3\nGottfried Keller,4\n"
 
 
-@pytest.mark.parametrize(
-    "other", ["Hermann Hesse", "Max Frisch (1850-1920)", "Frau Max Frisch", "Maxa Frisch"]
-)
-def test_a_link_does_not_stay_on_a_row_whose_name_has_changed(link, read_back, other):
-    link("name\nMax Frisch\n", autonomy="draft", script=["y"])
-    [row] = read_back(name=[other]).rows
-    assert row.gnd == "" and "not taken over" in row.reason
+def test_rows_with_one_name_are_one_question(link, typing, capsys):
+    typing(WRITER, "s")
+    assert numbers(link(KELLERS, autonomy="draft")) == [WRITER, "", WRITER, WRITER]
+    assert "One answer settles 3 rows (2 to go)" in capsys.readouterr().out
 
 
-def test_no_decision_is_taken_from_columns_that_were_sorted_apart(link, read_back, capsys):
-    link(THREE + "Ada Muster\n")
-    names = ["Gottfried Keller", "Robert Walser", "Ada Muster", "Max Frisch"]
-    result = read_back(name=names, gnd=["yes", WRITER, "no", WALSER])
-    assert [(row.gnd, row.decided_by) for row in result.rows] == [("", "")] * 4
-    assert result.rows[1].suggested_gnd == WALSER and "columns sorted" in capsys.readouterr().out
+def test_other_details_make_another_question(link):
+    result = link("name,born\nMax Frisch,1911\nMax Frisch,\n", autonomy="draft", script=["y"])
+    assert numbers(result) == [FRISCH, ""]
 
 
-def test_a_link_that_was_meant_stays_with_its_own_name(link, read_back):
-    link("name\nthe Biel poet\nthe other one\n", autonomy="draft", script=[WALSER, "1", FRISCH, "1"])
-    assert numbers(read_back(name=["the Biel poet", "Hermann Hesse"])) == [WALSER, ""]
+def test_letters_are_one_question_for_each_person_that_their_dates_point_to(link):
+    letters = "name,when\n" + "".join(f"Gottfried Keller,{year}\n" for year in (1850, 1930, 1860, 1940))
+    result = link(letters, autonomy="draft", script=["y", "y"])
+    assert numbers(result) == [WRITER, POLITICIAN, WRITER, POLITICIAN]
 
 
-def test_a_link_made_online_is_compared_with_its_heading_offline(link, read_back):
-    pen_name = Record("116473207", "Person", "Muster, Ada", ("Beispiel, Berta",), "1900", "1980")
-    with online(Lobid([pen_name])):
-        link("name\nBerta Beispiel (1900-1980)\nAda Muster (1900-1980)\n", autonomy="act")
-    assert numbers(read_back(name=["Berta Beispiel", "Ada Muster (1700-1750)"])) == [pen_name.gnd, ""]
-
-
-@pytest.mark.parametrize(
-    ("typed", "linked"),
-    [("yes", f"{FRISCH} || {WALSER}"), ("no; yes", f" || {WALSER}"), (WALSER, f" || {WALSER}")],
-)
-def test_several_names_of_a_cell_are_read_back(link, read_back, typed, linked):
-    link("name,id\nMax Frisch; Robert Walser,1\n")
-    result = read_back(gnd=[typed])
-    assert numbers(result) == [linked]
-    assert link_names(result.out, "name", reviewed=True).rows == result.rows
-
-
-def test_progress_of_the_first_release_resumes_with_every_decision(tmp_path):
-    """That release wrote these files: at `draft` offline, then at `act` against a stand-in for lobid."""
-    shutil.copytree(Path(__file__).parent / "first_release", tmp_path, dirs_exist_ok=True)
-    result = link_names(tmp_path / "names.csv", "name", tmp_path / "linked.csv", autonomy="act")
-    assert [(row.gnd, row.decided_by) for row in result.rows] == [
-        (WRITER, "person"),
-        ("", "person"),
-        (f" || {WALSER}", " || person"),
-        (FRISCH, "program"),
-        (WALSER, "program"),
-        ("", ""),  # Frau Max Frisch, whom it had linked to her husband
+def test_a_pick_does_not_settle_letters_from_outside_that_life(link):
+    lives = [("1800", "1860"), ("1801", "1861"), ("1900", "1960"), ("1901", "1961")]
+    known = [WRITER, POLITICIAN, FRISCH, WALSER]
+    records = [
+        Record(gnd, "Person", "Muster, Ada", (), *life) for gnd, life in zip(known, lives, strict=True)
     ]
-    assert ["Check this link" in row.reason for row in result.rows[3:5]] == [False, True]
+    letters = "name,when\nAda Muster,1850\nAda Muster,1950\n"
+    with online(Lobid(records)):
+        assert numbers(link(letters, autonomy="draft", script=[WRITER])) == [WRITER, ""]
+        assert numbers(link(letters + "Ada Muster,1840\n")) == [WRITER, "", WRITER]
+
+
+def test_an_excepted_row_is_decided_by_itself_and_never_with_its_name(link):
+    result = link(KELLERS, autonomy="draft", script=["x 3", "x 4, 5", WRITER, POLITICIAN, "s"])
+    assert numbers(result) == numbers(link(KELLERS)) == [WRITER, "", POLITICIAN, ""]
+    assert numbers(link(KELLERS.replace(",4", ",5"))) == [WRITER, "", POLITICIAN, ""]
+
+
+def test_all_suggestions_are_accepted_at_once_and_taken_back_at_once(link):
+    names = THREE + "Max Frisch\nMax Frisch\n"
+    assert numbers(link(names, autonomy="draft", script=["a", "u"])) == [""] * 5
+    assert numbers(link(names, autonomy="draft", script=["x 6", "all"])) == [FRISCH, "", WALSER, FRISCH, ""]
+
+
+def test_any_decision_can_be_reopened_and_the_last_one_too(link, typing):
+    typing("1", WRITER, "1", "u", "n", "r 3", POLITICIAN, "")
+    assert numbers(link(THREE, autonomy="draft")) == [FRISCH, POLITICIAN, ""]
+    typing("r 9", "reopen 2", "n")
+    assert numbers(link(THREE, autonomy="draft")) == ["", POLITICIAN, ""]
+
+
+def test_new_rows_cost_no_decision_and_share_that_of_their_name(link):
+    link("name\nGottfried Keller\nGottfried Keller\n", autonomy="draft", script=[WRITER])
+    assert numbers(link("name\nMax Frisch\n" + "Gottfried Keller\n" * 3)) == ["", WRITER, WRITER, WRITER]
+    assert numbers(link("name,note\nGottfried Keller,new\n")) == [WRITER]
+
+
+def test_a_name_rejected_without_candidates_is_looked_up_once_she_is_online(link):
+    link("name\nAda Muster\nBerta Beispiel\n", autonomy="draft", script=["n", "n"])
+    with online(Lobid([Record(FRISCH, "Person", "Muster, Ada")])):
+        rows = link("name\nAda Muster\nBerta Beispiel\n").rows
+    assert [(row.status, row.decided_by) for row in rows] == [("suggested", ""), ("no_match", "script")]

@@ -21,10 +21,11 @@ def command(
     death: link.Death = None,
     dates: link.Dates = None,
     occupation: link.Occupation = None,
+    when: link.When = None,
     sheet: link.Sheet = None,
     offline: options.Offline = None,
 ) -> None:
-    """Check a column of GND numbers against the names: wrong person, merged or unknown."""
+    """Check the GND numbers in a table or a library file: wrong person, merged or unknown."""
     from workshop.display import show_notice
     from workshop.linking import audit_links
 
@@ -41,6 +42,7 @@ def command(
         death=death,
         dates=dates,
         occupation=occupation,
+        when=when,
         sheet=sheet,
     )
     show_notice(str(result))

@@ -8,7 +8,9 @@ from typer import Argument, Option
 from workshop import settings
 from workshop.cli import options
 
-Source = Annotated[Path, Argument(metavar="FILE", help="A CSV, TSV, XLSX or ODS file. It is never changed.")]
+Source = Annotated[
+    Path, Argument(metavar="FILE", help="A table, or a MARC, TEI or EAD file. It is never changed.")
+]
 Names = Annotated[str | None, Option(help="The header above the names or surnames, if it is unusual.")]
 Type = Annotated[
     str | None,
@@ -23,6 +25,9 @@ Birth = Annotated[str | None, Option(help="The column of birth dates, if its hea
 Death = Annotated[str | None, Option(help="The column of death dates.")]
 Dates = Annotated[str | None, Option(help="The column of life dates, such as 1819-1890.")]
 Occupation = Annotated[str | None, Option(help="The column of occupations.")]
+When = Annotated[
+    str | None, Option(help="The column that dates each document. Who was not alive is ruled out.")
+]
 Sheet = Annotated[str | None, Option(help="The sheet, if several have the column.")]
 
 
@@ -46,10 +51,12 @@ def command(
     death: Death = None,
     dates: Dates = None,
     occupation: Occupation = None,
+    when: When = None,
     sheet: Sheet = None,
     reviewed: Annotated[
         bool, Option("--reviewed", help="FILE is an earlier output: take its gnd column as your decisions.")
     ] = False,
+    decisions: Annotated[Path | None, Option(help="The reviewed sheet of a MARC, TEI or EAD file.")] = None,
     known: Annotated[str | None, Option(help="A column of known GND numbers to measure against.")] = None,
     tolerance: Annotated[float, Option(help="The share of wrong links that you could accept.")] = 0.05,
     no_model: Annotated[bool, Option("--no-model", help="Ask no model for hints on namesakes.")] = False,
@@ -58,7 +65,7 @@ def command(
     replay: options.Replay = None,
     offline: options.Offline = None,
 ) -> None:
-    """Link a column of names to the GND, with you deciding."""
+    """Link the names in a table or a library file to the GND, with you deciding."""
     from workshop.display import show_notice
     from workshop.errors import WorkshopError
     from workshop.linking import link_names
@@ -78,8 +85,10 @@ def command(
             death=death,
             dates=dates,
             occupation=occupation,
+            when=when,
             sheet=sheet,
             reviewed=reviewed,
+            decisions=decisions,
             known=known,
             tolerance=tolerance,
             use_model=not no_model,

@@ -1,4 +1,4 @@
-"""A progress bar that is one line in a terminal and one output in a notebook."""
+"""Output that does not pile up: a progress bar, and a notebook cell that shows one thing at a time."""
 
 import html
 import sys
@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from typing import TypeVar
 
+from workshop import settings
 from workshop.display.text import in_notebook, printable
 
 Item = TypeVar("Item")
 Update = Callable[[int, int | None], None]
 REDRAW_SECONDS = 0.2
+CLEARING_SECONDS = 0.2
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
@@ -56,3 +58,13 @@ def _notebook_bar(description: str) -> Update:
             handle.update({"text/html": page, "text/plain": f"{description}: {count}"}, raw=True)
 
     return update
+
+
+def clear_cell() -> None:
+    """JupyterLab hides a cell's outputs beyond the first fifty. A headless run keeps them all."""
+    if in_notebook() and not settings.headless():
+        from IPython.display import clear_output
+
+        clear_output()
+        # A box for input travels on another channel. If it arrived first, it would be cleared too.
+        time.sleep(CLEARING_SECONDS)

@@ -1,26 +1,28 @@
-"""The whole job: read the table, look every name up, let someone decide, write the table."""
+"""The whole job: read the names, look each one up, let someone decide, and write the result."""
 
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 from workshop.display import show_notice
-from workshop.display.progress import track
 from workshop.display.text import in_notebook
 from workshop.errors import NobodyThere, WorkshopError
 from workshop.evaluation.intervals import supported_setting
-from workshop.linking.formats import output_path, read_table
-from workshop.linking.hints import Hints
-from workshop.linking.job import Job
-from workshop.linking.layout import find_layout
+from workshop.linking.columns.added import added_places
+from workshop.linking.columns.finding import find_layout, name_column, read_names_table
+from workshop.linking.deciding.hints import Hints
+from workshop.linking.deciding.job import Job
+from workshop.linking.deciding.other_identifiers import with_other_identifiers
+from workshop.linking.deciding.outcomes import Outcome, one_for_row
+from workshop.linking.deciding.readback import Readback
+from workshop.linking.deciding.review import Review
+from workshop.linking.library_files import open_library_file
 from workshop.linking.options import option
-from workshop.linking.outcomes import Outcome
-from workshop.linking.progress import Progress
-from workshop.linking.quality import known_ids, measure
-from workshop.linking.readback import Readback
+from workshop.linking.quality import known_numbers, measure
 from workshop.linking.result import Result
-from workshop.linking.review import Review
-from workshop.linking.sheet import own_places, read_decisions
+from workshop.linking.saving.earlier_releases import migrate
+from workshop.linking.saving.linked import LinkedFiles
+from workshop.linking.saving.progress import Progress
 from workshop.models import Model
 from workshop.sources import gnd_copy
 from workshop.sources.arguments import one_of
@@ -40,18 +42,20 @@ def link_names(
     death: str | None = None,
     dates: str | None = None,
     occupation: str | None = None,
+    when: str | None = None,
     sheet: str | None = None,
     reviewed: bool = False,
+    decisions: str | Path | None = None,
     known: str | None = None,
     tolerance: float = 0.05,
     model: str | Model | None = None,
     use_model: bool = True,
     script: Iterable[str] | None = None,
 ) -> Result[Outcome]:
-    """Link a column of names to the GND, and write the table with the links to `out`.
+    """Link the names in a table or a library file to the GND, and write it with the links to `out`.
 
     Args:
-        source: a CSV, TSV, XLSX, ODS or XLS file. It is never changed.
+        source: a table (CSV, TSV, XLSX, ODS, XLS) or a library file (MARC, TEI, EAD). It is never changed.
         column: the header above the names or surnames, unless it is a usual one.
         out: the file to write. Calling again with the same one resumes the job.
             Without it, `names.csv` gives `names-linked.csv`.
@@ -65,8 +69,10 @@ def link_names(
         death: likewise, for death dates.
         dates: likewise, for both in one cell.
         occupation: likewise, for occupations.
+        when: the column that dates each row's document. Whoever was not alive then is ruled out.
         sheet: the sheet of a workbook, if several have the column.
         reviewed: `source` is an earlier output, and its `gnd` column holds your decisions.
+        decisions: the reviewed sheet of a library file.
         known: a column of GND numbers to measure the suggestions against.
         tolerance: the share of wrong links that you could accept, for that measurement.
         model: the model that gives hints on namesakes.
@@ -77,33 +83,44 @@ def link_names(
     if doubtful and setting != "draft":
         raise WorkshopError(f"{option('doubtful')} limits a review, so autonomy has to be draft.")
     supported_setting(0, 0, tolerance)  # an impossible tolerance should fail before the work
-    table = read_table(Path(source).expanduser(), column, sheet)
-    progress = Progress(output_path(table.path, out, "linked"))
-    named = {"birth": birth, "death": death, "dates": dates, "occupation": occupation}
-    layout = find_layout(table, type, named | {"forename": forename, "type": type_column})
-    mentions, own = list(layout.mentions()), own_places(table)
-    from_sheet = read_decisions(table, mentions, own) if reviewed else {}
-    right = known_ids(layout, mentions, table.place(known)) if known else {}
-    hidden = {layout.surname, layout.forename, layout.type_place, *own.values(), known and table.place(known)}
-    shown = [place for place in range(len(table.header)) if place not in hidden]
-    job = Job(layout, mentions, shown, progress, Hints(model, progress, use_model))
-    progress.check_output(job.keys)
-    _announce(job, unread_decisions=bool(own) and not reviewed)
-    outcome_of = Readback(job, from_sheet).outcome if from_sheet else job.outcome
-    job.outcomes += (outcome_of(n, setting == "act") for n in track(range(len(mentions)), "Looking up names"))
+    path = Path(source).expanduser()
+    columns = {"name": column, "forename": forename, "type": type_column, "occupation": occupation}
+    columns |= {"birth": birth, "death": death, "dates": dates, "when": when, "known": known}
+    if file := open_library_file(path, [*columns.values(), type, reviewed]):
+        layout = (
+            file.reviewed_layout(Path(decisions).expanduser(), sheet) if decisions else file.layout_to_link()
+        )
+    elif decisions:
+        raise WorkshopError(
+            f"{path.name} is no MARC, TEI or EAD file. For a table, use {option('reviewed')}."
+        )
+    else:
+        layout = find_layout(read_names_table(path, column, sheet), type, columns, reviewed)
+    right = known_numbers(layout) if known else {}
+    outputs = LinkedFiles(layout.table, file, out)
+    progress = Progress(outputs.out)
+    job = Job(layout, progress, Hints(model, progress, use_model))
+    if progress.version_1:
+        migrate(job, name_column(layout.table, column), outputs.out)
+    outputs.check(job)
+    _announce(job)
+    if layout.reviewed:
+        Readback(job).take_over()
+    job.look_up(act=setting == "act")
     try:
         if setting == "draft":
             _review(job, script, doubtful)
     finally:  # also after an interrupt, or with nobody there
-        job.add_other_identifiers()
-        job.write(own if reviewed else {})
+        job.outcomes = with_other_identifiers(job.outcomes)
+        rows = list(map(one_for_row, layout.by_row(job.outcomes)))
+        outputs.write(job, rows)
     quality = measure(job, right, tolerance) if known else None
-    return Result(progress.out, layout.names(mentions), job.rows(), quality)
+    return Result(outputs.out, layout.names(), rows, quality)
 
 
 def _review(job: Job, script: Iterable[str] | None, doubtful: bool) -> None:
     try:
-        Review(job, script).run(doubtful)
+        Review(job, script, doubtful).run()
     except KeyboardInterrupt as stop:
         stop.add_note("Every decision so far is kept.")
         raise
@@ -113,16 +130,14 @@ def _review(job: Job, script: Iterable[str] | None, doubtful: bool) -> None:
         show_notice(str(error))  # as at the gate, a notebook that is run without a keyboard goes on
 
 
-def _announce(job: Job, unread_decisions: bool) -> None:
+def _announce(job: Job) -> None:
     if described := job.layout.described():
         show_notice(described)
     if copy := gnd_copy.current():
         show_notice(copy.described())
-    if unread_decisions:
+    if not job.layout.reviewed and added_places(job.layout.table):
         show_notice(
             f"This is an earlier output. To take its gnd column as your decisions, add {option('reviewed')}."
         )
-    if earlier := set(job.progress.by_people()):
-        kept = len(earlier.intersection(job.keys))
-        changed = f" {len(earlier) - kept} were for rows that have changed, and are not used."
-        show_notice(f"Resuming with {kept} earlier decisions.{changed if kept < len(earlier) else ''}")
+    if kept := sum(bool(job.progress.decisions.get(key)) for key in job.row_keys):
+        show_notice(f"Resuming with earlier decisions for {kept} rows.")

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from workshop.errors import WorkshopError
 from workshop.evaluation.intervals import supported_setting, verdict, wilson
-from workshop.linking.entries import PLACEHOLDERS, letters
-from workshop.linking.job import Job
-from workshop.linking.layout import Layout, Mention
-from workshop.linking.sheet import NO, gnd_in, share_of
-from workshop.linking.tables import cell_at, plain
+from workshop.linking.columns.added import NO, gnd_in, share_of
+from workshop.linking.columns.layout import Layout
+from workshop.linking.deciding.job import Job
+from workshop.linking.matching import is_placeholder
+from workshop.records.words import folded_words
+from workshop.tables import plain
 
 
 @dataclass(frozen=True)
@@ -40,30 +41,30 @@ def _rate(count: int, total: int) -> str:
     )
 
 
-def known_ids(layout: Layout, mentions: list[Mention], place: int) -> dict[int, str]:
+def known_numbers(layout: Layout) -> dict[int, str]:
     """By mention: the right number, or "" where the cell says `none`. An empty cell is not measured."""
     known, table = {}, layout.table
-    for n, mention in enumerate(mentions):
-        text = share_of(cell_at(table.rows[mention.row], place), mention) or ""
+    for n, mention in enumerate(layout.mentions):
+        text = share_of(layout.cell(table.rows[mention.row], "known"), mention) or ""
         if (number := gnd_in(text)) or plain(text) in NO - {"-"}:
             known[n] = number or ""
-        elif letters(text) not in PLACEHOLDERS:
+        elif not is_placeholder(text):
             raise WorkshopError(
                 f"Row {table.line(mention.row)} has {text[:40]!r} as its known id, which is no GND number. "
                 "Correct it, empty the cell, or write none if the GND has no record."
             )
     if not known:
-        raise WorkshopError(f"The column {table.header[place]!r} holds no GND number to measure against.")
+        header = table.header[layout.places["known"]]
+        raise WorkshopError(f"The column {header!r} holds no GND number to measure against.")
     return known
 
 
 def measure(job: Job, known: Mapping[int, str], tolerance: float) -> Quality:
-    """Rows with the same name, details and known id are one case."""
-    cases = {}
+    """Rows with the same words in the name, and the same details, known id and suggestion, are one case."""
+    cases = set()
     for n, number in known.items():
-        entry = job.entry(n)
-        if not entry.empty:
-            case = frozenset(entry.words), entry.dates, entry.occupation, number
-            cases[case] = number, job.outcomes[n].suggested_gnd
-    right = [number == suggestion for number, suggestion in cases.values() if suggestion]
+        name, outcome = job.mentions[n].name, job.outcomes[n]
+        if outcome.status != "empty":
+            cases.add((frozenset(folded_words(name.text)), name.details, number, outcome.suggested_gnd))
+    right = [number == suggestion for _, _, number, suggestion in cases if suggestion]
     return Quality(len(cases), len(right), sum(right), tolerance)

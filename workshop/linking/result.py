@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic
 
 from workshop.display.table import show_table
-from workshop.linking.outcomes import BETWEEN, Cells
+from workshop.linking.deciding.outcomes import BETWEEN_NAMES, Cells
 from workshop.linking.quality import Quality
 
 
@@ -22,7 +22,7 @@ class Result(Generic[Cells]):
     def counts(self) -> dict[str, int]:
         """Of names: a row may hold several."""
         return dict(
-            Counter(status for row in self.rows for status in row.status.split(BETWEEN)).most_common()
+            Counter(status for row in self.rows for status in row.status.split(BETWEEN_NAMES)).most_common()
         )
 
     def __str__(self) -> str:

@@ -23,7 +23,11 @@ def is_binary_marc(path: Path) -> bool:
 
 
 def is_marc(path: Path) -> bool:
-    return is_binary_marc(path) or root_name(path) in XML_ROOTS
+    """Envelopes have many names, so in any other XML file it looks for a first field."""
+    root = root_name(path)
+    with path.open("rb") as file:
+        has_field = root != "" and b"datafield" in file.read(100_000)
+    return has_field or root in XML_ROOTS or is_binary_marc(path)
 
 
 def read_marc(path: Path) -> Iterator[Record]:

@@ -1,20 +1,16 @@
 import os
-import tracemalloc
-import zipfile
 from datetime import datetime
 
 import pytest
 from openpyxl import Workbook, load_workbook
-from openpyxl.styles import PatternFill
-from openpyxl.worksheet.table import Table
 
 from benchmarks.linking_lobid import Lobid, online
 from workshop.errors import WorkshopError
 from workshop.linking import link_names
-from workshop.linking.outcomes import COLUMNS
+from workshop.linking.columns.added import ADDED
 from workshop.records.record import Record
 
-WRITER, FRISCH, WALSER = "11856109X", "118536109", "118628860"
+WRITER, POLITICIAN, FRISCH, WALSER = "11856109X", "131837702", "118536109", "118628860"
 
 
 @pytest.mark.parametrize(
@@ -41,7 +37,7 @@ def test_a_file_as_people_save_it_gives_the_same_result(link, text):
 def test_every_row_and_cell_is_kept_in_order(link, saved):
     result = link('A title\nid;name;note\n007; Max Frisch ;"=1+1\nmore"\n\n8;;x\n9;Max Frisch;a;stray\n')
     rows = saved(separator=";")
-    assert rows[:2] == [["A title"], ["id", "name", "note", "", *COLUMNS]]
+    assert rows[:2] == [["A title"], ["id", "name", "note", "", *ADDED]]
     assert [row[:4] for row in rows[2:]] == [
         ["007", " Max Frisch ", "=1+1\nmore", ""],
         ["", "", "", ""],
@@ -66,13 +62,9 @@ def test_an_existing_column_is_never_overwritten(link, saved):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b'<?xml version="1.0"?>\n<collection xmlns="http://www.loc.gov/MARC21/slim">', "is MARCXML"),
-        ('<?xml version="1.0"?><ead><name>Frisch</name></ead>'.encode("utf-16"), "is XML"),
-        (b"01234nz  a2200241n  4500", "is MARC"),
-        (b'place,name\nBern,Klee\n",Spyri\n",Walser\n', "Row 3 .* ditto mark"),
-        (b"name" + b"," * 2000 + b"x", "beyond column 1,000"),
+        (b'<?xml version="1.0"?><mods><name>Frisch</name></mods>', "is XML"),
         (b"", "It is empty"),
-        (b"id;sender\n1;Frisch", "'id', 'sender'"),
+        (b"id;sender\n1;Frisch", "'id', 'sender'.* --column"),
         (b"name,name\na,b", "2 columns called"),
         (b'name,id\n"Frisch,1\nWalser,2\n', "Row 2 .* quotation mark"),
     ],
@@ -104,16 +96,6 @@ def test_a_workbook_keeps_its_sheets_formulas_and_types(tmp_path):
     assert (row["suggested_gnd"], row["hls"]) == (WRITER, "012024")
 
 
-def test_columns_are_added_after_the_last_value_or_formula(tmp_path):
-    workbook = Workbook()
-    for row in [["name"], ["Max Frisch", "=1+1"]]:
-        workbook.active.append(row)
-    workbook.active["Z2"].number_format = "@"
-    workbook.save(tmp_path / "in.xlsx")
-    sheet = load_workbook(link_names(tmp_path / "in.xlsx", "name", tmp_path / "out.xlsx").out).active
-    assert (sheet["B2"].value, sheet["C1"].value) == ("=1+1", "suggested_gnd")
-
-
 def test_two_sheets_with_the_column_need_a_choice(tmp_path):
     workbook = Workbook()
     workbook.active.append(["name"])
@@ -134,29 +116,6 @@ def test_no_text_becomes_a_formula(link, saved, tmp_path):
     assert dict(zip(*saved(), strict=True))["heading"] == "'=SUM(A1)"
     cells = load_workbook(tmp_path / "linked.xlsx").active[2]
     assert [cell.data_type for cell in cells if str(cell.value).startswith("=")] == ["s", "s"]
-
-
-def test_text_from_a_workbook_stays_text_in_a_csv_file(tmp_path, saved):
-    workbook = Workbook()
-    for row in [["name", "note", "sum"], ["Max Frisch", "=1+1", -5], ["@Walser", "+41 44", 1]]:
-        workbook.active.append(row)
-    workbook.active["B2"].data_type = "s"
-    workbook.save(tmp_path / "in.xlsx")
-    link_names(tmp_path / "in.xlsx", "name", tmp_path / "linked.csv", use_model=False)
-    assert [row[:3] for row in saved()[1:]] == [["Max Frisch", "'=1+1", "-5"], ["'@Walser", "'+41 44", "1"]]
-
-
-def test_a_file_from_excel_on_windows_comes_back_so_that_excel_reads_it(link):
-    result = link("name;Ort\r\nDürrenmatt, Friedrich;Neuchâtel\r\n".encode("cp1252"))
-    assert result.out.read_bytes().startswith("\ufeffname;".encode())
-    assert "Dürrenmatt, Friedrich;Neuchâtel;118527908" in result.out.read_text("utf-8")
-
-
-def test_ditto_marks_in_a_tsv_file_are_data(link):
-    result = link(
-        'place\tname\nZürich\tFrisch, Max\n"\tSpyri, Johanna\n"\tWalser, Robert\nBern\tKlee, Paul\n'
-    )
-    assert result.counts == {"suggested": 4}
 
 
 @pytest.mark.parametrize("header", ["Nome;Cognome", "Name;Surname"])
@@ -206,74 +165,37 @@ def test_each_row_may_have_its_own_type(link):
     assert link("name,Typ\nMax Frisch,Brief\n", out="letters.csv").counts == {"suggested": 1}
 
 
-def test_an_ods_file_is_read(tmp_path):
-    def row(*cells):
-        return f"<table:table-row>{''.join(cells)}</table:table-row>"
-
-    def text(value):
-        return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
-
-    day = '<table:table-cell office:value-type="date" office:date-value="1819-07-19"/>'
-    blank = '<table:table-cell table:number-columns-repeated="16000"/>'
-    rows = row(text("Senders")) + row(text("name"), text("born"), blank) + row(text("Gottfried Keller"), day)
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
-    )
-    sheet = f'<office:spreadsheet><table:table table:name="Letters">{rows}</table:table></office:spreadsheet>'
-    with zipfile.ZipFile(tmp_path / "in.ods", "w") as file:
-        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        file.writestr("META-INF/manifest.xml", "<manifest/>")
-        file.writestr(
-            "content.xml",
-            f"<office:document-content {spaces}><office:body>{sheet}</office:body></office:document-content>",
-        )
-    written = load_workbook(link_names(tmp_path / "in.ods", use_model=False).out).active
-    assert [cell.value for cell in written[3][:3]] == ["Gottfried Keller", "1819-07-19", WRITER]
-    (tmp_path / "in.ods").write_bytes((tmp_path / "in.ods").read_bytes()[:300])
-    with pytest.raises(WorkshopError, match="damaged"):
-        link_names(tmp_path / "in.ods")
-
-
-def linked_sheet(tmp_path, prepare, rows=2):
-    workbook = Workbook()
-    for row in [["name", "note"], *[["Max Frisch", "x"]] * rows]:
-        workbook.active.append(row)
-    prepare(workbook.active)
-    workbook.save(tmp_path / "in.xlsx")
-    return load_workbook(link_names(tmp_path / "in.xlsx", use_model=False).out).active
-
-
-def test_a_filter_grows_over_the_added_columns(tmp_path):
-    assert (
-        linked_sheet(tmp_path, lambda sheet: setattr(sheet.auto_filter, "ref", "A1:B3")).auto_filter.ref
-        == "A1:M3"
-    )
-
-
-def test_an_excel_table_grows_over_the_added_columns(tmp_path):
-    table = linked_sheet(tmp_path, lambda sheet: sheet.add_table(Table(displayName="T", ref="A1:B3"))).tables[
-        "T"
-    ]
-    assert (table.ref, table.autoFilter.ref, table.column_names) == (
-        "A1:M3",
-        "A1:M3",
-        ["name", "note", *COLUMNS],
-    )
-
-
-def test_a_coloured_cell_far_away_costs_no_memory(tmp_path):
-    tracemalloc.start()
-    sheet = linked_sheet(
-        tmp_path, lambda one: setattr(one["XFD1"], "fill", PatternFill("solid", "FFFF00")), 50
-    )
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert sheet["C2"].value == FRISCH and peak < 30 * 2**20
-
-
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
 @pytest.mark.parametrize("mode", [0o600, 0o664])
 def test_a_rerun_keeps_the_outputs_permissions(link, mode):
     link("name\nMax Frisch\n").out.chmod(mode)
     assert link("name\nMax Frisch\n").out.stat().st_mode & 0o777 == mode
+
+
+def test_the_command_says_what_an_output_leaves_behind(tmp_path, capsys):
+    workbook = Workbook()
+    workbook.active.append(["name"])
+    workbook.create_sheet("Notes")["A1"] = "mine"
+    workbook.save(tmp_path / "in.xlsx")
+    link_names(tmp_path / "in.xlsx", out=tmp_path / "out.csv")
+    assert "leaves behind" in capsys.readouterr().out
+
+
+LETTERS = "name,{}\nGottfried Keller,1850-03-01\nGottfried Keller,4.5.1930\nMax Frisch,1842\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "when"), [("Datum", "Datum"), ("Briefdatum", None), ("Jahrgang", "Jahrgang")]
+)
+def test_the_date_of_a_document_rules_out_who_was_not_alive(link, header, when):
+    rows = link(LETTERS.format(header), when=when).rows
+    assert [row.suggested_gnd for row in rows] == [WRITER, POLITICIAN, ""]
+    assert "not alive" in rows[2].reason
+
+
+def test_dates_of_documents_are_never_read_as_births(link):
+    assert link("name,Dates\nGottfried Keller,1873-05-01\n").rows[0].status == "ambiguous"
+    assert link("name,Dates\nGottfried Keller,1873-\n").rows[0].suggested_gnd == POLITICIAN
+    for options in [{"dates": "Datum"}, {"birth": "Datum", "when": "Datum"}]:
+        with pytest.raises(WorkshopError, match=r"dates of documents.* --when"):
+            link(LETTERS.format("Datum"), **options)

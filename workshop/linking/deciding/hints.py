@@ -8,12 +8,10 @@ from dataclasses import replace
 
 from workshop.display import show_notice
 from workshop.errors import ModelError
-from workshop.linking.assessment import Assessment
-from workshop.linking.entries import Entry
-from workshop.linking.progress import Progress, fingerprint
-from workshop.linking.ranking import Candidate, heading
+from workshop.linking.matching import Assessment, Candidate, Entry, heading
+from workshop.linking.saving.progress import Progress, fingerprint
 from workshop.models import Model, Request, choose_model
-from workshop.records.names import Fit
+from workshop.records.matching import Fit
 from workshop.transcript import parsed
 
 LETTERS = "ABCDEFGH"
@@ -28,10 +26,8 @@ class Hints:
 
     def add(self, assessment: Assessment, entry: Entry, other_cells: list[str]) -> Assessment:
         """The model is asked only if the row holds words to go by. Each cell reads `header: value`."""
-        if not self.wanted or assessment.status != "ambiguous":
-            return assessment
         context = "; ".join(cell for cell in other_cells if WORD.search(cell.partition(": ")[2]))
-        choices = [one for one in assessment.candidates if one.possible and one.fit > Fit.SURNAME]
+        choices = [one for one in assessment.candidates if one.possible and one.fit != Fit.SURNAME]
         if not (context or WORD.search(entry.occupation)) or not 2 <= len(choices) <= len(LETTERS):
             return assessment
         choice = self._choose(f"{entry.text}; {context}".strip("; "), choices)
@@ -45,7 +41,7 @@ class Hints:
     def _choose(self, row: str, choices: list[Candidate]) -> Candidate | None:
         lettered = dict(zip(LETTERS, choices, strict=False))
         try:
-            return lettered.get(self._ask(question(row, lettered)))
+            return lettered.get(self._ask(_request(row, lettered)))
         except ModelError as error:
             self.wanted = False
             show_notice(f"Going on without a model. {error}")
@@ -62,7 +58,7 @@ class Hints:
         return self.progress.hints[key]
 
 
-def question(row: str, lettered: dict[str, Candidate]) -> Request:
+def _request(row: str, lettered: dict[str, Candidate]) -> Request:
     """The model sees letters in place of identifiers, and can answer only with one of them."""
     records = "\n".join(f"{letter}: {one.record.label[:LONGEST_TEXT]}" for letter, one in lettered.items())
     text = (

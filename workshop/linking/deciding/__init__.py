@@ -1,0 +1,1 @@
+"""Deciding on each name: by the rules, by a person at a prompt, or in a reviewed sheet."""

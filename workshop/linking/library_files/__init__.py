@@ -1,0 +1,5 @@
+"""MARC, TEI and EAD files. Their names are linked as a table, and the numbers go into a copy of the file."""
+
+from workshop.linking.library_files.file import LibraryFile, open_library_file
+
+__all__ = ["LibraryFile", "open_library_file"]

@@ -1,0 +1,1 @@
+"""The files that a job writes: its progress, and outputs that never replace anyone's work."""
