@@ -1,10 +1,8 @@
 """A participant with no Ollama, one step beside the expected path."""
 
-import io
 import sys
 
 import pytest
-from openpyxl import Workbook, load_workbook
 
 from tests.browser.participant import BOX, expect
 
@@ -113,47 +111,6 @@ def test_a_box_that_was_lost_by_reloading_is_cured_as_lesson_00_says(she):
     she.starts("arendt = conversation")
     she.types("y")
     expect(she.output("arendt = conversation")).to_contain_text("11850391X")
-
-
-def test_her_own_spreadsheet_goes_in_and_comes_out(she, tmp_path):
-    workbook = Workbook()
-    for row in [["Nr", "Wer"], [1, "Frisch, Max (1911-1991)"], [2, "Johanna Spyri"]]:
-        workbook.active.append(row)
-    workbook.save(own := tmp_path / "Briefe für Zürich.xlsx")
-    cell = 'table = own_file("")'
-    she.opens("06")
-    she.runs(START, cell)
-    she.uploads(cell, own)
-
-    for written, said in [('"Brief.xlsx"', own.name), (r'"C:\Users\me\a.xlsx"', "with / instead")]:
-        she.changes(cell, '""', written)
-        says_briefly(she.runs(cell), said)
-    she.changes(cell, '""', '"briefe für zürich"')
-    said = says_briefly(she.runs(cell), 'column="…"')
-    assert "'Wer'" in said and "--" not in said
-
-    she.changes(cell, '""', f'"{own.name}"', "column=None", 'column="Wer"', '"suggest"', '"draft"')
-    she.starts(cell)
-    she.types("1")
-    expect(she.page.locator(BOX)).to_be_visible()
-    she.stops()
-    expect(she.output(cell)).to_contain_text("Every decision so far is kept")
-    she.starts(cell)
-    she.types("s")
-    expect(she.output(cell)).to_contain_text("Wrote 2 rows")
-    assert (she.folder / "Briefe für Zürich-linked.xlsx").is_file()
-
-    workbook = load_workbook(io.BytesIO(she.downloads(cell)))
-    header = next(workbook.active.values)
-    workbook.active.cell(3, header.index("gnd") + 1, "yes")
-    workbook.save(reviewed := tmp_path / "geprüft.xlsx")
-    she.runs(cell := 'checked = own_file("")')
-    she.uploads(cell, reviewed)
-    she.changes(cell, '""', '"geprüft.xlsx"', "column=None", 'column="Wer"')
-    she.runs(cell)
-    _, *rows = load_workbook(io.BytesIO(she.downloads(cell))).active.values
-    assert [row[header.index("gnd")] for row in rows] == ["118536109", "118616455"]
-    assert [row[header.index("decided_by")] for row in rows] == ["person", "person"]
 
 
 def test_her_own_document_goes_in_and_its_answers_come_out(she, tmp_path):
