@@ -127,6 +127,7 @@ def test_no_merged_cell_hides_ours(source, out, merged, column, kept):
 def test_a_filter_grows_over_our_columns(source, out, before, after):
     xlsx(source, ROWS, lambda sheet: setattr(sheet.auto_filter, "ref", before))
     assert load_workbook(added(source, out)).active.auto_filter.ref == after
+    assert re.sub(r"([A-Z]|\d+)", r"$\1", after).encode() in parts(out)["xl/workbook.xml"]
 
 
 def test_an_excel_table_grows_over_our_columns(source, out):
@@ -188,7 +189,10 @@ def test_libreoffice_opens_our_files_and_we_add_to_what_it_saved(tmp_path, out):
         return [tmp_path / kind / f"{path.stem}.{kind}" for path in paths]
 
     write_table(new := tmp_path / "new.xlsx", ["name"], [["=1+1"], ["007"]])
-    copy, new = saved_again("xlsx", added(FILES / "letters.xlsx", out), new)
+    filtered = xlsx(tmp_path / "in.xlsx", ROWS, lambda sheet: setattr(sheet.auto_filter, "ref", "A1:B3"))
+    filtered = added(filtered, tmp_path / "filtered.xlsx")
+    copy, new, filtered = saved_again("xlsx", added(FILES / "letters.xlsx", out), new, filtered)
+    assert load_workbook(filtered).active.auto_filter.ref == "A1:C3"
     assert read_table(new, "name").rows == [["=1+1"], ["007"]]
     [opened] = saved_again("ods", added(copy, tmp_path / "second.xlsx", place=5))
     assert read_table(opened, "name").rows[2] == ["Frisch, Max", "", "", "", "Max", "06"]

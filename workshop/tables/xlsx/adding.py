@@ -17,6 +17,7 @@ from workshop.tables.xlsx.new import (
 from workshop.tables.xlsx.parts import WorkbookCopy
 from workshop.tables.xlsx.workbook import Workbook, area_of, place_of, reference_of
 
+NAMED_AREA = re.compile(r"(?<=!)[$A-Z\d:]+(?=<)")
 LENGTH_HINT = re.compile(r""" spans=["'][\d: ]*["']""")
 """A row may say how long it is, which is wrong once it has grown."""
 
@@ -49,6 +50,7 @@ class _Addition:
         self._unmerge()
         self.sheet.change("dimension", self._new_size)
         self.sheet.change("autoFilter", self._widened)
+        self._widen_filter_name()
         for part in self.copy.book.linked(self.part, "table").values():
             self._widen_excel_table(part)
         self.sheet.fill("sheetData", self._rows(rows))
@@ -139,12 +141,29 @@ class _Addition:
         )
         return with_attributes(element, ref=reference_of(area))
 
-    def _widened(self, element: str) -> str:
+    def _is_too_narrow(self, area: Area) -> bool:
         """Sorting by a filter moves only the cells that it covers, so it must cover ours."""
+        return area.right < self.area.right and area.overlaps(self.area._replace(left=0))
+
+    def _widened(self, element: str) -> str:
         area = area_of(attribute(element, "ref"))
-        if area.right >= self.area.right or not area.overlaps(self.area._replace(left=0)):
+        if not self._is_too_narrow(area):
             return element
         return with_attributes(element, ref=reference_of(area._replace(right=self.area.right)))
+
+    def _widen_filter_name(self) -> None:
+        """LibreOffice takes a filter's area from a hidden name in the workbook, and not from the sheet."""
+        book = self.copy.read(self.copy.book.part)
+        titles = [attribute(entry, "name") for entry in book.all("sheet")]
+        wanted = ("_xlnm._FilterDatabase", str(titles.index(self.table.sheet)))
+        for name in book.all("definedName"):
+            found = NAMED_AREA.search(name)
+            if found and (attribute(name, "name"), attribute(name, "localSheetId")) == wanted:
+                area = area_of(found[0])
+                if self._is_too_narrow(area):
+                    wider = reference_of(area._replace(right=self.area.right), "$")
+                    markup = self.copy.edit(self.copy.book.part)
+                    markup.xml = markup.xml.replace(name, NAMED_AREA.sub(wider, name))
 
     def _widen_excel_table(self, part: str) -> None:
         """What Excel calls a table has an entry for each column. One that cannot grow loses its filter."""

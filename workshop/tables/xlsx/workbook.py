@@ -36,8 +36,10 @@ def area_of(reference: str) -> Area:
     return Area(int(top or 1), int(bottom or LAST_LINE), place_of(left or "A"), last_place)
 
 
-def reference_of(area: Area) -> str:
-    return f"{letters_of(area.left)}{area.top}:{letters_of(area.right)}{area.bottom}"
+def reference_of(area: Area, mark: str = "") -> str:
+    """`A1:C9`, or with a mark `$A$1:$C$9`."""
+    left, right = letters_of(area.left), letters_of(area.right)
+    return f"{mark}{left}{mark}{area.top}:{mark}{right}{mark}{area.bottom}"
 
 
 def links_part(part: str) -> str:
