@@ -9,7 +9,7 @@ from workshop.documents.pdf.pdfium import Box, box_of, pdfium, raw
 STAMP = 300  # as many characters as a page number, a running head and a note on the download may have
 LARGE_PICTURE = 0.25  # of the page
 MANY_SHAPES = 200
-THIN = 3.5  # in points
+THIN = 6.5  # in points. PDFium gives a line twice the width that it has
 NOT_TEXT = -1
 
 
@@ -51,9 +51,10 @@ class Drawing:
             if not 0 < raw.FPDFPath_CountSegments(thing) <= 5:
                 continue
             box, is_outlined = box_of(thing), c_int()
+            x, y = (box.left + box.right) / 2, (box.bottom + box.top) / 2
             raw.FPDFPath_GetDrawMode(thing, c_int(), is_outlined)
             if min(box.width, box.height) <= THIN:
-                yield box
+                yield box._replace(left=x, right=x) if box.width < box.height else box._replace(bottom=y, top=y)
             elif is_outlined.value and raw.FPDFPath_CountSegments(thing) > 3:
                 yield from (box._replace(right=box.left), box._replace(left=box.right))
                 yield from (box._replace(top=box.bottom), box._replace(bottom=box.top))

@@ -61,6 +61,7 @@ class Letters:
     def between(self, start: int, end: int) -> str:
         """PDFium writes U+FFFE for a hyphen and the line break after it."""
         text = "".join(self.mended[start:end]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = text.replace("\uf0b7", "•")  # the bullet of Word's lists
         text = NO_LETTER.sub("\ufffd", text.replace("\r\n", "\n").replace("\ufffe", "-\n"))
         text = LONE_HYPHEN.sub("-\n", text)
         return (SPACED_OUT.sub(_closed_up, text) if re.search(r" \w \w \w ", text) else text).strip()

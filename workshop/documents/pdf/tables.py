@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from workshop.documents.pdf.drawing import THIN
 from workshop.documents.pdf.letters import Letters
 from workshop.documents.pdf.pdfium import Box
 from workshop.documents.rows import Cell, as_grid, header_rows, table_text
 from workshop.documents.tidying import tidied
 
+NEAR = 4.0  # in points. Lines that are closer than this are one
 MOST_CELLS = 3000  # on one page. More is a map or graph paper
 
 
@@ -20,7 +20,7 @@ class RuledTable:
 
     def __init__(self, upright: list[Box], level: list[Box]) -> None:
         bottom, top = min(line.bottom for line in upright), max(line.top for line in upright)
-        level = [line for line in level if bottom - THIN <= line.bottom <= top + THIN]
+        level = [line for line in level if bottom - NEAR <= line.bottom <= top + NEAR]
         sides = [min(line.left for line in level), max(line.right for line in level)] if level else []
         self.xs = _distinct([*(line.left for line in upright), *sides])
         self.ys = _distinct([*(line.bottom for line in level), bottom, top])
@@ -33,11 +33,11 @@ class RuledTable:
         walls = {
             bisect(self.xs, line.left) - 1 for line in upright if line.bottom < (bottom + top) / 2 < line.top
         }
-        above = [line for line in level if abs(line.bottom - top) <= THIN]
+        above = [line for line in level if abs(line.bottom - top) <= NEAR]
         cells = []
         for first, last in pairwise(sorted({0, *walls, len(self.xs) - 1})):
             middle = (self.xs[first] + self.xs[last]) / 2
-            is_closed = any(line.left - THIN < middle < line.right + THIN for line in above)
+            is_closed = any(line.left - NEAR < middle < line.right + NEAR for line in above)
             cells.append(Cell(columns=last - first, continues=not is_closed))
         return cells
 
@@ -100,11 +100,11 @@ def _wording(parts: list[Part]) -> set[str]:
 
 def _tables(lines: list[Box]) -> Iterator[RuledTable]:
     """Upright lines that reach one another's height belong to one table."""
-    level = [line for line in lines if line.width > THIN]
+    level = [line for line in lines if line.width > NEAR]
     groups: list[list[Box]] = []
     top = 0.0
-    for line in sorted((line for line in lines if line.height > THIN), key=lambda line: line.bottom):
-        if not groups or line.bottom > top + THIN:
+    for line in sorted((line for line in lines if line.height > NEAR), key=lambda line: line.bottom):
+        if not groups or line.bottom > top + NEAR:
             groups.append([])
         top = max(top, line.top) if groups[-1] else line.top
         groups[-1].append(line)
@@ -130,4 +130,4 @@ def _stretches(letters: Letters, tables: list[RuledTable]) -> Iterator[tuple[Cel
 
 def _distinct(places: list[float]) -> list[float]:
     ordered = sorted(places)
-    return [ordered[0], *(place for before, place in pairwise(ordered) if place - before > THIN)]
+    return [ordered[0], *(place for before, place in pairwise(ordered) if place - before > NEAR)]
