@@ -20,7 +20,7 @@ from workshop import settings
 from workshop.files import write_json
 from workshop.models.embeddings import Embedder
 from workshop.rag import Document, Index, Passage, chunk_text
-from workshop.rag.citations import unanswered
+from workshop.rag.citations import missing_question_words
 
 RESULTS = Path(__file__).parent / "results" / "rag.json"
 QUESTIONS = Path(__file__).parent / "rag_questions.csv"
@@ -180,7 +180,7 @@ def warnings(articles, language):
             }
             for cited, passages in choices.items():
                 if passage := next(passages, None):
-                    raised[cited].append(bool(unanswered(question.text, [passage])))
+                    raised[cited].append(bool(missing_question_words(question.text, [passage])))
         for cited, cases in raised.items():
             yield {
                 "language": language,

@@ -290,8 +290,9 @@ def test_a_query_at_the_size_or_depth_passes(query):
     assert validate_sparql(query) == query
 
 
-def test_the_deepest_query_passes_after_a_plot_too():
-    program = "import sys, matplotlib.mathtext, workshop.tools as t; print(t.validate_sparql(sys.argv[1]))"
+def test_the_deepest_query_passes_with_pyparsings_cache_too():
+    program = "import sys, pyparsing, workshop.tools as t; pyparsing.ParserElement.enable_packrat(); "
+    program += "print(t.validate_sparql(sys.argv[1]))"
     deepest = nested("COALESCE(", ")", MAX_DEPTH)
     assert subprocess.check_output([sys.executable, "-c", program, deepest], text=True).strip() == deepest
 

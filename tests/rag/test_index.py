@@ -63,7 +63,7 @@ def test_a_compound_is_found_by_any_part_and_a_part_by_its_compound(question, te
     assert [passage.title for passage in index.search(question)] == ["b"]
 
 
-def test_the_word_itself_ranks_above_a_compound_and_that_above_a_chance_likeness():
+def test_the_word_itself_ranks_above_a_compound_and_that_above_a_chance_similarity():
     texts = ["Kontakt", "Gerichtsakten", "Akten"]
     found = Index.build([Document("a", text) for text in texts]).search("Akten")
     assert [passage.text for passage in found] == texts[::-1]

@@ -1,12 +1,10 @@
-"""What the readers of Word, OpenDocument and HTML share. Each turns a tree of elements into paragraphs."""
+"""What the readers of Word, OpenDocument, HTML and EAD share: how text, notes and lists are written out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 from typing import NamedTuple
-
-from turbohtml import Element, Node
 
 from workshop.documents.tidying import APART, kept_apart, lowered, one_line, raised
 
@@ -65,13 +63,6 @@ def text_box(text: str) -> str:
 def footnote(number: int, text: str) -> str:
     mark = raised(str(number))
     return f"{mark}{APART}\x02\n{mark} {one_line(text)}\x03"
-
-
-def outermost(node: Node, *tags: str) -> Iterator[Element]:
-    """The elements with these tags, at any depth, but none that is inside another of them."""
-    for child in node.children:
-        if isinstance(child, Element):
-            yield from [child] if child.tag in tags else outermost(child, *tags)
 
 
 def number_in(text: str | None, default: int = 1) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 from turbohtml import Element, Text
 
 from workshop.documents.contents import Contents, Unreadable
+from workshop.documents.elements import child_elements, outermost
 from workshop.documents.markup import (
     ListLevel,
     Look,
@@ -15,7 +16,6 @@ from workshop.documents.markup import (
     footnote,
     is_bold,
     number_in,
-    outermost,
     paragraph,
     text_box,
     with_marker,
@@ -64,7 +64,7 @@ class OpenDocumentReader:
             for part in parts
             for style in part.iter_elements("text:list-style")
         }
-        self.headings = Numbering(_list_levels(parts[0].find("text:outline-style") or Element("none")))
+        self.headings = Numbering(_list_levels(parts[0].find("text:outline-style")))
         self.title_styles = {
             name
             for (_, name), style in self.styles.items()
@@ -141,7 +141,7 @@ class OpenDocumentReader:
         pieces = []
         for item in outermost(element, "text:list-item", "text:list-header"):
             start = item.attr("text:start-value")
-            for place, part in enumerate(child for child in item.children if isinstance(child, Element)):
+            for place, part in enumerate(child_elements(item)):
                 if part.tag == "text:list":
                     pieces.append(self._list(part, numbering, depth + 1))
                 elif not _is_hidden(part) and (text := self._element(part, Look())).strip():
@@ -201,14 +201,14 @@ def _restyled(look: Look, style: Element) -> Look:
     return look
 
 
-def _list_levels(style: Element) -> list[ListLevel]:
+def _list_levels(style: Element | None) -> list[ListLevel]:
     levels: list[ListLevel] = []
-    for depth, level in enumerate((child for child in style.children if isinstance(child, Element)), 1):
+    for depth, level in enumerate(child_elements(style), 1):
         shown = min(number_in(level.attr("text:display-levels")), depth)
         numbers = ".".join(f"%{number}" for number in range(depth - shown + 1, depth + 1))
         if numerals := level.attr("style:num-format"):
             pattern = f"{level.attr('style:num-prefix', '')}{numbers}{level.attr('style:num-suffix', '')}"
             levels.append(ListLevel(pattern, numerals, number_in(level.attr("text:start-value"))))
         else:
-            levels.append(ListLevel("" if numerals == "" or style.tag == "text:outline-style" else "-"))
+            levels.append(ListLevel("-" if level.tag.endswith(("bullet", "image")) else ""))
     return levels

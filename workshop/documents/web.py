@@ -8,13 +8,13 @@ from turbohtml import Document, Element, Text, parse
 from turbohtml.cssom import ComputedStyle, computed_style
 
 from workshop.documents.contents import Contents, Unreadable
+from workshop.documents.elements import child_elements, outermost
 from workshop.documents.markup import (
     ListLevel,
     Look,
     Numbering,
     is_bold,
     number_in,
-    outermost,
     paragraph,
     with_marker,
 )
@@ -159,7 +159,7 @@ def _table(table: Element, look: Look) -> str:
         shown = _shown(group, "tr") if not _is_hidden(computed_style(group)) else []
         for number, row in enumerate(shown):
             rows.append([_cell(cell, look, len(shown) - number) for cell in _shown(row, "td", "th")])
-    captions = [child for child in table.children if isinstance(child, Element) and child.tag == "caption"]
+    captions = [child for child in child_elements(table) if child.tag == "caption"]
     return "".join(_text(caption, look) for caption in captions) + table_text(rows)
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from turbohtml import Element
 
 from workshop.documents.contents import Contents, Unreadable
+from workshop.documents.elements import outermost
 from workshop.documents.markup import (
     PLAIN_TYPE,
     Look,
     footnote,
     number_in,
-    outermost,
     paragraph,
     text_box,
     with_marker,

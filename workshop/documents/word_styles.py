@@ -4,7 +4,8 @@ import re
 
 from turbohtml import Axis, Element
 
-from workshop.documents.markup import ListLevel, Look, Numbering, number_in, outermost
+from workshop.documents.elements import child_elements, outermost
+from workshop.documents.markup import ListLevel, Look, Numbering, number_in
 
 Properties = dict[str, str]
 NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
@@ -15,8 +16,9 @@ def properties(parent: Element | None, *path: str) -> Properties:
     """The values in the element at this path: {"w:b": "1", "w:vertAlign": "superscript"}."""
     for tag in path:
         parent = parent.find(tag, axis=Axis.CHILDREN) if parent else None
-    children = [child for child in parent.children if isinstance(child, Element)] if parent else []
-    return {child.tag: child.attr("w:fill") or child.attr("w:val", "1") or "" for child in children}
+    return {
+        child.tag: child.attr("w:fill") or child.attr("w:val", "1") or "" for child in child_elements(parent)
+    }
 
 
 def is_on(value: str | None) -> bool:

@@ -19,7 +19,8 @@ from workshop.tools import run_tool_loop
 from workshop.transcript import Message, calls, note
 
 FORMAT_VERSION = 1
-Row = dict[str, Any]
+RunResult = dict[str, Any]
+"""One run on one case, as a row of the results file."""
 
 
 @dataclass
@@ -34,11 +35,11 @@ class Attempt:
     messages: list[Message] = field(default_factory=list)
 
 
-Subject = Callable[..., Attempt | str]
+Answerer = Callable[..., Attempt | str]
 """What is measured: anything that answers a question. For a follow-up, the earlier questions come first."""
 
 
-def loop_subject(model: Model, tools: Sequence[Callable[..., Any]], system: str, **options: Any) -> Subject:
+def loop_subject(model: Model, tools: Sequence[Callable[..., Any]], system: str, **options: Any) -> Answerer:
     """Our loop with every look-up approved. A write stays a suggestion."""
 
     def attempt(*questions: str) -> Attempt:
@@ -59,7 +60,7 @@ def loop_subject(model: Model, tools: Sequence[Callable[..., Any]], system: str,
 
 
 def measure(
-    subject: Subject,
+    subject: Answerer,
     cases: Sequence[Case],
     path: Path,
     name: str,
@@ -67,7 +68,7 @@ def measure(
     *,
     resume: bool = False,
     setup: str = "",
-) -> list[Row]:
+) -> list[RunResult]:
     """One row for each case and repeat, saved in `path`. Earlier results there are moved to another file.
 
     No program can tell whether a function still answers as it did. With `resume=True` you say that it does,
@@ -99,7 +100,7 @@ def measure(
     return [judged(rows[question, repeat], by_question[question]) for question, repeat in wanted]
 
 
-def _earlier_rows(path: Path, name: str, resume: bool, setup: str) -> list[Row]:
+def _earlier_rows(path: Path, name: str, resume: bool, setup: str) -> list[RunResult]:
     rows = read_rows(path)
     if others := {row["name"] for row in rows} - {name}:
         raise WorkshopError(f"{path} holds the results of {others.pop()}, not of {name}. Name another file.")
@@ -113,14 +114,14 @@ def _earlier_rows(path: Path, name: str, resume: bool, setup: str) -> list[Row]:
     return []
 
 
-def _attempt(subject: Subject, case: Case) -> Row:
+def _attempt(subject: Answerer, case: Case) -> RunResult:
     started = time.perf_counter()
     attempt = subject(*case.before, case.question)
     seconds = round(time.perf_counter() - started, 2)
     return {"seconds": seconds} | asdict(Attempt(attempt) if isinstance(attempt, str) else attempt)
 
 
-def judged(row: Row, case: Case) -> Row:
+def judged(row: RunResult, case: Case) -> RunResult:
     """The row with today's judgement, so that mending a label needs no new run."""
     needless = case.no_look_up and any(map(calls, row["messages"]))
     added = row["answer"].removeprefix(without_markers(row["answer"]))
@@ -132,7 +133,7 @@ def judged(row: Row, case: Case) -> Row:
     }
 
 
-def read_rows(path: Path) -> list[Row]:
+def read_rows(path: Path) -> list[RunResult]:
     """The results that are saved in a file."""
     rows = []
     for line in path.read_bytes().splitlines() if path.exists() else []:
@@ -145,7 +146,7 @@ def read_rows(path: Path) -> list[Row]:
     return rows
 
 
-def _append(path: Path, row: Row) -> None:
+def _append(path: Path, row: RunResult) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a+b") as file:
         file.seek(max(0, file.tell() - 1))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from workshop.display.table import show_table
 from workshop.evaluation.cases import Case
 from workshop.evaluation.intervals import verdict, wilson
-from workshop.evaluation.runs import Row
+from workshop.evaluation.runs import RunResult
 
 
 class Rate(NamedTuple):
@@ -28,7 +28,7 @@ class Rate(NamedTuple):
         return f"{round(self.right, 2):g} of {self.cases}, {self.share:.0%} ({low:.0%} to {high:.0%})"
 
 
-def rate(rows: Sequence[Row]) -> Rate:
+def rate(rows: Sequence[RunResult]) -> Rate:
     """Repeats of one case are averaged first: asking one question ten times is still one case."""
     runs = defaultdict(list)
     for row in rows:
@@ -36,7 +36,7 @@ def rate(rows: Sequence[Row]) -> Rate:
     return Rate(sum(fmean(results) for results in runs.values()), len(runs))
 
 
-def show_mistakes(rows: Sequence[Row], cases: Sequence[Case]) -> None:
+def show_mistakes(rows: Sequence[RunResult], cases: Sequence[Case]) -> None:
     """The cases with a wrong run: what was answered, and what would have been right."""
     table = []
     for case in cases:

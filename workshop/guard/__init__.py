@@ -1,4 +1,4 @@
-"""The SPARQL guard: what may be sent to an endpoint, and in which words."""
+"""The SPARQL guard: it checks a query, and rewrites it for the endpoint that will run it."""
 
 from collections.abc import Collection
 from functools import lru_cache

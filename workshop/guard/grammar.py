@@ -15,7 +15,7 @@ VARIABLE, IRI, STRING, NUMBER = "a ?variable", "a prefix:name or <IRI>", 'a "str
 
 # pyparsing finishes a grammar while it first uses it. Two threads doing that at once break it for good.
 _ONE_AT_A_TIME = threading.Lock()
-# A bracket takes some sixty frames, and more once matplotlib has switched on pyparsing's cache.
+# A bracket takes some sixty frames, and more if another library has switched on pyparsing's cache.
 _FRAMES = 3000
 
 
@@ -48,7 +48,7 @@ def failed_attempts(text: str) -> dict[int, list[str]]:
     attempts = defaultdict(list)
 
     def note(_text: str, position: int, terminal: Any, _error: Exception) -> None:
-        attempts[position + text.startswith(" ", position)].append(_terminals()[terminal])
+        attempts[position + 1 if text.startswith(" ", position) else position].append(_terminals()[terminal])
 
     with _parsing():
         try:
@@ -99,7 +99,7 @@ def _mend(parser: Any) -> None:
 
 
 def _speed_up(parser: Any) -> None:
-    """Spare the parser attempts that cannot succeed in a text that is already cut into plain tokens."""
+    """The text is already cut into plain tokens, so some of the parser's attempts can never succeed."""
     from pyparsing import MatchFirst
 
     never = {

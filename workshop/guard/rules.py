@@ -31,33 +31,25 @@ def check_size(text: str) -> None:
 
 def check(query: Query) -> None:
     """The rules that need only the tokens, so that they refuse at once."""
-    _check_form(query)
-    _check_tokens(query)
-    _check_depth(query)
+    if any(token.word in OTHER_FORMS and token.depth == 0 for token in query.body):
+        raise ToolError("Only SELECT or ASK queries are allowed.")
+    _check_count_and_depth(query)
     _check_services(query)
     _check_functions(query)
 
 
-def _check_tokens(query: Query) -> None:
+def _check_count_and_depth(query: Query) -> None:
     if len(query.tokens) > MAX_TOKENS:
         raise ToolError(
             f"The query is too long: at most {MAX_TOKENS:,} words and signs are allowed. "
             "Split it into several."
         )
-
-
-def _check_depth(query: Query) -> None:
     for token in query.tokens:
         if token.depth >= MAX_DEPTH and token.word in OPENING:
             raise ToolError(
                 f"The query is nested too deeply at {place(query.text, token.start)}: "
                 f"at most {MAX_DEPTH} brackets may be open at once."
             )
-
-
-def _check_form(query: Query) -> None:
-    if any(token.word in OTHER_FORMS and token.depth == 0 for token in query.body):
-        raise ToolError("Only SELECT or ASK queries are allowed.")
 
 
 def _check_services(query: Query) -> None:

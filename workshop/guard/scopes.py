@@ -99,7 +99,7 @@ def outside_braces(tokens: list[Token]) -> Iterator[Token]:
     """Leaves out the patterns of an EXISTS, whose variables are its own."""
     braces = 0
     for token in tokens:
-        braces += (token.word == "{") - (token.word == "}")
+        braces += {"{": 1, "}": -1}.get(token.word, 0)
         if not braces:
             yield token
 
@@ -132,6 +132,7 @@ def removal(query: Query, pattern: list[Token]) -> Edit:
     """The edit that takes a pattern out of its group, with the dot after it. {} keeps two triples apart."""
     index = bisect_left(query.tokens, pattern[0].start, key=lambda token: token.start)
     before, last = query.tokens[index - 1], index + len(pattern) - 1
-    last += query.tokens[last + 1].word == "."
+    if query.tokens[last + 1].word == ".":
+        last += 1
     could_run_together = before.word not in ("{", ".") and query.tokens[last + 1].word != "}"
     return Edit(pattern[0].start, query.tokens[last].end, "{}" if could_run_together else "")

@@ -79,10 +79,10 @@ def _advice(token: Token) -> str:
 
 def _furthest_failure(query: Query) -> tuple[int, list[str]]:
     """The index of the last token that the parser reached, and what it would have taken there."""
-    pieces = _pieces(query)
+    pieces = [*_pieces(query), ""]  # the last one stands for the end of the query
     attempts = grammar.failed_attempts("".join(pieces))
-    offsets = accumulate(map(len, pieces), initial=0)
-    starts = [offset + piece.startswith(" ") for offset, piece in zip(offsets, [*pieces, ""], strict=True)]
+    ends = accumulate(map(len, pieces))
+    starts = [end - len(piece.lstrip(" ")) for end, piece in zip(ends, pieces, strict=True)]
     index = max((index for index, start in enumerate(starts) if start in attempts), default=0)
     return index, attempts.get(starts[index], [])
 

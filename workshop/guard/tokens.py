@@ -65,9 +65,11 @@ def tokenize(query: str) -> list[Token]:
     tokens, depth = [], 0
     for match in token_pattern().finditer(query):
         if match.lastgroup not in ("space", "comment"):
-            depth -= match[0] in CLOSING and depth > 0
+            if match[0] in CLOSING and depth > 0:
+                depth -= 1
             tokens.append(Token(str(match.lastgroup), match[0], match.start(), match.end(), depth))
-            depth += match[0] in OPENING
+            if match[0] in OPENING:
+                depth += 1
     return tokens
 
 

@@ -4,15 +4,22 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from workshop import settings
 from workshop.checks import check_answer, mark_answer, without_markers
 from workshop.display import show_notice
 from workshop.errors import ModelError, WorkshopError
-from workshop.models import Model, Request, open_model
+from workshop.models import Model, Request, context_tokens, open_model
 from workshop.models.interface import Schema
 from workshop.rag.chunker import split_sentences
-from workshop.rag.citations import CITATION, Numbered, cited_numbers, doubts, unsupported
+from workshop.rag.citations import (
+    CITATION,
+    NumberedPassages,
+    cited_numbers,
+    marker_lines,
+    unsupported_markers,
+)
 from workshop.rag.index import Index
 from workshop.rag.passages import Passage
 from workshop.rag.showing import answer_html, answer_text
@@ -27,6 +34,7 @@ INSTRUCTION = (
     f'If none does, answer "{NOT_HELD}" and give the number 0.'
 )
 MAX_TOKENS = 200
+SMALLEST_CONTEXT = 2048  # in tokens. Up to here, Ollama need not be asked what the model can hold
 BYTES_PER_TOKEN = 2.5  # on the safe side, for German and a small vocabulary
 
 # A model says it in its own words and language: a word for the passages near a denial, or "I don't know".
@@ -35,11 +43,11 @@ _PASSAGES = (
     r"|(?:the|given|provided|der|im|le) texte?(?! (?:of|de[rs]?|du)\b))\b"
 )
 _DENIAL = r"(?:\b(?:not|no|none|nothing|cannot|nicht|nichts|keine?[nr]?|pas|aucune?|non)\b|n't)"
-_TELLING = (
+_SAYING = (
     r"\b(?:answer|antwort|répon|rispo|hold|contain|mention|say|state|specif|provid|inform|angabe|erwähn|enth)"
 )
 DECLINING = re.compile(
-    rf"(?=.*{_PASSAGES})(?=.*{_DENIAL})(?=.*{_TELLING})"
+    rf"(?=.*{_PASSAGES})(?=.*{_DENIAL})(?=.*{_SAYING})"
     r"|I (?:do not|don't) know|Ich wei(?:ss|ß) (?:es )?nicht|Je ne sais pas|Non lo so",
     re.IGNORECASE,
 )
@@ -52,7 +60,7 @@ class CitedAnswer:
 
     text: str
     """The answer with its citations, then one marker line for each doubt."""
-    passages: Numbered = field(default_factory=dict)
+    passages: NumberedPassages = field(default_factory=dict)
     written_by: str = "the program; no model was asked"
     failure: str = ""
     """Why no model answered, if one should have."""
@@ -83,24 +91,24 @@ def cited_answer(question: str, index: Index, model: str | Model | None = None, 
     except ModelError as error:
         return _passages_only(dict(enumerate(index.search(question, top), 1)), error)
     with settings.pin_to_fixtures(chosen.origin == "replayed"):
-        passages = dict(enumerate(_fitting(question, index.search(question, top)), 1))
+        passages = dict(enumerate(_within_context(question, index.search(question, top), chosen), 1))
     if not passages:
         return CitedAnswer(NOT_HELD)
     try:
-        answer = _asked(chosen, question, passages)
+        answer = _ask(chosen, question, passages)
     except ModelError as error:
         return _passages_only(passages, error)
-    return checked(answer, as_transcript(question, passages), f"{chosen.name} ({chosen.origin})")
+    return checked_answer(answer, as_transcript(question, passages), f"{chosen.name} ({chosen.origin})")
 
 
-def _asked(model: Model, question: str, passages: Numbered) -> str:
+def _ask(model: Model, question: str, passages: NumberedPassages) -> str:
     reply = model.chat(Request(prompt(question, passages), format=_schema(passages), max_tokens=MAX_TOKENS))
     if reply.cut_off:
         show_notice("The model was stopped before it had finished this answer.")
     return _with_citations(reply.content)
 
 
-def _passages_only(passages: Numbered, error: ModelError) -> CitedAnswer:
+def _passages_only(passages: NumberedPassages, error: ModelError) -> CitedAnswer:
     """What the search found is of use without a model. A recording must not go on without its reply."""
     if settings.recording_folder():
         raise error
@@ -108,14 +116,14 @@ def _passages_only(passages: Numbered, error: ModelError) -> CitedAnswer:
     return CitedAnswer(text, passages, "the program; no model answered", failure=str(error))
 
 
-def prompt(question: str, passages: Numbered) -> list[Message]:
+def prompt(question: str, passages: NumberedPassages) -> list[Message]:
     """What the model is sent. Each passage is one line, so none can pose as the next or as the question."""
     lines = [f"[{number}] {' '.join(passage.titled.split())}" for number, passage in passages.items()]
     asked = "\n\n".join([*lines, f"Question: {question.strip()}"])
     return [{"role": "system", "content": INSTRUCTION}, {"role": "user", "content": asked}]
 
 
-def checked(answer: str, messages: Sequence[Message], written_by: str) -> CitedAnswer:
+def checked_answer(answer: str, messages: Sequence[Message], written_by: str) -> CitedAnswer:
     """The answer, marked against the passages that the searches in this transcript returned."""
     found = [parsed(result.content) for result in results(messages) if result.tool == TOOL]
     passages = {row.pop("passage"): Passage(**row) for result in found for row in result["results"]}
@@ -124,12 +132,12 @@ def checked(answer: str, messages: Sequence[Message], written_by: str) -> CitedA
         return CitedAnswer(NOT_HELD, passages, written_by)
     marked = mark_answer(answer, messages)
     values = " ".join(finding.value for finding in check_answer(answer, messages))
-    lines = doubts(question, answer, passages, already_marked=words(values))
+    lines = marker_lines(question, answer, passages, already_marked=words(values))
     gap = "\n\n" if marked == without_markers(marked) else "\n"
     return CitedAnswer(marked + gap + "\n".join(lines) if lines else marked, passages, written_by)
 
 
-def as_transcript(question: str, passages: Numbered) -> list[Message]:
+def as_transcript(question: str, passages: NumberedPassages) -> list[Message]:
     """The question and its passages, as they would stand after a search in the loop."""
     rows = [passage.as_result(number) for number, passage in passages.items()]
     return [
@@ -139,22 +147,23 @@ def as_transcript(question: str, passages: Numbered) -> list[Message]:
     ]
 
 
-def _fitting(question: str, passages: list[Passage]) -> list[Passage]:
+def _within_context(question: str, passages: list[Passage], model: Model) -> list[Passage]:
     """As many of the best passages as the model's context holds, whole."""
-    room = (settings.context_tokens() - MAX_TOKENS) * BYTES_PER_TOKEN - len((INSTRUCTION + question).encode())
-    for count, passage in enumerate(passages):
-        room -= len(f"[{count}] {passage.titled}\n\n".encode())
-        if room < 0 and count == 0:
-            raise WorkshopError(
-                "The question and its best passage are too long for the model. Use a smaller size."
-            )
-        if room < 0:
-            show_notice(f"Only the best {count} of {len(passages)} passages fit the model's context.")
-            return passages[:count]
-    return passages
+    lines = [f"[{number}] {passage.titled}\n\n" for number, passage in enumerate(passages)]
+    sizes = accumulate(len(text.encode()) for text in [INSTRUCTION + question, *lines])
+    needed = [size / BYTES_PER_TOKEN + MAX_TOKENS for size in sizes]
+    context = context_tokens(model) if needed[-1] > SMALLEST_CONTEXT else settings.context_tokens()
+    fitting = [passage for passage, tokens in zip(passages, needed[1:], strict=True) if tokens <= context]
+    if passages and not fitting:
+        raise WorkshopError(
+            "The question and its best passage are too long for the model. Use a smaller size."
+        )
+    if len(fitting) < len(passages):
+        show_notice(f"Only the best {len(fitting)} of {len(passages)} passages fit the model's context.")
+    return fitting
 
 
-def _schema(passages: Numbered) -> Schema:
+def _schema(passages: NumberedPassages) -> Schema:
     """A small model forgets to cite unless it must. The properties' order is also the alphabetical one."""
     number = {"type": "integer", "enum": [*passages, 0]}
     numbers = {"type": "array", "items": number, "minItems": 1, "maxItems": len(passages)}
@@ -179,10 +188,10 @@ def _with_citations(content: str) -> str:
     return f"{answer} {''.join(f'[{number}]' for number in added)}".strip()
 
 
-def _declines(question: str, answer: str, passages: Numbered) -> bool:
+def _declines(question: str, answer: str, passages: NumberedPassages) -> bool:
     """Whether the model found no answer. A guess that it gives with the number 0 counts as none."""
     said = answer.removesuffix("[0]").strip()
-    if cited_numbers(answer) == [0] and (not said or any(unsupported(question, said, passages))):
+    if cited_numbers(answer) == [0] and (not said or any(unsupported_markers(question, said, passages))):
         return True
     sentences = [sentence for sentence in split_sentences(CITATION.sub("", said)) if words(sentence)]
     return bool(sentences) and all(

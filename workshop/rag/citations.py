@@ -1,16 +1,16 @@
-"""Holding an answer against the passages that it cites. Words are compared, not meanings."""
+"""Comparing an answer with the passages that it cites. Words are compared, not meanings."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from workshop.checks.vocabulary import Words, is_everyday
 from workshop.rag.chunker import split_sentences
-from workshop.rag.keywords import telling_words
+from workshop.rag.keywords import content_words
 from workshop.rag.passages import Passage
-from workshop.rag.relevance import only_title, unanswered
+from workshop.rag.relevance import is_only_title, missing_question_words
 from workshop.records.words import words
 
-Numbered = Mapping[int, Passage]
+NumberedPassages = Mapping[int, Passage]
 
 # [1], [1, 3], [1-3], [Passage 2], (passage 2). A year in brackets, [1908], is no citation.
 _NAME = r"(?:passages?|passagen|abschnitte?|extraits?|passo|source|quelle)\s*"
@@ -19,11 +19,8 @@ CITATION = re.compile(
     rf"\[\^?(?:{_NAME})?{_NUMBERS}\]|\({_NAME}{_NUMBERS}\)|\bpassage \d{{1,3}}\b", re.IGNORECASE
 )
 CITED_AFTER_STOP = re.compile(r"([.!?])((?: ?\[[\d,; –-]+\])+)(?! ?[a-z\[])")
-VERDICTS = {"yes", "ja", "no", "nein"}
 # Words for talking about the passages, which no passage need contain.
-FRAME = VERDICTS | set(
-    words("passage passages passagen text texts abschnitt according laut selon answer antwort")
-)
+ABOUT_PASSAGES = words("passage passages passagen text texts abschnitt according laut selon answer antwort")
 MISSING_FROM_SENTENCE = 0.5
 
 
@@ -35,50 +32,53 @@ def cited_numbers(text: str) -> list[int]:
     return list(dict.fromkeys(numbers))
 
 
-def doubts(question: str, answer: str, passages: Numbered, already_marked: Collection[str] = ()) -> list[str]:
+def marker_lines(
+    question: str, answer: str, passages: NumberedPassages, already_marked: Collection[str] = ()
+) -> list[str]:
     """A marker line for everything that a reader should look at before believing the answer."""
     numbers = cited_numbers(answer)
     cited = {number: passages[number] for number in numbers if number in passages}
     found = []
     if unknown := [number for number in numbers if number not in passages]:
-        found.append(f"[UNVERIFIED: the answer cites {_named(unknown)}, but there is no such passage.]")
+        found.append(f"[UNVERIFIED: the answer cites {_brackets(unknown)}, but there is no such passage.]")
     if not numbers:
         found.append("[UNSUPPORTED: the answer cites no passage.]")
-    found += unsupported(question, answer, passages, already_marked)
-    said = [word for word in telling_words(CITATION.sub(" ", answer)) if word.lower() not in FRAME - VERDICTS]
-    if not words(CITATION.sub(" ", answer)):
+    found += unsupported_markers(question, answer, passages, already_marked)
+    text = CITATION.sub(" ", answer)
+    said = [word for word in content_words(text) if word.lower() not in ABOUT_PASSAGES]
+    if not words(text):
         found.append("[UNSUPPORTED: this is no answer: it says nothing but the citation.]")
-    if any(only_title(said, passage) for passage in passages.values()):
+    if any(is_only_title(said, passage) for passage in passages.values()):
         found.append("[UNSUPPORTED: this is no answer: it only repeats the document's title.]")
-    if absent := unanswered(question, (cited or passages).values()):
+    if absent := missing_question_words(question, (cited or passages).values()):
         reason = f"the passages may not hold the answer: the {'cited ones' if cited else 'ones found'} lack"
         found.append(f"[UNSUPPORTED: {reason} {_quoted(absent)}.]")
     return list(dict.fromkeys(found))
 
 
-def unsupported(
-    question: str, answer: str, passages: Numbered, already_marked: Collection[str] = ()
+def unsupported_markers(
+    question: str, answer: str, passages: NumberedPassages, already_marked: Collection[str] = ()
 ) -> Iterator[str]:
-    """What each sentence says that its passages do not. One that cites none rests on the others'."""
+    """What each sentence says that its passages do not. One without a citation uses the others'."""
     for sentence in _sentences(answer):
         numbers = [
             number for number in cited_numbers(sentence) or cited_numbers(answer) if number in passages
         ]
         cited = [passages[number] for number in numbers or passages]
-        absent = _claims_absent(question, CITATION.sub(" ", sentence), cited)
+        absent = _unconfirmed_words(question, CITATION.sub(" ", sentence), cited)
         absent = [word for word in absent if word not in already_marked]
         nowhere = _missing(absent, passages.values())
         if nowhere:
             yield f"[UNSUPPORTED: no passage has {_quoted(nowhere)}.]"
         if elsewhere := [word for word in absent if word not in nowhere]:
-            yield f"[MISMATCH: {_quoted(elsewhere)}: not in {_named(numbers)}, but in another passage.]"
+            yield f"[MISMATCH: {_quoted(elsewhere)}: not in {_brackets(numbers)}, but in another passage.]"
 
 
-def _claims_absent(question: str, sentence: str, cited: list[Passage]) -> list[str]:
+def _unconfirmed_words(question: str, sentence: str, cited: list[Passage]) -> list[str]:
     """Names and numbers must be there. Other words may be the model's own, unless most of them are."""
     asked = Words(word for word in words(question) if word.isalpha())
     said = [
-        word for word in dict.fromkeys(telling_words(sentence)) if word not in asked and not is_everyday(word)
+        word for word in dict.fromkeys(content_words(sentence)) if word not in asked and not is_everyday(word)
     ]
     absent = _missing(said, cited)
     if len(absent) > MISSING_FROM_SENTENCE * len(said):
@@ -100,7 +100,7 @@ def _sentences(answer: str) -> list[str]:
     return [sentence for line in lines for sentence in split_sentences(line)]
 
 
-def _named(numbers: Iterable[int]) -> str:
+def _brackets(numbers: Iterable[int]) -> str:
     return "".join(f"[{number}]" for number in numbers)
 
 

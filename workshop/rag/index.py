@@ -17,7 +17,7 @@ from workshop.models.ollama import has_model
 from workshop.rag import index_file
 from workshop.rag.chunker import check_settings
 from workshop.rag.passages import Document, Passage
-from workshop.rag.ranking import Keywords
+from workshop.rag.ranking import KeywordSearch
 from workshop.records.words import words
 
 NEIGHBOURS_SHARE = 0.25
@@ -35,7 +35,7 @@ class Index:
         if not passages:
             raise WorkshopError("There is no text to index: the documents are empty, or there are none.")
         self.passages, self.embedding_model, self.vectors = list(passages), embedding_model, vectors
-        self.keywords = Keywords([passage.titled for passage in passages])
+        self.keywords = KeywordSearch([passage.titled for passage in passages])
         self._continued = numpy.array(
             [(one.title, one.source) == (other.title, other.source) for one, other in pairwise(passages)],
             bool,
@@ -57,10 +57,10 @@ class Index:
         """
         check_settings(size, overlap)
         passages = [
-            passage for document in _listed(documents) for passage in document.passages(size, overlap)
+            passage for document in _as_list(documents) for passage in document.passages(size, overlap)
         ]
         model = embedding_model or settings.embedding_model()
-        if keywords_only or not passages or _pinned_to_keywords():
+        if keywords_only or not passages or _must_use_keywords():
             return cls(passages)
         if not embedding_model and not has_model(model):
             return cls(passages)
@@ -78,9 +78,9 @@ class Index:
         if not words(question):
             return []
         scores = self._with_neighbours(self.keywords.scores(question))
-        if (likeness := self._likeness(question)) is not None:
+        if (similarity := self._similarity(question)) is not None:
             # Each kind of score is brought to the range 0 to 1, and they count alike.
-            scores = 1 + _scaled(scores) + _scaled(likeness - likeness.min())
+            scores = 1 + _scaled(scores) + _scaled(similarity - similarity.min())
         best = (-scores).argsort(kind="stable")[:top]
         return [self.passages[place] for place in best if scores[place] > 0]
 
@@ -90,8 +90,8 @@ class Index:
         shared: Vectors = scores + NEIGHBOURS_SHARE * numpy.maximum(before, after) * (scores > 0)
         return shared
 
-    def _likeness(self, question: str) -> Vectors | None:
-        if self.vectors is None or _pinned_to_keywords():
+    def _similarity(self, question: str) -> Vectors | None:
+        if self.vectors is None or _must_use_keywords():
             return None
         try:
             vector = Embedder(self.embedding_model).all_vectors([question], as_questions=True)[0]
@@ -102,8 +102,8 @@ class Index:
             raise WorkshopError(
                 f"{self.embedding_model} has changed since this index was built. Build it again."
             )
-        likeness: Vectors = self.vectors @ vector
-        return likeness
+        similarity: Vectors = self.vectors @ vector
+        return similarity
 
     def save(self, path: str | Path) -> None:
         index_file.write(Path(path).expanduser(), self.passages, self.embedding_model, self.vectors)
@@ -133,7 +133,7 @@ class Index:
         return f"Index of {len(self)} passages, searched by keywords {meaning}"
 
 
-def _listed(documents: Document | Iterable[Document]) -> list[Document]:
+def _as_list(documents: Document | Iterable[Document]) -> list[Document]:
     listed = list(documents) if isinstance(documents, Iterable) else [documents]
     if not all(isinstance(document, Document) for document in listed):
         raise WorkshopError(
@@ -142,7 +142,7 @@ def _listed(documents: Document | Iterable[Document]) -> list[Document]:
     return listed
 
 
-def _pinned_to_keywords() -> bool:
+def _must_use_keywords() -> bool:
     """A recorded reply fits only the passages that it saw, and keywords find the same ones anywhere."""
     return settings.pinned() or settings.replay() == "always" or settings.recording_folder() is not None
 

@@ -1,4 +1,4 @@
-"""Which words of a text tell something."""
+"""The words of a text without its stop words, such as "the" and "when"."""
 
 from functools import cache
 
@@ -15,7 +15,7 @@ QUESTION_WORDS = {
 
 
 @cache
-def _small_words() -> list[frozenset[str]]:
+def _stop_words() -> list[frozenset[str]]:
     from bm25s import stopwords
 
     return [
@@ -24,16 +24,13 @@ def _small_words() -> list[frozenset[str]]:
     ]
 
 
-def telling_words(text: str) -> list[str]:
-    """The words without "the", "when" and their like.
-
-    Only the best-fitting language's are dropped: "war" says nothing in German, and much in English.
-    """
+def content_words(text: str) -> list[str]:
+    """Only one language's stop words are dropped: "war" is one in German, and not in English."""
     found = words(text)
-    small = max(_small_words(), key=lambda listed: sum(word.lower() in listed for word in found))
-    return [word for word in found if word.lower() not in small]
+    stop_words = max(_stop_words(), key=lambda listed: sum(word.lower() in listed for word in found))
+    return [word for word in found if word.lower() not in stop_words]
 
 
-def is_small(word: str) -> bool:
-    """Whether it says nothing in any one of the languages."""
-    return any(word in listed for listed in _small_words())
+def is_stop_word(word: str) -> bool:
+    """In any of the languages."""
+    return any(word in listed for listed in _stop_words())

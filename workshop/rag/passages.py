@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from workshop.documents.rows import ROW, cells_of, row_text
 from workshop.rag.chunker import Chunk, chunk_text, chunk_with_offsets
@@ -60,12 +61,10 @@ def _chunks(text: str, size: int, overlap: int) -> Iterator[Chunk]:
 
 
 def _shorter_rows(cells: list[str], size: int) -> Iterator[str]:
-    """Each repeats the short cells, such as the shelfmark and the dates, and has a share of the others."""
-    repeated: list[str] = []
-    others: list[str] = []
-    for cell in cells:
-        is_repeated = len(cell) <= size // 4 and len(row_text([*repeated, cell])) <= size // 2
-        (repeated if is_repeated else others).append(cell)
+    """Each repeats the short cells, and has a share of the others."""
+    kept = _repeated_places(cells, size)
+    repeated = [cell for place, cell in enumerate(cells) if place in kept]
+    others = [cell for place, cell in enumerate(cells) if place not in kept]
     room = size - len(row_text([*repeated, ""]))
     row = repeated
     for piece in (piece for cell in others for piece in _shorter_cells(cell, room)):
@@ -74,6 +73,14 @@ def _shorter_rows(cells: list[str], size: int) -> Iterator[str]:
             row = repeated
         row = [*row, piece]
     yield row_text(row)
+
+
+def _repeated_places(cells: list[str], size: int) -> list[int]:
+    """As many short cells as fill half a passage. Shelfmarks and dates have digits, so those come first."""
+    short = [place for place, cell in enumerate(cells) if len(cell) <= size // 4]
+    short.sort(key=lambda place: place > 0 and not any(map(str.isdecimal, cells[place])))
+    lengths = accumulate(len(f"| {cells[place]} ") for place in short)
+    return [place for place, length in zip(short, lengths, strict=True) if length <= size // 2]
 
 
 def _shorter_cells(cell: str, size: int) -> list[str]:

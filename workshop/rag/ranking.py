@@ -11,7 +11,7 @@ from itertools import chain
 import numpy
 from numpy.typing import NDArray
 
-from workshop.rag.keywords import is_small, telling_words
+from workshop.rag.keywords import content_words, is_stop_word
 from workshop.records.words import comparable, words
 
 ENDING = r"(?:e[nmrsd]?|(?<![isu])s|ing)"
@@ -25,7 +25,7 @@ def stem(word: str) -> str:
     return INFLECTED.sub("", word) if word.isalpha() else word
 
 
-class Keywords:
+class KeywordSearch:
     def __init__(self, texts: Sequence[str]) -> None:
         written = [words(text) for text in texts]
         plain = {word: comparable(word) for word in set(chain.from_iterable(written))}
@@ -45,8 +45,8 @@ class Keywords:
     def scores(self, question: str) -> NDArray[numpy.float32]:
         """One score for each text: 0 if it shares no word with the question."""
         scores = numpy.zeros(len(self.damping), numpy.float32)
-        for word in dict.fromkeys(map(comparable, telling_words(question) or words(question))):
-            for patterns in [*self._likenesses(word), _same_end(word)]:
+        for word in dict.fromkeys(map(comparable, content_words(question) or words(question))):
+            for patterns in [*self._patterns_for(word), _same_end(word)]:
                 counts = numpy.bincount(self._texts_with(patterns), minlength=len(scores))
                 having = numpy.count_nonzero(counts)
                 rarity = numpy.log(1 + (len(scores) - having + 0.5) / (having + 0.5))
@@ -55,18 +55,18 @@ class Keywords:
 
     def has(self, word: str) -> bool:
         """Whether any text has this word, or one like it."""
-        patterns = chain.from_iterable(self._likenesses(comparable(word)))
+        patterns = chain.from_iterable(self._patterns_for(comparable(word)))
         return any(re.search(pattern, self.vocabulary) for pattern in patterns)
 
-    def _likenesses(self, word: str) -> list[list[str]]:
-        """Each way in which a text's word can be like this one counts once. The word itself fits most."""
+    def _patterns_for(self, word: str) -> list[list[str]]:
+        """A list for each way to resemble this word. Each way scores, so the word itself scores most."""
         root = stem(word)
         if not word.isalpha() or len(root) < 3:
             return [[_whole(re.escape(word))]] * 3
         itself = [_whole(root, f"{ENDING}?"), _whole(word)]  # Akten: Akte
         inside = _inside(word[: max(len(root), SHORTEST_PART)])  # Akten: Gerichtsaktenverzeichnis
-        akin = [_beginning(word[:4]), f"{_later(root)}{ENDING}? "]  # reiste: Reisen; Ämter: Bauamt
-        return [itself, inside, akin if len(word) > 3 else inside, *map(_inside, self._parts(word))]
+        similar = [_beginning(word[:4]), f"{_later(root)}{ENDING}? "]  # reiste: Reisen; Ämter: Bauamt
+        return [itself, inside, similar if len(word) > 3 else inside, *map(_inside, self._parts(word))]
 
     def _parts(self, word: str) -> Iterator[str]:
         """The texts' words that this one is made of: Gericht and Akten for Gerichtsakten."""
@@ -75,7 +75,7 @@ class Keywords:
             ends = range(max(reached + 1, start + SHORTEST_PART), min(len(word), start + LONGEST_PART) + 1)
             for end in reversed(ends):
                 part = word[start:end]
-                if len(part) <= len(word) - 3 and stem(part) in self.stems and not is_small(part):
+                if len(part) <= len(word) - 3 and stem(part) in self.stems and not is_stop_word(part):
                     yield part[: max(len(stem(part)), SHORTEST_PART)]
                     reached = end
                     break

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from workshop.display.text import escaped, printable, show
 from workshop.rag.chunker import chunk_with_offsets
-from workshop.rag.citations import Numbered
+from workshop.rag.citations import NumberedPassages
 from workshop.rag.passages import Passage
 
 AS_WRITTEN = "white-space:pre-wrap;overflow-wrap:anywhere"
@@ -32,11 +32,11 @@ def show_passages(passages: Sequence[Passage]) -> None:
     show(_passages_html(numbered), _passages_text(numbered))
 
 
-def answer_text(text: str, written_by: str, passages: Numbered, cited: Collection[int]) -> str:
+def answer_text(text: str, written_by: str, passages: NumberedPassages, cited: Collection[int]) -> str:
     return printable(f"{text}\n\nWritten by {written_by}.\n\n{_passages_text(passages, cited)}")
 
 
-def answer_html(text: str, written_by: str, passages: Numbered, cited: Collection[int]) -> str:
+def answer_html(text: str, written_by: str, passages: NumberedPassages, cited: Collection[int]) -> str:
     answer = (
         f'<p style="{AS_WRITTEN}">{escaped(text)}</p><p><small>Written by {escaped(written_by)}.</small></p>'
     )
@@ -54,7 +54,7 @@ def _credit(passage: Passage) -> str:
     return f"Source: {passage.source}. Licence: {passage.licence}."
 
 
-def _passages_text(passages: Numbered, cited: Collection[int] = ()) -> str:
+def _passages_text(passages: NumberedPassages, cited: Collection[int] = ()) -> str:
     blocks = [
         f"{_heading(number, passage, cited)}\n    {' '.join(passage.text.split())}\n    {_credit(passage)}"
         for number, passage in passages.items()
@@ -62,7 +62,7 @@ def _passages_text(passages: Numbered, cited: Collection[int] = ()) -> str:
     return "\n\n".join(blocks) or "No passage was found."
 
 
-def _passages_html(passages: Numbered, cited: Collection[int] = ()) -> str:
+def _passages_html(passages: NumberedPassages, cited: Collection[int] = ()) -> str:
     blocks = [
         f'<p style="{AS_WRITTEN};padding:.5em;{SHADE.format(0.15 if number in cited else 0.04)}">'
         f"<strong>{escaped(_heading(number, passage, cited))}</strong><br>{escaped(passage.text)}<br>"

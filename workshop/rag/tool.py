@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 
 from workshop.checks import without_markers
-from workshop.rag.answers import CitedAnswer, checked
+from workshop.rag.answers import CitedAnswer, checked_answer
 from workshop.rag.index import Index
 from workshop.rag.passages import Passage
 from workshop.transcript import Message, note
@@ -38,4 +38,4 @@ def check_citations(messages: Sequence[Message]) -> CitedAnswer:
     if last.get("stop", "answered") != "answered":
         return CitedAnswer(content, written_by="the loop")
     written_by = f"{last['model']} ({last.get('origin')})" if "model" in last else "the model"
-    return checked(last.get("answer") or without_markers(content), messages[:-1], written_by)
+    return checked_answer(last.get("answer") or without_markers(content), messages[:-1], written_by)

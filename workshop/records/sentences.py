@@ -18,21 +18,21 @@ LEADING = _words("""
 """)
 
 # These may also close a sentence, or be a whole word in another language: "im 19. Jh. Die", "modern art."
+# Those that `_SHORTENED` knows by their form are not listed.
 ABBREVIATIONS = _words("""
-    abb abs abt adr akad allg amerik amerikan anm arch art aufl ausg ausschl bearb beil bde begr bern bes betr
-    bez bibl brit bürgerl christl dat demokrat dipl dir diss dok ebd ehem eidg eigtl einschl einw engl erg
-    erw europ ev evang exkl fam fasz fol folg franz frz geb gebr gedr gegr gem gen ges gesch gest get griech
-    habil heil hist inh inkl internat inv ital iur jahrg jahrh jüd jun jur kant kap kath kirchl komm konserv
-    korr kult landw lat lic lit mag mat max med mech milit min mio mind mitarb mitgl mod nachf nachl nat
-    naturwiss oec österr orig pag päd pharm phil pol polit prot publ rd red ref reg rer resp röm russ sen
-    sign schweiz soz span spez staatl städt stud tab taf techn tel teilw theol tit übers univ unveröff urspr
-    usf usw verf verh verl versch verw vol vorm wirtschaftl wiss ziff zus zürch
-    anc apr av avr bibliogr boul chap coll déc dép dir éd env etc ex févr fig ibid impr janv juil op réf
-    rééd sept ste suiv suppl tél trad
-    ecc all cap cav cit dic egr es fasc gent geom giu ill lett mons on ott pagg prov rag rev sec secc seg segg
+    abb abs abt akad allg amerik amerikan anm arch art ausg bearb beil bde bern bes bez brit bürgerl dat
+    demokrat dir diss dok ebd ehem eidg einw erg erw europ ev evang fam fasz fol folg franz geb gem gen ges
+    gesch gest get griech habil heil hist inh internat inv ital iur jahrg jahrh jüd jun jur kant kap kath
+    komm konserv korr kult landw lat lic lit mag mat max med mech milit min mio mind mitarb mod nachf nat
+    naturwiss oec österr orig pag päd pharm phil pol polit prot red ref reg rer resp röm russ sen sign
+    schweiz soz span spez städt stud tab taf techn tel teilw theol tit übers univ unveröff usf usw verf verh
+    verl versch verw vol vorm wiss ziff zus zürch
+    anc av avr boul chap coll déc dép dir éd env etc ex févr fig ibid janv juil op réf rééd sept ste suiv
+    tél trad
+    ecc all cap cav cit dic es fasc gent geom giu ill lett mons on ott pagg prov rag rev sec secc seg segg
     sez soc spett tav voll
-    al approx assn assoc aug ave bros capt cent co col comp corp dec dept dez ed eds esp est feb febr figs gov
-    hon inc jan mar misc no nos nov oct okt para pres pseud rep repr sep ser supp trans transl vols
+    al approx assn assoc aug ave bros capt cent co col comp corp dec dept dez ed eds esp est feb figs gov
+    hon inc jan mar misc no nos nov oct okt para pres pseud rep sep ser supp trans transl vols
 """)
 
 # Words that are written with a capital only at the start of a sentence.
@@ -61,7 +61,7 @@ _SHORTENED = re.compile(
     | [^\W\d]                               # an initial: S. 14, A. Keller
     | (?:\w{1,4}\.)+ \w{1,3}                # stops within: U.S., 23.5., Dr.med.
     | (?i: [b-df-hj-np-tv-xz]+ )            # no vowel: St., Bd., Jh., pp.
-    | \w+ (?: [bdfgkpt][lr] | chl | olog )  # an ending that no word has: Bahnhofstr., rechtl., geolog.
+    | \w+ (?i: [bdfgkpt][lr] | chl | olog ) # an ending that no word has: Bahnhofstr., rechtl., geolog.
     """
 )
 LONGEST_WORD = 24

@@ -13,7 +13,7 @@ from workshop.documents.pdf.drawing import Drawing
 from workshop.documents.pdf.entries import with_entries
 from workshop.documents.pdf.letters import Letters
 from workshop.documents.pdf.pdfium import pdfium, raw
-from workshop.documents.pdf.tables import Part, page_texts, parts_of
+from workshop.documents.pdf.tables import TextOrTable, page_texts, parts_of
 from workshop.documents.tidying import HYPHENS, LETTER, tidied_pages
 
 SCAN, FONT, DAMAGE = "a scan or picture", "letters that cannot be decoded", "damage"
@@ -58,7 +58,7 @@ def _opened(data: bytes) -> pdfium.PdfDocument:
     return document
 
 
-def _page(document: pdfium.PdfDocument, number: int) -> tuple[list[Part], str]:
+def _page(document: pdfium.PdfDocument, number: int) -> tuple[list[TextOrTable], str]:
     """The page's text and tables, and what keeps them from being all that a viewer shows ("" for nothing)."""
     try:
         page, typed = with_entries(document, number)

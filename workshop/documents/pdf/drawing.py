@@ -54,7 +54,9 @@ class Drawing:
             x, y = (box.left + box.right) / 2, (box.bottom + box.top) / 2
             raw.FPDFPath_GetDrawMode(thing, c_int(), is_outlined)
             if min(box.width, box.height) <= THIN:
-                yield box._replace(left=x, right=x) if box.width < box.height else box._replace(bottom=y, top=y)
+                yield (
+                    box._replace(left=x, right=x) if box.width < box.height else box._replace(bottom=y, top=y)
+                )
             elif is_outlined.value and raw.FPDFPath_CountSegments(thing) > 3:
                 yield from (box._replace(right=box.left), box._replace(left=box.right))
                 yield from (box._replace(top=box.bottom), box._replace(bottom=box.top))

@@ -56,10 +56,10 @@ class RuledTable:
             self.grid = as_grid(self.rows)
 
 
-Part = str | RuledTable
+TextOrTable = str | RuledTable
 
 
-def parts_of(letters: Letters, lines: Iterable[Box]) -> list[Part]:
+def parts_of(letters: Letters, lines: Iterable[Box]) -> list[TextOrTable]:
     """The page's tables and the text between them, in order. Empty if it has no table."""
     tables = [table for table in _tables(list(lines)) if table.rows and len(table.xs) > 2]
     table_of = {cell: table for table in tables for row in table.grid for cell in row}
@@ -67,7 +67,7 @@ def parts_of(letters: Letters, lines: Iterable[Box]) -> list[Part]:
     cells = [cell for cell, _ in stretches if cell]
     if not cells or len(set(cells)) < len(cells):  # text that returns to a cell has rows without lines
         return []
-    parts: list[Part] = []
+    parts: list[TextOrTable] = []
     for (cell, start), (_, end) in pairwise([*stretches, (None, len(letters.text))]):
         if cell is None:
             parts.append(letters.between(start, end))
@@ -79,7 +79,7 @@ def parts_of(letters: Letters, lines: Iterable[Box]) -> list[Part]:
     return parts
 
 
-def page_texts(pages: list[list[Part]]) -> list[str]:
+def page_texts(pages: list[list[TextOrTable]]) -> list[str]:
     """A table goes on over the page if nothing but running heads and page numbers stands in between."""
     for page, following in pairwise(pages):
         tables = [[part for part in parts if isinstance(part, RuledTable)] for parts in (page, following)]
@@ -94,7 +94,7 @@ def page_texts(pages: list[list[Part]]) -> list[str]:
     ]
 
 
-def _wording(parts: list[Part]) -> set[str]:
+def _wording(parts: list[TextOrTable]) -> set[str]:
     return {word for part in parts if isinstance(part, str) for word in re.findall(r"[^\W\d]+", part)}
 
 
