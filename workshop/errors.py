@@ -25,5 +25,9 @@ class ModelError(WorkshopError):
     """The model could not be asked, or broke off."""
 
 
+class NotRecorded(ModelError):
+    """There is no model, and no recording of its reply to this request."""
+
+
 class NoToolSupport(ModelError):
     """The model's server does not accept tools for this model."""

@@ -76,6 +76,11 @@ def replay() -> str:
     return _choice("WORKSHOP_REPLAY", *REPLAY_MODES)
 
 
+def language() -> str:
+    """The language of the desk's answers. Empty means that of the question."""
+    return _choice("WORKSHOP_LANGUAGE", "auto", "en", "de", "fr", "it", "es").replace("auto", "")
+
+
 def auto_approve() -> bool:
     return _switch("WORKSHOP_AUTO_APPROVE")
 

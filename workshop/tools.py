@@ -11,19 +11,11 @@ from typing import Annotated, Any, Literal
 from workshop.arithmetic import evaluate
 from workshop.errors import ToolError
 from workshop.guard import validate_sparql
-from workshop.loop import (
-    Check,
-    Finds,
-    Narrows,
-    Omits,
-    Returns,
-    Takes,
-    Writes,
-    approve,
-    model_view,
-    run_tool_loop,
-)
+from workshop.loop.declarations import Check, Finds, Narrows, Omits, Returns, Takes, WholeRecords, Writes
+from workshop.loop.gate import approve
+from workshop.records.fields import LINKS, TEXTS
 from workshop.records.record import IDENTIFIERS
+from workshop.run import model_view, run_tool_loop
 from workshop.sources import catalogue, wikidata, wikipedia, works
 from workshop.sources import sparql as endpoints
 from workshop.sources.arguments import gnd_number
@@ -32,17 +24,7 @@ from workshop.transcript import Message
 
 RecordType = Literal["Person", "CorporateBody", "SubjectHeading", "PlaceOrGeographicName", "Work"]
 Endpoint = Literal["wikidata", "qlever", "lindas", "stw", "bnf"]
-FACTS = (
-    "birth",
-    "death",
-    "occupations",
-    "variants",
-    "birthplace",
-    "deathplace",
-    "relatives",
-    "author",
-    "published",
-)
+UNREAD = ("whole", "former_numbers", "categories", "topics", "broader", "form", "lccn")
 
 SYSTEM_PROMPT = (
     "You help a librarian. Look facts and identifiers up with the tools: search by name first. "
@@ -61,8 +43,11 @@ def _json(result: dict[str, Any]) -> str:
 
 
 def search_gnd(
-    name: str, type: RecordType = "Person", detail: Annotated[str, Narrows()] = ""
-) -> Annotated[str, Returns("gnd"), Omits("id", "category", "image")]:
+    name: str,
+    type: RecordType = "Person",
+    detail: Annotated[str, Narrows()] = "",
+    whole: Annotated[bool, WholeRecords()] = False,
+) -> Annotated[str, Returns("gnd"), Omits("id", "category", "image", *UNREAD)]:
     """Find a person, organisation, place, subject or work by name, with its GND number.
 
     Args:
@@ -70,7 +55,7 @@ def search_gnd(
         type: The type of record.
         detail: Only if there are many namesakes: a year or an occupation.
     """
-    return _json(catalogue.search(name, type, detail))
+    return _json(catalogue.search(name, type, detail, whole))
 
 
 def wikidata_lookup(label: str, lang: str = "en") -> Annotated[str, Returns(wikidata="id")]:
@@ -108,7 +93,7 @@ def linked_ids(
 
 def get_record(
     identifier: Annotated[str, Takes(*IDENTIFIERS)],
-) -> Annotated[str, Returns(*IDENTIFIERS, *FACTS)]:
+) -> Annotated[str, Returns(*IDENTIFIERS, *TEXTS, *LINKS), WholeRecords(), Omits(*UNREAD)]:
     """Get the whole record of an identifier: name, dates, occupations, places, relatives and other ids.
 
     Args:
@@ -177,6 +162,7 @@ __all__ = [
     "Returns",
     "Takes",
     "ToolError",
+    "WholeRecords",
     "Writes",
     "approve",
     "calculator",

@@ -24,36 +24,55 @@ Decision = Literal[
 Stop = Literal["answered", "turn_limit", "empty", "repeating", "nobody_there", "model_error", "interrupted"]
 
 
+class Line(NamedTuple):
+    """A line of what the desk states."""
+
+    style: Literal["heading", "entry", "missing", "sentence", "source"]
+    text: str
+    label: str = ""
+
+
+class Section(TypedDict):
+    title: str
+    lines: list[list[str]]
+
+
 class Note(TypedDict, total=False):
-    origin: Literal["live", "replayed", "scripted", "loop"]
-    """Who wrote the message. What the loop wrote is neither evidence nor the person's words."""
+    origin: Literal["live", "replayed", "scripted", "person", "desk", "loop"]
+    """Who wrote the message. What the desk or the loop wrote is neither evidence nor the person's words."""
     model: str
     """The model that really wrote it."""
     recovery: str
-    """What the loop mended or why it proposes a call, in words."""
+    """What the loop mended, or why the desk proposes a call, in words."""
     repaired: bool
-    """On an assistant message: its calls were read from its text."""
-    guide: Literal["form", "records"]
-    """A step between the guide and the model. The plain loop does not send these."""
+    """Its calls were read from text, or lost an argument on the way."""
+    form: bool
+    """It is the form for the desk."""
+    draft: bool
+    """It is a reply that was not accepted."""
     seconds: float
     tokens_read: int
     tokens_written: int
     decision: Decision
     """On a tool message: what became of the proposal."""
+    validated: Arguments
+    """On a tool message: what was shown at the gate."""
     arguments: Arguments
     """On a tool message: what the tool was run with."""
     ok: bool
     """On a tool message: whether the content is the tool's result and not an error."""
-    draft: bool
-    """On an assistant message: an answer that the loop did not accept."""
     stop: Stop
     """On the last message: why the run ended."""
     answer: str
     """On the last message: the answer before it was marked."""
     findings: list[str]
     """On the last message: the marker lines."""
-    beside: list[str]
-    """On the last message: lines with the values that were asked for and that the answer leaves out."""
+    lines: list[list[str]]
+    """On the desk's answer: each `Line` of it."""
+    rest: list[Section]
+    """On the desk's answer: what the records hold besides."""
+    about: dict[str, list[str]]
+    """On the desk's answer: its names, numbers and records, for a follow-up question."""
 
 
 class Call(NamedTuple):
@@ -63,10 +82,16 @@ class Call(NamedTuple):
     arguments: Arguments
     content: str
     message: Message
+    proposed: Any = None
+    """The arguments as they were proposed."""
+
+    @property
+    def error(self) -> str:
+        return error_in(self.content)
 
     @property
     def failed(self) -> bool:
-        return not note(self.message).get("ok", True) or bool(error_in(self.content))
+        return not note(self.message).get("ok", True) or bool(self.error)
 
 
 def note(message: Message) -> Note:
@@ -83,6 +108,24 @@ def calls(message: Message) -> list[tuple[str, Any]]:
 def proposal(name: str, arguments: Any) -> Message:
     """One entry of an assistant message's `tool_calls`."""
     return {"function": {"name": name, "arguments": arguments}}
+
+
+def tool_result(name: str, content: str, noted: Note) -> Message:
+    return {"role": "tool", "tool_name": name, "content": content, NOTE: {**noted, "ok": True}}
+
+
+def tool_error(name: str, error: str, noted: Note) -> Message:
+    content = json.dumps({"error": error}, ensure_ascii=False)
+    return {"role": "tool", "tool_name": name, "content": content, NOTE: {**noted, "ok": False}}
+
+
+def by_loop(role: str, text: str, noted: Note) -> Message:
+    return {"role": role, "content": text, NOTE: {"origin": "loop", **noted}}
+
+
+def ending(stop: Stop, reason: str) -> Message:
+    """The last message of a run that has no answer."""
+    return by_loop("assistant", reason, {"stop": stop})
 
 
 def persons_words(messages: Sequence[Message]) -> list[str]:
@@ -105,9 +148,8 @@ def answered_calls(messages: Sequence[Message]) -> Iterator[Call]:
         elif message.get("role") == "tool":
             name, proposed = waiting.pop(0) if waiting else ("", {})
             arguments = note(message).get("arguments", proposed if isinstance(proposed, dict) else {})
-            yield Call(
-                message.get("tool_name") or name, arguments, str(message.get("content") or ""), message
-            )
+            content = str(message.get("content") or "")
+            yield Call(message.get("tool_name") or name, arguments, content, message, proposed)
 
 
 def results(messages: Sequence[Message]) -> Iterator[Call]:

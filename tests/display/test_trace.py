@@ -2,8 +2,8 @@ import pytest
 
 from tests.loop.helpers import Person, Run
 from workshop.display import columns, proposal, show_answer, table, trace
-from workshop.loop.run import by_loop
 from workshop.models import call
+from workshop.transcript import by_loop
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

@@ -56,15 +56,49 @@ def test_a_typo_an_empty_line_or_bad_json_asks_again(typing):
     assert len(prompts) == 6
 
 
-def test_pasted_json_is_a_correction(typing):
-    typing('{"name": "Dürrenmatt"}')
+@pytest.mark.parametrize("word", ["y", "Yes!", "ja", "J", "oui", "sì", "Sí", "si"])
+def test_a_yes_counts_in_five_languages(typing, word):
+    typing(word)
+    assert approve("search_gnd", {"name": "Spyri"}) == {"name": "Spyri"}
+
+
+@pytest.mark.parametrize("word", ["n", "No.", "nein", "NON"])
+def test_so_does_a_no(typing, word):
+    typing(word)
+    assert approve("search_gnd", {"name": "Spyri"}) is None
+
+
+def test_pasted_json_is_shown_and_needs_a_yes(typing, capsys):
+    typing('{"name": "Dürrenmatt"}', "y")
     assert approve("search_gnd", ARGUMENTS) == {"name": "Dürrenmatt"}
+    assert 'The call is now: search_gnd({"name": "Dürrenmatt"})' in capsys.readouterr().out
 
 
 def test_editing_shows_each_value_and_keeps_what_is_not_retyped(typing):
-    prompts = typing("e", "Dürrenmatt", "")
+    prompts = typing("e", "Dürrenmatt", "", "y")
     assert approve("search_gnd", ARGUMENTS) == {"name": "Dürrenmatt", "type": "Person"}
     assert prompts[1] == 'name = "Hannah Arendt", new value: '
+
+
+@pytest.mark.parametrize("typed", [("e", ""), ("e", "n"), ('{"text": "Other"}',), ("Other news",)])
+def test_no_edit_runs_a_write(newsletter, typing, typed):
+    typing(*typed, "n")
+    run = Run([call("publish", text="News"), "Done."], tools=[newsletter], person=approve, autonomy="draft")
+    assert (newsletter.lines, run.decisions) == ([], ["refused"])
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ("e", "Bern", "Place", "PlaceOrGeographicName", ""),
+        ('{"name": "Bern", "type": "Place"}', '{"name": "Bern", "type": "PlaceOrGeographicName"}'),
+    ],
+)
+def test_an_invalid_edit_says_what_is_allowed_and_gets_another_try(typing, capsys, typed):
+    typing(*typed, "y")
+    run = Run([call("search_gnd", **ARGUMENTS), "Done."], person=approve)
+    assert "'CorporateBody', 'SubjectHeading'" in capsys.readouterr().out
+    assert run.decisions == ["edited"] and "4005762-8" in run.results[0]["content"]
 
 
 @pytest.mark.parametrize(("last", "decision"), [("y", "edited"), ("n", "refused")])

@@ -51,7 +51,7 @@ def test_the_plain_loop_mends_nothing():
     "text", ["<think>Is it 1595223-8?</think>\nHello.", "Is it 1595223-8?</think>Hello.", "Hello.<think>Or"]
 )
 def test_leaked_reasoning_is_removed(text):
-    assert Run([text]).answer == "Hello."
+    assert Run([text]).said == "Hello."
 
 
 def test_a_call_that_was_only_thought_about_is_not_proposed():
@@ -66,9 +66,9 @@ def test_a_reply_stuck_repeating_is_cut_and_says_so():
 
 def test_a_table_rule_is_not_a_repetition():
     table = "| Name |\n|" + "-" * 90
-    assert Run([table]).answer == table
+    assert Run([table]).said == table
 
 
 def test_half_a_call_counts_as_an_empty_reply():
     run = Run([Reply(CALL[:40], cut_off=True), "Hello."])
-    assert (run.answer, run.person.shown) == ("Hello.", [])
+    assert (run.said, run.person.shown) == ("Hello.", [])

@@ -140,7 +140,7 @@ def test_the_turn_limit_ends_a_model_that_never_answers():
 @pytest.mark.parametrize("recover", [True, False])
 def test_an_empty_reply_gets_one_reminder_as_a_user_message(empty, recover):
     run = Run([empty, "Hello."], recover=recover, max_turns=1)
-    assert run.answer == "Hello."
+    assert run.said == "Hello."
     assert run.model.requests[1].messages[-1]["role"] == "user"
     assert Run([empty, empty, "never asked"], recover=recover, tools=[]).stop == "empty"
 
@@ -200,3 +200,14 @@ def test_the_same_invalid_call_again_and_again_ends_the_run_early():
     run = Run([call("sparql", query="SELECT")] * 9, recover=False)
     assert (run.decisions, run.stop) == (["invalid", "repeated", "repeated"], "repeating")
     assert run.error(2) == run.error(0)
+
+
+def test_an_invented_identifier_is_stopped_and_a_typed_one_is_not():
+    look_up = call("linked_ids", gnd="118997718")
+    assert Run([look_up, "Sorry."], "HLS id of Annemarie Schwarzenbach?").decisions == ["invalid"]
+    assert Run([look_up, "012274"], "HLS id for 118997718?").decisions == ["approved"]
+
+
+def test_a_model_that_keeps_calling_is_asked_to_answer_without_tools():
+    run = Run([call("search_gnd", name="Max Frisch")] * 3 + ["118536109"])
+    assert run.answer == "118536109" and not run.model.requests[-1].tools

@@ -1,13 +1,15 @@
 import datetime
 import json
+import os
 from typing import Annotated
 
 import pytest
 
 from tests.loop.helpers import Run
+from tests.servers import serving
 from workshop import settings
 from workshop.loop.view import tokens
-from workshop.models import ScriptedModel, call
+from workshop.models import Ollama, ScriptedModel, call
 from workshop.tools import TOOLS, Returns, Takes, conversation, model_view, run_tool_loop
 
 CHAIN = [
@@ -27,7 +29,7 @@ def test_each_request_of_the_plain_loop_begins_with_the_one_before():
 
 def test_no_hit_is_hidden_but_the_fields_that_a_tool_omits_are():
     sent = Run(CHAIN, QUESTION).last_sent(1)
-    assert "Speerli" in sent and "category" not in sent
+    assert "Bettina" in sent and "category" not in sent
 
 
 @pytest.mark.parametrize("recover", [True, False])
@@ -53,6 +55,19 @@ def test_huge_results_are_shortened_visibly_and_the_question_stays(recover, fill
     assert all("Shortened" in message["content"] for message in sent if message["role"] == "tool")
     assert sum(tokens(message["content"]) for message in sent) < 4096 - 400
     assert len(run.results[0]["content"]) == 20_000 * len(filler)
+
+
+def test_no_more_is_sent_than_the_model_itself_can_take():
+    def ollama(exchange):
+        own = {"model_info": {"general.architecture": "tiny", "tiny.context_length": 2048}}
+        exchange.reply(own if exchange.path == "/api/show" else {"message": {"content": "Hi."}, "done": True})
+
+    talk = [{"role": role, "content": "word " * 300} for _ in range(10) for role in ("user", "assistant")]
+    with serving(ollama) as server:
+        os.environ["OLLAMA_HOST"] = server.url
+        run_tool_loop([*talk, {"role": "user", "content": "And?"}], [], Ollama("tiny"))
+    sent = json.loads(server.seen[-1].body)["messages"]
+    assert 300 < sum(tokens(message["content"]) for message in sent) < 2048 - 400
 
 
 def test_a_long_chat_loses_its_oldest_exchanges_and_never_its_system_prompt():

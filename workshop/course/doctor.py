@@ -12,10 +12,10 @@ from workshop.course.opening import unattended
 from workshop.display.progress import progress
 from workshop.display.text import escaped, in_notebook, show
 from workshop.errors import ModelError, WorkshopError
-from workshop.loop import run_tool_loop
 from workshop.models import Ollama, installed, live_model
 from workshop.models.ollama_errors import UPDATE
 from workshop.models.replay import Replay
+from workshop.run import run_tool_loop
 from workshop.sources import gnd, gnd_copy, wikidata
 from workshop.tools import TOOLS, conversation
 from workshop.transcript import note

@@ -6,6 +6,7 @@ from threading import Thread
 from typing import Any
 
 from workshop import settings
+from workshop.display import show_notice
 from workshop.errors import WorkshopError
 from workshop.models import Model, Ollama, Request, open_model
 from workshop.models.ollama_client import connect, package
@@ -17,7 +18,7 @@ MALFORMED = 'The request must be JSON such as {"messages": [{"role": "user", "co
 
 def ollama_address() -> str:
     """Where to send `/api/chat`."""
-    model = open_model()
+    model = open_model(tell=show_notice)
     if isinstance(model, Ollama):
         return settings.ollama_url()
     server = stand_in(model)

@@ -1,145 +1,64 @@
-"""An answer beside the records that it was checked against."""
+"""The last answer of a transcript: what the desk stated, or a model's words with their marks."""
 
-from __future__ import annotations
-
-import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
-from workshop.checks.markers import lines_of, reviewed, without_markers
-from workshop.display.text import escaped, in_notebook, markdown_html, printable, show, show_notice
-from workshop.records.authorities import short_name
-from workshop.records.record import IDENTIFIERS
-from workshop.transcript import Message, note
+from workshop.checks import without_markers
+from workshop.display.text import escaped, show, show_notice
+from workshop.transcript import Line, Message, Section, note
 
-if TYPE_CHECKING:
-    from workshop.checks.evidence import Held
-    from workshop.checks.review import Checked
-
-NOT_CHECKED = (
-    "Not checked: everything that is not highlighted, such as events and relations, "
-    "and whether the records themselves are right."
-)
-CONFIRMED, UNCONFIRMED = "in record", "unconfirmed"
-# Styles are inline and see-through, so that they suit light and dark themes. Without them the words remain.
-MARKED = "background:rgba(220,60,40,.22);color:inherit;border-bottom:2px dashed #e0452e"
-STYLES = {
-    CONFIRMED: "background:rgba(40,160,90,.2);color:inherit;border-bottom:2px solid #2a9d5c",
-    UNCONFIRMED: "background:rgba(128,128,128,.15);color:inherit;border-bottom:2px dotted #888",
-}
-CELL = "text-align:left;vertical-align:top;overflow-wrap:anywhere"
-OPEN, CLOSE = "ǀ", "ǁ"
-"""Two rare letters carry a highlight through the Markdown parser, which would treat signs as punctuation."""
-
-
-class Row(NamedTuple):
-    """A record, and the values of the answer that were held against it."""
-
-    values: list[tuple[str, str]]
-    record: str
-    origin: str
+# Green is only for what code copied from a record. It is see-through, to suit light and dark themes.
+COPIED = "background:rgba(40,160,90,.2);color:inherit;border-bottom:2px solid #2a9d5c"
+LINE = "margin:.2em 0;overflow-wrap:anywhere"
+LONGEST_IN_A_TERMINAL = 200
 
 
 def show_answer(messages: Sequence[Message]) -> None:
-    """The last answer of a transcript, with each checked value highlighted and its record beside it."""
+    """Show the last answer of a transcript, and where it came from."""
     if isinstance(messages, str):
         raise TypeError(
             "show_answer takes the transcript that run_tool_loop returned. For a text, use show_markdown."
         )
     last = messages[-1] if messages else {}
+    noted = note(last)
     if last.get("role") != "assistant" or not last.get("content") or last.get("tool_calls"):
         show_notice("No answer: this transcript does not end with one.")
-    elif note(last).get("stop", "answered") != "answered":
+    elif noted.get("stop", "answered") != "answered":
         show_notice(last["content"])
+    elif "lines" in noted:
+        page = _html(noted["lines"]) + "".join(map(_folded, noted["rest"]))
+        show(page, "\n\n".join([last["content"], *map(_short_text, noted["rest"])]))
     else:
-        review = reviewed(note(last).get("answer") or without_markers(last["content"]), messages[:-1])
-        parts = review.answer.text, review.checked, [*lines_of(review), *note(last).get("beside", [])]
-        show(answer_html(*parts) if in_notebook() else "", answer_text(*parts))
+        from workshop.display.marked import show_marked
+
+        author = f"{noted['model']}, {noted['origin']}" if "model" in noted else ""
+        show_marked(noted.get("answer") or without_markers(last["content"]), messages[:-1], author)
 
 
-def answer_text(answer: str, checked: list[Checked], lines: list[str]) -> str:
-    """For a terminal: the answer as it is, so that it can be copied, and the check under it."""
-    markers = "\n".join(lines)
-    rows = [
-        f"- {', '.join(f'{value} ({outcome})' for value, outcome in row.values)}\n"
-        f"  Record: {row.record}\n  From: {row.origin}"
-        for row in _rows(answer, checked)
-    ]
-    table = "\n".join(["Checked:", *rows]) if rows else ""
-    not_checked = NOT_CHECKED.replace("highlighted", "listed here")
-    return "\n\n".join(filter(None, [answer, markers, table, not_checked]))
+def _html(lines: list[list[str]], copied: str = COPIED) -> str:
+    page = ""
+    for style, text, label in map(Line._make, lines):
+        text = escaped(text)
+        inner = {
+            "heading": f"<strong>{text}</strong>",
+            "entry": f'{escaped(label)}: <span style="{copied}">{text}</span>',
+            "missing": f"<em>{escaped(label)}: {text}</em>",
+            "source": f"<small>{text}</small>",
+        }.get(style, text)
+        page += f'<p style="{LINE};padding-left:{1 if label else 0}em">{inner}</p>'
+    return page
 
 
-def answer_html(answer: str, checked: list[Checked], lines: list[str]) -> str:
-    markers = [f"<li>{escaped(line)}</li>" for line in lines]
-    return "".join(
-        [
-            _highlighted(answer, checked),
-            f'<ul aria-label="Markers">{"".join(markers)}</ul>' if markers else "",
-            _table(_rows(answer, checked)),
-            f"<p><em>{NOT_CHECKED}</em></p>",
-        ]
-    )
+def _folded(section: Section) -> str:
+    summary = f'<summary style="cursor:pointer">{escaped(section["title"])}</summary>'
+    return f"<details>{summary}{_html(section['lines'], copied='')}</details>"
 
 
-def _highlighted(answer: str, checked: list[Checked]) -> str:
-    answer = answer.replace(OPEN, "∣").replace(CLOSE, "‖")
-    pieces, place = [], 0
-    for number, item in enumerate(checked):
-        if item.start >= place:
-            pieces += [
-                answer[place : item.start],
-                f"{OPEN}{number}{OPEN}{answer[item.start : item.end]}{CLOSE}",
-            ]
-            place = item.end
-    page = markdown_html("".join([*pieces, answer[place:]]))
-    pattern = rf"{OPEN}(\d+){OPEN}(.*?){CLOSE}"
-    return re.sub(
-        pattern, lambda match: _mark(match[2], _outcome(checked[int(match[1])])), page, flags=re.DOTALL
-    )
-
-
-def _mark(value_html: str, outcome: str) -> str:
-    style = STYLES.get(outcome.partition(":")[0], MARKED)
-    word = f"<strong>[{outcome}]</strong>" if style == MARKED else f"<small>[{outcome}]</small>"
-    return f'<mark style="{style}">{value_html}</mark>&nbsp;{word}'
-
-
-def _outcome(item: Checked) -> str:
-    """A value that a result has, but perhaps for someone or something else, is never green."""
-    marker, reason, _, confirmed = item.verdict
-    unconfirmed = f"{UNCONFIRMED}: the record's {reason}" if reason else UNCONFIRMED
-    return marker.lower() or (CONFIRMED if confirmed else unconfirmed)
-
-
-def _rows(answer: str, checked: list[Checked]) -> list[Row]:
-    values: dict[Held, dict[tuple[str, str], None]] = {}
-    for item in checked:
-        if item.verdict.held:
-            values.setdefault(item.verdict.held, {})[answer[item.start : item.end], _outcome(item)] = None
-    return [Row(list(own), _heading(held), "; ".join(held.origins)) for held, own in values.items()]
-
-
-def _heading(held: Held) -> str:
-    """On one line, so that a service's text cannot pass for a line of ours."""
-    heading = held.record.label if held.record.name else held.text[:120] or "a result without a name"
-    identifiers = [
-        f"{short_name(kind)} {value}" for kind in IDENTIFIERS for value in held.record.values(kind)
-    ]
-    return printable(" ".join(" | ".join([heading, *identifiers]).split()))
-
-
-def _table(rows: list[Row]) -> str:
-    if not rows:
-        return ""
-    head = "".join(
-        f'<th scope="col" style="{CELL};width:33%">{name}</th>'
-        for name in ("In the answer", "Record", "Where it came from")
-    )
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(map(_table_row, rows))}</tbody></table>"
-
-
-def _table_row(row: Row) -> str:
-    values = "<br>".join(_mark(escaped(value), outcome) for value, outcome in row.values)
-    cells = (values, escaped(row.record), escaped(row.origin))
-    return "<tr>" + "".join(f'<td style="{CELL}">{cell}</td>' for cell in cells) + "</tr>"
+def _short_text(section: Section) -> str:
+    """A terminal cannot fold, so a long list is cut after a whole value."""
+    lines = [section["title"]]
+    for _, text, label in section["lines"]:
+        shown = text[:LONGEST_IN_A_TERMINAL].rpartition("; ")[0]
+        lines.append(
+            f"  {label}: {shown}; …" if len(text) > LONGEST_IN_A_TERMINAL and shown else f"  {label}: {text}"
+        )
+    return "\n".join(lines)

@@ -22,9 +22,11 @@ def titled_code(title: str, text: str) -> str:
 
 
 def show_proposal(name: str, arguments: Arguments, writes: bool, proposer: Note) -> None:
-    opening = "The loop proposes" if proposer.get("origin") == "loop" else "The model proposes"
+    opening = "The desk proposes" if proposer.get("origin") == "desk" else "The model proposes"
     why = proposer.get("recovery", "")
-    remarks = [f"{why[:1].upper()}{why[1:]}."] * bool(why) + ["This call changes something."] * writes
+    remarks = [f"{why[:1].upper()}{why[1:]}."] if why else []
+    if writes:
+        remarks.append("This call changes something.")
     # A query is also laid out line by line, as it will be run.
     laid_out = {key: value for key, value in arguments.items() if isinstance(value, str) and "\n" in value}
     page = f'<strong>{opening}:</strong> <span style="{CODE}">{escaped(call_text(name, arguments))}</span>'

@@ -9,7 +9,7 @@ from workshop.display.text import escaped, show
 from workshop.transcript import Message, calls, error_in, note, parsed
 
 LONGEST = 200
-UNSHOWN = ("category", "image", "type")
+UNSHOWN = ("category", "image", "type", "whole")
 ITEM = (
     "overflow-wrap:anywhere;white-space:pre-wrap;padding:.3em 0;border-bottom:1px solid rgba(128,128,128,.3)"
 )
@@ -44,26 +44,26 @@ def steps(messages: Sequence[Message]) -> Iterator[Step]:
 
 
 def _words(message: Message) -> str:
-    """The loop writes a line for each record or call, and its last line says how to go on."""
-    if note(message).get("origin") == "loop":
+    """The desk and the loop write a line for each field or call, and none of them is left out."""
+    if note(message).get("origin") in ("desk", "loop"):
         return "\n".join(_clipped(line, LONGEST * 3) for line in message["content"].splitlines())
-    return _clipped(message["content"], LONGEST * 3 if "guide" in note(message) else LONGEST)
+    return _clipped(message["content"], LONGEST * 3 if "form" in note(message) else LONGEST)
 
 
 def _author(message: Message) -> str:
     noted = note(message)
-    if noted.get("origin") == "loop":
-        return "the loop"
+    if noted.get("origin") in ("desk", "loop", "person"):
+        return f"the {noted['origin']}"
     return f"the model ({noted['model']}, {noted['origin']})" if "model" in noted else "the model"
 
 
 def _title(message: Message) -> str:
     noted = note(message)
     if message["role"] == "user":
-        return "Records handed to the model" if "guide" in noted else "Reminder"
+        return "Reminder"
     if noted.get("stop", "answered") != "answered":
         return "End"
-    return "Form" if "guide" in noted else "Answer that was not accepted" if noted.get("draft") else "Answer"
+    return "Form" if "form" in noted else "Reply that was not accepted" if noted.get("draft") else "Answer"
 
 
 def _decision(message: Message) -> str:
@@ -79,8 +79,8 @@ def summary(content: str) -> str:
         return _clipped(f"Error: {error}" if (error := error_in(content)) else content)
     row = rows[0] if rows and isinstance(rows[0], dict) else {"note": value.get("note", "")}
     first = " | ".join(str(value) for key, value in row.items() if _is_shown(key, value))
-    count = f"{len(rows)} result" + "s" * (len(rows) != 1) + " from a fixture" * bool(value.get("fixture"))
-    return _clipped(f"{count}: {first}")
+    count = "1 result" if len(rows) == 1 else f"{len(rows)} results"
+    return _clipped(f"{count} from a fixture: {first}" if value.get("fixture") else f"{count}: {first}")
 
 
 def _is_shown(key: str, value: object) -> bool:

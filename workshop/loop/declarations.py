@@ -21,6 +21,14 @@ class Narrows:
 
 
 @dataclass(frozen=True)
+class WholeRecords:
+    """On a result: its rows are whole records. On a search's `bool` argument: they are if that is true.
+
+    Only the desk sets such an argument. The model is not told of it.
+    """
+
+
+@dataclass(frozen=True)
 class Check:
     """Runs before the gate. It returns the value to use, or raises ToolError."""
 

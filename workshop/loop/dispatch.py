@@ -16,18 +16,12 @@ TIMEOUT_SECONDS = 90.0
 
 class Envelope(NamedTuple):
     ok: bool
-    value: str | None = None
-    error: str | None = None
-
-    @property
-    def content(self) -> str:
-        """What the tool message says."""
-        return self.value or "" if self.ok else json.dumps({"error": self.error}, ensure_ascii=False)
+    value: str = ""
+    error: str = ""
 
 
-def failure(error: BaseException | str) -> Envelope:
-    ours = isinstance(error, ToolError | str)
-    return Envelope(False, error=str(error) if ours else f"{type(error).__name__}: {error}")
+def error_text(error: BaseException) -> str:
+    return str(error) if isinstance(error, ToolError) else f"{type(error).__name__}: {error}"
 
 
 def dispatch(tool: Tool, arguments: Arguments, timeout: float = TIMEOUT_SECONDS) -> Envelope:
@@ -35,7 +29,7 @@ def dispatch(tool: Tool, arguments: Arguments, timeout: float = TIMEOUT_SECONDS)
     try:
         return waited(lambda: context.run(_attempt, tool, arguments), time.monotonic() + timeout)
     except TimeoutError:
-        return failure(f"{tool.name} timed out after {timeout:g} seconds. It may still finish on its own.")
+        return Envelope(False, error=f"{tool.name} timed out after {timeout:g} seconds. It may still finish.")
 
 
 def _attempt(tool: Tool, arguments: Arguments, retry: bool = True) -> Envelope:
@@ -50,7 +44,7 @@ def _attempt(tool: Tool, arguments: Arguments, retry: bool = True) -> Envelope:
     except BaseException as error:
         if retry and is_passing(error) and not tool.writes:  # a write may have happened all the same
             return _attempt(tool, arguments, retry=False)
-        return failure(error)
+        return Envelope(False, error=error_text(error) or "The tool gave no reason.")
 
 
 def is_passing(error: BaseException | None) -> bool:

@@ -11,7 +11,7 @@ from workshop import settings
 from workshop.display import show_notice
 from workshop.display.proposal import call_text, show_proposal
 from workshop.display.text import printable
-from workshop.errors import NobodyThere, ToolError
+from workshop.errors import NobodyThere
 from workshop.loop.tool import Tool
 from workshop.transcript import Arguments, Decision, Note, parsed
 
@@ -19,6 +19,8 @@ Autonomy = Literal["suggest", "draft", "act"]
 ApproveFunction = Callable[[str, Arguments], Arguments | None]
 
 QUESTION = "Run it? [y]es / [n]o / [e]dit: "
+YES = ("y", "yes", "j", "ja", "o", "oui", "s", "si", "sì", "sí")
+NO = ("n", "no", "nein", "non")
 NOBODY_THERE = (
     "Nobody is there to approve the call, so it did not run. Run this where you can type, pass your own "
     "approve_fn, or set WORKSHOP_AUTO_APPROVE=1, which approves look-ups but never a write."
@@ -44,7 +46,7 @@ def approve(name: str, arguments: Arguments) -> Arguments | None:
         show_notice("Approved without asking, because WORKSHOP_AUTO_APPROVE=1.")
         return arguments
     try:
-        return _ask_person(arguments, in_loop.tool if in_loop else None)
+        return _ask_person(name, arguments, in_loop.tool if in_loop else None)
     except (EOFError, OSError, RuntimeError):  # no terminal, or a kernel that takes no input
         if in_loop:
             raise NobodyThere(NOBODY_THERE) from None
@@ -52,44 +54,49 @@ def approve(name: str, arguments: Arguments) -> Arguments | None:
         return None
 
 
-def _ask_person(arguments: Arguments, tool: Tool | None) -> Arguments | None:
+def _ask_person(name: str, arguments: Arguments, tool: Tool | None) -> Arguments | None:
+    """Only a yes runs a call, and it runs the call that was shown last."""
     while True:
         typed = input(QUESTION).strip()
-        if typed.lower() in ("y", "yes"):
+        word = typed.lower().rstrip(".!")
+        if word in YES:
             return arguments
-        if typed.lower() in ("n", "no"):
+        if word in NO:
             return None
-        if typed.lower() in ("e", "edit"):
-            return _edited(arguments)
-        if isinstance(correction := parsed(typed), dict):
-            return correction
-        if (meant := _only_open_argument(arguments, tool)) and _is_value(typed):
-            arguments = arguments | {meant: typed.strip("\"'")}
-            show_notice(f"Changed to: {call_text(tool.name if tool else '', arguments)}")
-        else:
+        changed = _edited(arguments, tool) if word in ("e", "edit") else _typed_over(typed, arguments, tool)
+        if changed is None:
             show_notice("Type y to run it, n to refuse it, or e to change it.")
+            continue
+        try:
+            arguments = tool.validated(changed) if tool else changed
+        except Exception as error:  # a learner's own check may raise anything
+            show_notice(f"That cannot run: {error}")
+        show_notice(f"The call is now: {call_text(name, arguments)}")
 
 
-def _edited(arguments: Arguments) -> Arguments:
-    """One question for each argument. Validation turns the text back into the declared type."""
+def _edited(arguments: Arguments, tool: Tool | None) -> Arguments:
+    """One question for each argument, until it has a value that is allowed."""
     show_notice("Type a new value, or press Enter to keep the one shown.")
-    shown = {name: json.dumps(value, ensure_ascii=False, default=str) for name, value in arguments.items()}
-    typed = {
-        name: input(printable(f"{name} = {value}, new value: ")).strip() for name, value in shown.items()
-    }
-    return {name: typed[name] or value for name, value in arguments.items()}
+    edited = dict(arguments)
+    for name, value in (tool.with_defaults(arguments) if tool else arguments).items():
+        shown = printable(f"{name} = {json.dumps(value, ensure_ascii=False, default=str)}, new value: ")
+        while not (tool and name == tool.whole) and (typed := input(shown).strip()):
+            try:
+                edited[name] = tool.parameters[name].validated(typed) if tool else typed
+                break
+            except Exception as error:
+                show_notice(str(error))
+    return edited
 
 
-def _only_open_argument(arguments: Arguments, tool: Tool | None) -> str:
-    """The argument that a bare value must be meant for, if there is just one."""
-    names = [parameter.name for parameter in tool.required] if tool else []
-    names = names or list(arguments)
-    return names[0] if len(names) == 1 else ""
-
-
-def _is_value(typed: str) -> bool:
-    """Not a slip for y or n, and not JSON that went wrong."""
-    return len(typed) > 2 and not typed.startswith(("{", "["))
+def _typed_over(typed: str, arguments: Arguments, tool: Tool | None) -> Arguments | None:
+    """A JSON object replaces all arguments, and a bare value the one that is required."""
+    if isinstance(whole := parsed(typed), dict):
+        return whole
+    required = [parameter.name for parameter in tool.required] if tool else []
+    names = required or list(arguments)
+    is_a_value = len(typed) > 2 and not typed.startswith(("{", "["))  # no slip for y or n, no broken JSON
+    return arguments | {names[0]: typed.strip("\"'")} if is_a_value and len(names) == 1 else None
 
 
 class Gate(NamedTuple):
@@ -103,8 +110,7 @@ class Gate(NamedTuple):
             return "suggested", None
         # A repaired call may not be what the model meant, so it is put to the person.
         if tool.writes and self.autonomy == "act" and not proposer.get("repaired"):
-            _log(tool.name, arguments)
-            return "acted", arguments
+            return ("acted", arguments) if _logged(tool.name, arguments) else ("stopped", None)
         token = _circumstances.set(Circumstances(tool, proposer))
         try:
             allowed: object = self.approve_fn(tool.name, deepcopy(arguments))
@@ -115,7 +121,7 @@ class Gate(NamedTuple):
         return "approved" if allowed == arguments else "edited", allowed
 
 
-def _log(name: str, arguments: Arguments) -> None:
+def _logged(name: str, arguments: Arguments) -> bool:
     """Written before the call runs: a write that cannot be logged does not happen."""
     entry = {"version": LOG_VERSION, "time": datetime.now(UTC), "tool": name, "arguments": arguments}
     try:
@@ -123,6 +129,7 @@ def _log(name: str, arguments: Arguments) -> None:
         with (settings.data_folder() / "actions.jsonl").open("a", encoding="utf-8", errors="replace") as log:
             log.write(json.dumps(entry, ensure_ascii=False, default=str) + "\n")
     except OSError as error:
-        show_notice(reason := f"The call did not run, because the log of writes cannot be written: {error}")
-        raise ToolError(reason) from error
+        show_notice(f"The call did not run, because the log of writes cannot be written: {error}")
+        return False
     show_notice(f"Acting without asking, and logged: {call_text(name, arguments)}")
+    return True

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 from workshop.errors import ToolError, WorkshopError
-from workshop.loop.declarations import Check, Finds, Narrows, Omits, Returns, Takes, Writes
+from workshop.loop.declarations import Check, Finds, Narrows, Omits, Returns, Takes, WholeRecords, Writes
 from workshop.models.interface import Schema
 from workshop.models.prompted import WRAPPERS
 from workshop.transcript import Arguments, parsed
@@ -38,7 +38,6 @@ class Parameter:
         self.name, self.default = parameter.name, parameter.default
         self.required = parameter.default is parameter.empty
         self.takes: list[str] = [kind for takes in _declared_on(hint, Takes) for kind in takes.kinds]
-        self.narrows = bool(_declared(hint, Narrows))
         self.checks: list[Check] = _declared_on(hint, Check)
         # Inside a list, because pydantic takes no configuration for a bare model or dataclass.
         config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
@@ -118,6 +117,10 @@ class Tool:
         self.required = [parameter for parameter in self.parameters.values() if parameter.required]
         self.subject = next((parameter.name for parameter in self.required if not parameter.takes), "")
         """The parameter that says what to search for."""
+        self.narrows = self._argument_declared(Narrows, hints)
+        self.whole = self._argument_declared(WholeRecords, hints)
+        self.type_argument = next((name for name, one in self.parameters.items() if one.options), "")
+        self.gives_whole_records = bool(_declared(list(hints.values()), WholeRecords))
         self.writes = _is_declared_to_write(function, hints)
         result = hints.get("return")
         self.omits = {field for omits in _declared(result, Omits) for field in omits.fields}
@@ -128,9 +131,17 @@ class Tool:
         for returns in _declared(result, Returns):
             self.returns |= returns.fields
 
+    def _argument_declared(self, kind: type, hints: dict[str, Any]) -> str:
+        return next((name for name in self.parameters if _declared(hints.get(name), kind)), "")
+
+    @property
+    def types(self) -> list[str]:
+        """The types of record that a search can find. An empty list means that it does not say."""
+        return self.finds or (self.parameters[self.type_argument].options if self.type_argument else [])
+
     @property
     def is_declared(self) -> bool:
-        """Whether the guide can tell when it is needed. It never can for a write."""
+        """Whether the desk can tell when it is needed. It never can for a write."""
         adds_nothing = self._says_what_it_returns and not self.returns and not self.writes
         return self.is_search or self.is_step or adds_nothing
 
@@ -150,7 +161,7 @@ class Tool:
         parameters = {
             "type": "object",
             "required": [parameter.name for parameter in self.required],
-            "properties": {name: parameter.shown for name, parameter in self.parameters.items()},
+            "properties": {name: one.shown for name, one in self.parameters.items() if name != self.whole},
         }
         function = {"name": self.name, "description": self.description, "parameters": parameters}
         return {"type": "function", "function": function}
@@ -167,7 +178,7 @@ class Tool:
         ]
         problems += [f"{name} is unexpected" for name in given if name not in self.parameters]
         if problems:
-            takes = ", ".join(self.parameters) or "no arguments"
+            takes = ", ".join(name for name in self.parameters if name != self.whole) or "no arguments"
             raise ToolError(f"{'; '.join(problems)}. {self.name} takes: {takes}.")
         return {name: self.parameters[name].validated(value) for name, value in given.items()}
 

@@ -15,10 +15,13 @@ from workshop import settings
 from workshop.checks import without_markers
 from workshop.errors import ToolError
 from workshop.loop.tool import Tool, Tools, as_object
-from workshop.models import Request
+from workshop.models import Model, Request, context_tokens
 from workshop.transcript import Message, calls, note, parsed, persons_words, proposal, written_call
 
-PROVENANCE = ("fixture", "source", "retrieved")
+PROVENANCE = ("fixture", "source", "origin", "retrieved", "failure")
+SMALLEST_CONTEXT = 2048
+MOST_EXCHANGES = 200
+MOST_IN_A_LIST = 8
 RESULT_TOKENS = 1200
 LEAST_RESULT_TOKENS = 60
 TEMPLATE_TOKENS = 100
@@ -26,31 +29,28 @@ DROPPED_AT_ONCE = 8
 SHORTENED = "\n[Shortened: the rest of this result was left out.]"
 
 
-def view(messages: Sequence[Message], tools: Tools, short: bool) -> list[Message]:
-    """`short` leaves out the fields that a tool `Omits`, and shortens a long result."""
-    shown = [message for message in messages if not {"draft", "guide"} & note(message).keys()]
-    return fitted(shown, tools, short, taken=tokens(_compact([tool.schema for tool in tools.values()])))
+def view(messages: Sequence[Message], tools: Tools, short: bool, model: Model | None = None) -> list[Message]:
+    """Room is made by dropping earlier exchanges, then by shortening results. The question always stays.
 
-
-def fitted(
-    shown: Sequence[Message], tools: Tools, short: bool, opening: Sequence[Message] = (), taken: int = 0
-) -> list[Message]:
-    """Make room by dropping earlier exchanges, then by shortening results. Question and `opening` stay."""
-    prompts = [str(m.get("content") or "") for m in (*shown, *opening) if m["role"] == "system"]
-    system = [{"role": "system", "content": "\n".join(prompts)}] * bool(prompts)
-    system += [dict(message) for message in opening if message["role"] != "system"]
-    *earlier, current = _exchanges([message for message in shown if message["role"] != "system"])
-    kept = [[_sent(message, tools, short) for message in current]]
-    room = settings.context_tokens() - taken - Request.max_tokens - TEMPLATE_TOKENS - _size(system + kept[0])
-    _shorten_results(kept[0], -room)
-    while earlier:
-        exchange = [_sent(message, tools, short) for message in earlier[-1]]
-        if (room := room - _size(exchange)) < 0:
-            break
-        kept.insert(0, exchange)
-        earlier.pop()
+    `short` leaves out the fields that a tool `Omits`, and shortens long lists and results.
+    """
+    shown = [message for message in messages if not {"draft", "form"} & note(message).keys()]
+    prompts = [str(message.get("content") or "") for message in shown if message["role"] == "system"]
+    system = [{"role": "system", "content": "\n".join(prompts)}] if prompts else []
+    talk = _exchanges([message for message in shown if message["role"] != "system"])
+    *earlier, current = [
+        [_sent(message, tools, short) for message in exchange] for exchange in talk[-MOST_EXCHANGES:]
+    ]
+    schemas = tokens(_compact([tool.schema for tool in tools.values()]))
+    needed = schemas + Request.max_tokens + TEMPLATE_TOKENS + _size(system + current)
+    fits_any_model = needed + sum(map(_size, earlier)) <= SMALLEST_CONTEXT
+    room = (settings.context_tokens() if fits_any_model or not model else context_tokens(model)) - needed
+    _shorten_results(current, -room)
+    kept = [current]
+    while earlier and (room := room - _size(earlier[-1])) >= 0:
+        kept.insert(0, earlier.pop())
     # Dropping several at once lets the next few questions begin alike, so that Ollama's cache holds.
-    dropped = min(-len(earlier) % DROPPED_AT_ONCE, max(0, len(kept) - 2))
+    dropped = min((len(kept) - len(talk)) % DROPPED_AT_ONCE, max(0, len(kept) - 2))
     return system + [message for exchange in kept[dropped:] for message in exchange]
 
 
@@ -98,19 +98,31 @@ def _object_or_empty(arguments: Any) -> Any:
 @lru_cache(maxsize=256)
 def _result(content: str, tool: Tool | None, short: bool) -> str:
     value = parsed(content)
-    unread = tool.omits if tool and short else set()
+    unread = tool.omits if tool else set()
     if isinstance(value, dict) and isinstance(value.get("results"), list):
         value = {key: item for key, item in value.items() if key not in PROVENANCE}
-        content = _compact(value | {"results": _without(value["results"], unread)})
-    elif isinstance(value, list) and unread:
-        content = _compact(_without(value, unread))
+        if short:
+            value |= {key: _short_rows(rows, unread) for key, rows in value.items() if isinstance(rows, list)}
+        content = _compact(value)
+    elif isinstance(value, list) and unread and short:
+        content = _compact(_short_rows(value, unread))
     return shortened(content, RESULT_TOKENS) if short else content
 
 
-def _without(rows: list[Any], fields: set[str]) -> list[Any]:
+def _short_rows(rows: list[Any], unread: set[str]) -> list[Any]:
+    """A famous writer has 150 variant names. The model is sent the first few."""
     return [
-        {key: row[key] for key in row if key not in fields} if isinstance(row, dict) else row for row in rows
+        {key: _first_few(value) for key, value in row.items() if key not in unread}
+        if isinstance(row, dict)
+        else row
+        for row in rows
     ]
+
+
+def _first_few(value: Any) -> Any:
+    if isinstance(value, list) and len(value) > MOST_IN_A_LIST and isinstance(value[0], str):
+        return [*value[:MOST_IN_A_LIST], f"and {len(value) - MOST_IN_A_LIST} more"]
+    return value
 
 
 def _compact(value: Any) -> str:

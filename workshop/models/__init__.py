@@ -1,11 +1,13 @@
 """One small interface to a model: Ollama, a hosted provider, a replay of recordings, or a script."""
 
+from collections.abc import Callable
+
 from workshop import settings
-from workshop.display import show_notice
 from workshop.errors import ModelError
 from workshop.models.hosted import PROVIDERS, Hosted
 from workshop.models.installed import (
     context_limit,
+    digest,
     has_model,
     installed_as,
     installed_models,
@@ -27,6 +29,7 @@ __all__ = [
     "call",
     "choose_model",
     "context_tokens",
+    "digest",
     "has_model",
     "live_model",
     "model_name",
@@ -85,10 +88,10 @@ def required_model() -> Model:
     return Ollama(name)
 
 
-def open_model(model: str | Model | None = None) -> Model:
-    """Like `choose_model`, and tells the person when the replies will not come from a live model."""
+def open_model(model: str | Model | None = None, tell: Callable[[str], object] = lambda text: None) -> Model:
+    """Like `choose_model`, and calls `tell` with a notice if the replies will be replayed."""
     chosen = choose_model(model)
     if isinstance(chosen, Replay) and chosen is not model:
         notice = f"Replay: these replies were recorded from {chosen.name}. No model is being asked."
-        show_notice(f"{notice} {chosen.advice}".strip())
+        tell(f"{notice} {chosen.advice}".strip())
     return chosen

@@ -22,6 +22,13 @@ def installed_models() -> list[str]:
         return [model.model or model["name"] for model in client.list().models]
 
 
+def digest(name: str) -> str:
+    """What tells this build of a model from others of its name. Empty if Ollama does not have it."""
+    with suppress(ModelError), explained(), connect(settings.ollama_url(), CONNECT_SECONDS) as client:
+        return next((one.digest or "" for one in client.list().models if is_among(name, [one.model or ""])), "")
+    return ""
+
+
 def installed_or_none() -> list[str]:
     """The same, and no error if Ollama is not running."""
     try:

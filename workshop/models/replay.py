@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from workshop import settings
 from workshop.display.text import in_notebook
-from workshop.errors import ModelError
+from workshop.errors import ModelError, NotRecorded
 from workshop.files import write_json
 from workshop.models.interface import Model, OnText, Reply, Request
 from workshop.tally import tally
@@ -73,7 +73,7 @@ class Replay:
         recording = next(_recordings(file_name(request)), None)
         if recording is None:
             tally("model_error", "A prompt has no recording. Run `workshop record`.")
-            raise ModelError(" ".join(filter(None, [NOT_RECORDED, self._way_on(), self.advice])))
+            raise NotRecorded(" ".join(filter(None, [NOT_RECORDED, self._way_on(), self.advice])))
         self.name, self.recorded = recording["model"], recording["recorded"]
         return _played(recording, on_text)
 

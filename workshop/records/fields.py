@@ -86,14 +86,21 @@ ROLES = {
     "literarySource": "literary_source",
 }
 # The reader has a step of its own for each of these.
-READ_APART = {"gndIdentifier", "preferredName", "type", "sameAs", "deprecatedUri", "oldAuthorityNumber"}
+READ_APART = {
+    "gndIdentifier",
+    "preferredName",
+    "preferredNameEntityForThePerson",
+    "type",
+    "sameAs",
+    "deprecatedUri",
+    "oldAuthorityNumber",
+}
 LEFT_OUT = {
     "@context": "says how to read the JSON",
     "id": "repeats the GND number",
     "describedBy": "is about the record, and not about its subject",
     "descriptionLevel": "is about the record, too",
     "depiction": "is a picture with a licence of its own",
-    "preferredNameEntityForThePerson": "repeats the heading in parts",
     "variantNameEntityForThePerson": "repeats the variants in parts",
 }
 

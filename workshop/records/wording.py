@@ -15,6 +15,27 @@ def _catalogue() -> dict[str, dict[str, list[str]]]:
     return tomllib.loads((Path(__file__).parent / "data" / "wording.toml").read_text("utf-8"))
 
 
+def likely_languages(text: str) -> list[str]:
+    """The languages of which the text has the most everyday words. All five, if it has none."""
+    from workshop.records.words import without_accents
+
+    words = re.findall(r"[a-z]+", without_accents(text))
+    counts = {code: sum(word in known for word in words) for code, known in _everyday_words().items()}
+    counts["es"] += 2 * text.count("¿")
+    return [code for code, count in counts.items() if count == max(counts.values())]
+
+
+@cache
+def _everyday_words() -> dict[str, set[str]]:
+    from workshop.records.words import without_accents
+
+    entries = [_catalogue()["common"]["words"], *_catalogue()["field"].values()]
+    texts = [without_accents(" ".join(column)) for column in zip(*entries, strict=True)]
+    return {
+        code: set(re.findall(r"[a-z]+", text)) - {"von"} for code, text in zip(LANGUAGES, texts, strict=True)
+    }
+
+
 class Wording:
     def __init__(self, language: str = "en") -> None:
         self.language = language

@@ -9,10 +9,12 @@ from workshop.errors import LookupFailed
 from workshop.records.matching import fit_of
 from workshop.records.names import Fit
 from workshop.records.record import Record, Row
+from workshop.records.words import folded_words
 from workshop.sources import arguments, gnd, wikidata
 from workshop.sources.queries import queries
 from workshop.sources.recordings import Found, Reply
 
+PROVENANCE = ("source", "origin", "retrieved", "fixture")
 SIMILAR = "No hit has this name. Those under similar have it in another spelling, form or type."
 
 
@@ -26,6 +28,8 @@ def search(name: str, type: str = "Person", detail: str = "", whole: bool = Fals
     if whole:
         hits = list(map(Record.from_row, reply.rows))
         result["results"] = [record.as_row() for record in _fitting(name, hits)]
+        if not result["results"]:
+            result["outcome"] = "not_in_offline_data" if reply.partial else "nothing_found"
         has_more = result.pop("total", 0) > len(hits)
     else:
         hits = [Record(type=type, name=row["label"].partition(" | ")[0]) for row in reply.rows]
@@ -37,13 +41,14 @@ def search(name: str, type: str = "Person", detail: str = "", whole: bool = Fals
     with suppress(LookupFailed):  # the first search still stands
         if similar := _wider_search(name, type):
             rows = [record.as_row() if whole else _hit(name, record) for record in similar.records]
-            result |= {"similar": rows, "note": SIMILAR, "source": similar.source}
+            provenance = {key: value for key, value in similar.reply.as_result().items() if key in PROVENANCE}
+            result |= {"similar": rows, "note": SIMILAR} | provenance
     return result
 
 
 class Similar(NamedTuple):
     records: list[Record]
-    source: str
+    reply: Reply
 
 
 def _wider_search(name: str, type: str) -> Similar | None:
@@ -51,17 +56,18 @@ def _wider_search(name: str, type: str) -> Similar | None:
     for searched_type, fuzzy in ((type, True), ("", False)):
         reply = gnd.first_page(queries(name, searched_type).first, searched_type, fuzzy)
         if records := _fitting(name, map(Record.from_row, reply.rows)):
-            return Similar(records[: gnd.HITS], reply.source)
+            return Similar(records[: gnd.HITS], reply)
     return None
 
 
 def _fitting(name: str, hits: Iterable[Record]) -> list[Record]:
-    """The hits that have the name, the best first. A pen name has a record of its own, and a link to it."""
+    """The hits that have the name, the best first. Last come Kanton Bern for Bern, and a linked pen name."""
 
     def fit(record: Record) -> Fit:
         aliases = [*record.leads_to("pseudonyms"), *record.leads_to("real_identity")]
         is_alias = any(fit_of(name, replace(alias, type="Person")) > Fit.LOOSE for alias in aliases)
-        return fit_of(name, record) or (Fit.LOOSE if is_alias else Fit.NONE)
+        is_part = record.type != "Person" and set(folded_words(name)) <= set(folded_words(record.name))
+        return fit_of(name, record) or (Fit.LOOSE if is_alias or is_part else Fit.NONE)
 
     fits = {record: fit(record) for record in hits}
     return sorted(filter(fits.get, fits), key=lambda record: -fits[record])

@@ -145,7 +145,8 @@ def look_up(
     def from_copy() -> Reply:
         with opened(copy.path) as store:
             source = f"from {copy}. {SHORTENED}" if copy.shortened else f"from {copy}"
-            reply = Reply(in_copy(store), source, retrieved=copy.day, copy=str(copy), partial=True)
+            origin = "shortened_copy" if copy.shortened else "copy"
+            reply = Reply(in_copy(store), source, origin, retrieved=copy.day, copy=str(copy), partial=True)
         if _knows_all(copy, call):
             return replace(reply, found=reply.found or Found([]), partial=False)
         return _with_extract(reply, in_extract())
@@ -167,9 +168,8 @@ def _with_extract(reply: Reply, extract: Found | None) -> Reply:
     if not reply.found:
         return Reply(extract, recordings.COMPILED, partial=True)
     both = f"{reply.copy} and the offline data"
-    return replace(
-        reply, found=replace(reply.found, results=reply.rows + added), source=f"from {both}", copy=both
-    )
+    found = replace(reply.found, results=reply.rows + added)
+    return replace(reply, found=found, source=f"from {both}", origin="copy_and_compiled", copy=both)
 
 
 def state() -> tuple[Literal["OK", "NOTE", "FIX"], str]:

@@ -34,6 +34,8 @@ def member_row(member: Row) -> Row:
     _make_single(row)
     row |= _identifiers(member.get("sameAs", ()))
     row["form"] = [FORMS[type] for type in types if type in FORMS]
+    if "personalName" in member.get("preferredNameEntityForThePerson", ()):
+        row["form"].append("forename")
     row["former_numbers"] = _former_numbers(member)
     row["whole"] = EXTRACT not in member
     return {field: value for field, value in row.items() if value}

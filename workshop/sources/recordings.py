@@ -32,6 +32,7 @@ class Reply:
 
     found: Found | None
     source: str
+    origin: str = "compiled"  # the same in one word: live, recorded, copy and so on
     fixture: bool = True
     retrieved: str = ""  # the day on which the service gave it
     failure: str = ""  # why the service did not answer, if it was tried
@@ -60,7 +61,8 @@ class Reply:
             rows, outcome = self.found.results, "found" if self.found.results else "nothing_found"
             details = self.found.details if rows else {"note": NOTHING_FOUND} | self.found.details
         source = f"{self.source}. The live look-up failed: {self.failure}" if self.failure else self.source
-        return {"results": rows, "fixture": self.fixture, "outcome": outcome, **details, "source": source}
+        result = {"results": rows, "fixture": self.fixture, "outcome": outcome, **details, "source": source}
+        return result | filled(origin=self.origin, retrieved=self.retrieved, failure=bool(self.failure))
 
 
 def filled(**fields: Any) -> Row:
@@ -92,7 +94,7 @@ def _saved(call: Call) -> Reply | None:
     saved = None if settings.recording_folder() else fixture_files.read(call, settings.cache_folder())
     if saved and saved.recorded and timedelta() <= datetime.now(UTC) - saved.recorded < FRESH_FOR:
         source = f"live, saved {saved.recorded:%Y-%m-%d %H:%M} UTC"
-        return Reply(saved.found, source, fixture=False, retrieved=f"{saved.recorded:%Y-%m-%d}")
+        return Reply(saved.found, source, "live", fixture=False, retrieved=f"{saved.recorded:%Y-%m-%d}")
     return None
 
 
@@ -105,7 +107,7 @@ def _ask(call: Call, live: Callable[[], Found]) -> Reply:
             fixture_files.write(call, Fixture(found, now), settings.cache_folder())
     if folder := settings.recording_folder():
         fixture_files.write(call, Fixture(found, now), folder)
-    return Reply(found, f"live, {now:%Y-%m-%d}", fixture=False, retrieved=f"{now:%Y-%m-%d}")
+    return Reply(found, f"live, {now:%Y-%m-%d}", "live", fixture=False, retrieved=f"{now:%Y-%m-%d}")
 
 
 def _read_reply(call: Call, live: Callable[[], Found]) -> Found:
@@ -120,7 +122,7 @@ def _fall_back(call: Call, offline: Callable[[], Found | None], copy: Callable[[
     fixture = _best_fixture(call)
     if fixture and fixture.recorded:
         day = f"{fixture.recorded:%Y-%m-%d}"
-        return Reply(fixture.found, f"recorded {day}", retrieved=day)
+        return Reply(fixture.found, f"recorded {day}", "recorded", retrieved=day)
     if copy and (((reply := copy()).copy and reply.found) or not fixture):
         return reply
     return (

@@ -1,26 +1,29 @@
-"""Setting a run up, and ending it in words whatever happens."""
+"""`run_tool_loop`: choosing the proposer for a question, and ending the run in words whatever happens."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from typing import get_args
 
 from workshop import settings
+from workshop.desk import Desk
+from workshop.desk.prompt import form_view
 from workshop.display.proposal import call_text
-from workshop.display.text import in_notebook
+from workshop.display.text import in_notebook, show_notice
 from workshop.display.trace import summary
 from workshop.errors import ModelError, NobodyThere, WorkshopError
-from workshop.loop import guide
 from workshop.loop.dispatch import TIMEOUT_SECONDS
 from workshop.loop.gate import ApproveFunction, Autonomy, Gate, approve
-from workshop.loop.proposals import Proposals
-from workshop.loop.run import Run
+from workshop.loop.model import ModelProposer
 from workshop.loop.tool import Function, toolbox
 from workshop.loop.turns import take_turns
+from workshop.loop.validation import Validator
 from workshop.loop.view import view
 from workshop.models import Model, open_model
 from workshop.tally import tally
-from workshop.transcript import Message, answered_calls, last_question, note
+from workshop.transcript import Message, Stop, answered_calls, calls, ending, last_question, note, tool_error
 
 INTERRUPTED = "No answer: the run was interrupted. The transcript so far is kept."
+STOPPED = "The run was stopped before this call had a result."
 
 
 def run_tool_loop(
@@ -34,36 +37,46 @@ def run_tool_loop(
     *,
     timeout: float = TIMEOUT_SECONDS,
 ) -> list[Message]:
-    """Let the model answer, with tools that run only when the gate allows it.
+    """Answer a question, with tools that run only when the gate allows it.
 
     Args:
         messages: The conversation so far. It is left as it is.
         tools: Plain functions.
         model: A model's name, or None for the one in the settings.
         approve_fn: Gets a tool's name and arguments. Returns the arguments to run, or None to refuse.
-        max_turns: How often the model may reply in the plain loop. The guide uses up none.
-        recover: False gives the plain loop alone, with full results and no help for the model.
+        max_turns: How often the model may propose calls of its own. The desk uses up none.
+        recover: False leaves everything to the model, with full results and no help.
         autonomy: For tools that write: "suggest" never runs them, "draft" asks, "act" runs and logs.
         timeout: The seconds that one call may take.
 
     Returns:
-        The messages and the new ones. The last holds the marked answer, or the reason that there is none.
+        The messages and the new ones. The last holds the answer, or the reason that there is none.
     """
     _check(messages, autonomy, recover)
-    proposals = Proposals(toolbox(tools), Gate(approve_fn, autonomy), timeout, stop_invented=recover)
-    run = Run(messages, proposals, open_model(model), helped=recover)
+    transcript, offered = deepcopy(list(messages)), toolbox(tools)
+    by_model = ModelProposer(open_model(model, tell=show_notice), offered, max_turns, helped=recover)
+    proposer = Desk(by_model) if recover else by_model
     try:
-        with settings.pin_to_fixtures(run.model.origin == "replayed"):
-            return (guide.answer(run) if recover else None) or take_turns(run, max_turns)
+        with settings.pin_to_fixtures(by_model.model.origin == "replayed"):
+            take_turns(transcript, proposer, Validator(offered, recover), Gate(approve_fn, autonomy), timeout)
     except NobodyThere as error:
-        return run.stop("nobody_there", str(error))
+        _break_off(transcript, "nobody_there", str(error))
     except ModelError as error:
         tally("model_error", str(error))
-        return run.stop("model_error", "\n".join([*_so_far(run.messages), f"No answer: {error}"]))
+        _break_off(transcript, "model_error", "\n".join([*_so_far(transcript), f"No answer: {error}"]))
     except KeyboardInterrupt:
         if in_notebook():  # or Run All would go on to the next cell
             raise
-        return run.stop("interrupted", INTERRUPTED)
+        _break_off(transcript, "interrupted", INTERRUPTED)
+    return transcript
+
+
+def _break_off(messages: list[Message], stop: Stop, reason: str) -> None:
+    """Every call gets its answer, so that the transcript can be continued."""
+    last = max(place for place, message in enumerate(messages) if message["role"] != "tool")
+    for name, _ in calls(messages[last])[len(messages) - last - 1 :]:
+        messages.append(tool_error(name, STOPPED, {"decision": "stopped"}))
+    messages.append(ending(stop, reason))
 
 
 def _so_far(messages: Sequence[Message]) -> Iterator[str]:
@@ -76,8 +89,9 @@ def _so_far(messages: Sequence[Message]) -> Iterator[str]:
 
 def model_view(messages: Sequence[Message], tools: Sequence[Function], recover: bool = True) -> list[Message]:
     """The messages as the model is sent them."""
-    offered = toolbox(tools)
-    return (guide.view(messages, offered) if recover else None) or view(messages, offered, short=recover)
+    if recover and note(messages[-1]).get("origin") == "desk":
+        return form_view(messages, toolbox(tools))
+    return view(messages, toolbox(tools), short=recover)
 
 
 def _check(messages: Sequence[Message], autonomy: str, recover: object) -> None:
@@ -86,6 +100,4 @@ def _check(messages: Sequence[Message], autonomy: str, recover: object) -> None:
     if autonomy not in get_args(Autonomy):
         raise WorkshopError(f"autonomy is {autonomy!r}. It must be one of: {', '.join(get_args(Autonomy))}.")
     if not isinstance(recover, int):
-        raise WorkshopError(
-            f"recover is {recover!r}. Give True for the guided loop, or False for the plain one."
-        )
+        raise WorkshopError(f"recover is {recover!r}. Give True for the desk, or False for the model alone.")
