@@ -176,10 +176,9 @@ def test_each_name_in_the_real_files_gets_a_number_in_its_own_place(shared, tmp_
     assert len(paths) > 30
     for path in paths:
         file = open_library_file(path, [])
-        free = {place: name for place, name in file.names.items() if name.slot and not name.number}
-        numbers = {place: f"{count}-0" for count, place in enumerate(free, 1000)}
-        (copy := tmp_path / path.name).write_bytes(
-            b"".join(file.with_numbers({free[place].slot: number for place, number in numbers.items()}))
-        )
-        expected = [(name.text, numbers.get(place, name.number)) for place, name in file.names.items()]
-        assert [(name.text, name.number) for name in open_library_file(copy, []).names.values()] == expected
+        names = list(file.names())
+        free = [name for name in names if name.slot and not name.number]
+        numbers = {name.slot: f"{count}-0" for count, name in enumerate(free, 1000)}
+        (copy := tmp_path / path.name).write_bytes(b"".join(file.with_numbers(numbers)))
+        expected = [(name.text, numbers.get(name.slot, name.number)) for name in names]
+        assert [(name.text, name.number) for name in open_library_file(copy, []).names()] == expected

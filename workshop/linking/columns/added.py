@@ -66,14 +66,18 @@ def places_to_read(table: Table) -> dict[str, int]:
     return {name: anywhere[name] for name in ADDED if name in anywhere} | added_places(table)
 
 
-def read_cells(row: Row, places: Mapping[str, int], mention: Mention) -> tuple[Outcome, str]:
-    """One name's added cells as they stand in the sheet, and its key."""
-    whole = {name: value_at(row, places.get(name)) for name in ADDED}
-    cells: dict[str, Any] = {name: share_of(cell, mention, r"\|\|") or "" for name, cell in whole.items()}
-    typed = share_of(whole["gnd"], mention)
-    cells["gnd"] = whole["gnd"] if typed is None else typed  # one word or number for the whole row
+def read_cell(row: Row, place: int | None, mention: Mention) -> str:
+    """One name's part of an added cell."""
+    return share_of(value_at(row, place), mention, r"\|\|") or ""
+
+
+def read_outcome(row: Row, places: Mapping[str, int], mention: Mention) -> Outcome:
+    """One name's added cells as they stand in the sheet."""
+    cells: dict[str, Any] = {name: read_cell(row, places.get(name), mention) for name in COLUMNS}
+    typed = value_at(row, places["gnd"])
+    own_share = share_of(typed, mention)
+    cells["gnd"] = typed if own_share is None else own_share  # one word or number for the whole row
     cells["status"] = plain(cells["status"])
     if cells["hls"].isdigit():  # a CSV file loses the zeros
         cells["hls"] = cells["hls"].zfill(6)
-    key = cells.pop(KEY)
-    return Outcome(**cells), key
+    return Outcome(**cells)

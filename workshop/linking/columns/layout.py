@@ -69,7 +69,7 @@ class Layout:
 
     def names(self) -> list[str]:
         """One text for each row."""
-        return ["; ".join(one.name.text for one in row) for row in self.by_row(self.mentions)]
+        return ["; ".join([one.name.text for one in row]) for row in self.by_row(self.mentions)]
 
     @cached_property
     def mentions(self) -> list[Mention]:

@@ -5,7 +5,7 @@ A mention is one name in one row, and `n` is its index. A question is a list of 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from workshop.display.progress import track
 from workshop.linking.columns.layout import Layout
@@ -158,30 +158,34 @@ class Job:
             self.outcomes[n] = outcome
 
     def decide(self, question: Question, outcome: Outcome) -> None:
-        self.progress.decide(self.keys_of(question), outcome)
+        self.progress.decide(self._keys(question), outcome)
         for n in question:
             self.outcomes[n] = outcome
 
     def reopen(self, question: Question) -> None:
-        self.progress.decide(self.keys_of(question), None)
+        self.progress.decide(self._keys(question), None)
         self._describe(question, assess(self.entry(question), self.search))
 
     def make_exception(self, n: int) -> None:
         """From now on, this mention is a question of its own."""
         self.progress.add(excepted=self.row_keys[n], name=self.mentions[n].name.key)
 
-    def keys_of(self, question: Question) -> list[str]:
+    def _keys(self, question: Question) -> list[str]:
         for_name = [self.name_key(n) for n in question if not self.is_excepted(n)]
         return [self.row_keys[n] for n in question] + for_name
 
-    def present_keys(self) -> set[str]:
+    def present_keys(self) -> Iterator[str]:
         """The keys by which an earlier decision can reach a row of this table."""
-        exceptions = self.progress.names_with_exceptions
-        names = (self.name_key(n) for n, one in enumerate(self.mentions) if one.name.key not in exceptions)
-        return {*self.row_keys, *names}
+        yield from self.row_keys
+        for n, mention in enumerate(self.mentions):
+            if mention.name.key not in self.progress.names_with_exceptions and not self.layout.reviewed:
+                yield self.name_key(n)
 
-    def decided_by_people(self) -> list[int]:
-        return [n for n, one in enumerate(self.outcomes) if one.decided_by not in ("", "program")]
+    def decided_by_people(self) -> Iterator[list[str]]:
+        """The keys of each such decision."""
+        for n, outcome in enumerate(self.outcomes):
+            if outcome.decided_by not in ("", "program"):
+                yield [self.row_keys[n]] if n in self.from_sheet else self._keys([n])
 
 
 def _numbered(keys: Sequence[str]) -> list[str]:

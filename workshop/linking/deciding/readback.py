@@ -1,13 +1,13 @@
 """Taking over the decisions of a reviewed sheet. A row's key tells whether they were made for that row."""
 
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from itertools import islice
 
 from workshop.display import show_notice
 from workshop.display.progress import track
 from workshop.errors import WorkshopError
-from workshop.linking.columns.added import KEY, NO, YES, gnd_in, places_to_read, read_cells
+from workshop.linking.columns.added import KEY, NO, YES, gnd_in, places_to_read, read_cell, read_outcome
 from workshop.linking.deciding import outcomes
 from workshop.linking.deciding.job import Job
 from workshop.linking.deciding.outcomes import Outcome
@@ -16,6 +16,7 @@ from workshop.linking.saving.earlier_releases import slipped_without_keys
 from workshop.records.record import GND_URI
 
 NAMED_ROWS = 10
+REMEMBERED = 5000
 ANOTHER_ROW = "it was made for another row. Was the name changed, or were only some of the columns sorted?"
 
 
@@ -25,17 +26,21 @@ class NotTakenOver(Exception):
 
 class Readback:
     def __init__(self, job: Job) -> None:
-        self.job, self.look_up = job, cache(by_number)
+        self.job, self.look_up = job, lru_cache(REMEMBERED)(by_number)
         rows, places = job.layout.table.rows, places_to_read(job.layout.table)
-        cells = [read_cells(rows[one.row], places, one) for one in job.mentions]
-        self.cells = [outcome for outcome, _ in cells]
-        self.keys = [key for _, key in cells]
+        self.shared: dict[Outcome, Outcome] = {}
+        self.cells = [self._once(read_outcome(rows[one.row], places, one)) for one in job.mentions]
+        self.keys = [read_cell(rows[one.row], places.get(KEY), one) for one in job.mentions]
         self.slipped = self._slipped() if KEY in places else slipped_without_keys(job, self.cells)
+
+    def _once(self, outcome: Outcome) -> Outcome:
+        """Equal outcomes are one object, so that a large sheet fits into memory."""
+        return self.shared.setdefault(outcome, outcome)
 
     def take_over(self) -> None:
         for n, number in track(self._decisions().items(), "Checking the decisions"):
             try:
-                self.job.from_sheet[n] = self._link(n, number) if number else self._rejection(n)
+                self.job.from_sheet[n] = self._once(self._link(n, number) if number else self._rejection(n))
             except NotTakenOver as reason:
                 self.job.not_taken_over[n] = f"The sheet's decision was not taken over: {reason}"
         for n, note in islice(self.job.not_taken_over.items(), NAMED_ROWS):

@@ -1,8 +1,11 @@
 """A library file as a table of its names, and a copy of it in which only the new numbers differ."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from workshop.display import show_notice
@@ -14,27 +17,35 @@ from workshop.linking.options import option
 from workshop.tables import Table, plain, read_table
 from workshop.tables.xml_stream import root_name
 
+Reader = Callable[[Path], Iterator[FileName]]
 HEADER = ["name", "type", "life dates", "when", "note", "found_in"]
 COLUMNS = {"name": "name", "type": "type", "dates": "life dates", "when": "when", "found_in": "found_in"}
 CHUNK_BYTES = 2**20
 
 
+@dataclass(frozen=True)
 class LibraryFile:
-    def __init__(self, path: Path, names: Iterable[FileName]) -> None:
-        self.path = path
-        self.names: dict[str, FileName] = {}
-        """By where each is found: `B12, name 2` is the second name in the record with the id B12."""
+    path: Path
+    reader: Reader
+
+    def names(self) -> Iterator[FileName]:
+        """Read afresh each time. `B12, name 2` is the second name in the record with the id B12."""
         seen: Counter[str] = Counter()
-        for name in track(names, f"Reading {path.name}"):
+        for name in track(self.reader(self.path), f"Reading {self.path.name}"):
             if name.text:
                 seen[name.found_in] += 1
-                self.names[f"{name.found_in}, name {seen[name.found_in]}"] = name
+                yield name._replace(found_in=f"{name.found_in}, name {seen[name.found_in]}")
 
     def layout_to_link(self) -> Layout:
         """A row for each name that can take a number. Equal names stand together."""
-        rows = [_row(place, name) for place, name in self.names.items() if name.slot and not name.number]
-        numbered = sum(bool(name.number) for name in self.names.values())
-        taken = len(self.names) - len(rows) - numbered
+        rows, numbered, taken = [], 0, 0
+        for name in self.names():
+            if name.number:
+                numbered += 1
+            elif name.slot:
+                rows.append(_row(name))
+            else:
+                taken += 1
         show_notice(
             f"{self.path.name} has {len(rows)} names to link. {numbered} more have a GND number, which an "
             f"audit can check, and {taken} have another reference in its place."
@@ -42,17 +53,21 @@ class LibraryFile:
         return _layout(Table(self.path, HEADER, sorted(rows, key=lambda row: row[:3])))
 
     def layout_to_audit(self) -> Layout:
-        rows = [[*_row(place, name), name.number] for place, name in self.names.items() if name.number]
-        show_notice(f"Of the {len(self.names)} names in {self.path.name}, {len(rows)} have a GND number.")
-        return _layout(Table(self.path, [*HEADER, "gnd"], rows))
+        rows = [[*_row(name), name.number] for name in self.names() if name.number]
+        return _layout(Table(self.path, [*HEADER, "gnd"], sorted(rows, key=lambda row: row[:3])))
 
     def reviewed_layout(self, path: Path, sheet: str | None) -> Layout:
         return _layout(read_table(path, "found_in", sheet=sheet), reviewed=True)
 
-    def slot_for(self, place: str, text: str) -> Slot | None:
-        """None if the file does not have this name there, or has a number for it by now."""
-        name = self.names.get(place)
-        return name.slot if name and not name.number and plain(name.text) == plain(text) else None
+    def slots_for(self, links: dict[str, tuple[str, str]]) -> dict[Slot, str]:
+        """`links` has a name and its number by `found_in`. Those that get a slot are taken out of it."""
+        numbers = {}
+        for name in self.names() if links else []:
+            text, number = links.get(name.found_in, ("", ""))
+            if name.slot and not name.number and plain(text) == plain(name.text):
+                numbers[name.slot] = number
+                del links[name.found_in]
+        return numbers
 
     def path_for_copy(self, out: str | Path | None) -> Path:
         path = Path(out).expanduser() if out else self.path.with_stem(f"{self.path.stem}-linked")
@@ -69,7 +84,7 @@ class LibraryFile:
     def with_numbers(self, numbers: Mapping[Slot, str]) -> Iterator[bytes]:
         """The file's bytes, a piece at a time. A binary MARC record is one piece with several slots."""
         with self.path.open("rb") as file:
-            for (start, end), slots in groupby(sorted(numbers, key=_span), key=_span):
+            for (start, end), slots in groupby(sorted(numbers, key=attrgetter("start")), key=_span):
                 while chunk := file.read(min(CHUNK_BYTES, start - file.tell())):
                     yield chunk
                 piece = file.read(end - start)
@@ -90,10 +105,10 @@ def open_library_file(path: Path, options_for_tables: Iterable[object]) -> Libra
             f"{path.name} is no table: it states its names, types and dates itself. Leave out the options "
             f"for columns. A reviewed sheet of its names goes into {option('decisions')}."
         )
-    return LibraryFile(path, reader(path))
+    return LibraryFile(path, reader)
 
 
-def _reader_for(path: Path) -> Callable[[Path], Iterator[FileName]] | None:
+def _reader_for(path: Path) -> Reader | None:
     from workshop.linking.library_files import ead, marc, tei
     from workshop.tables.marc import is_binary_marc, is_marc
 
@@ -111,8 +126,9 @@ def _layout(table: Table, reviewed: bool = False) -> Layout:
     return Layout(table, "Person", {what: table.place(header) for what, header in COLUMNS.items()}, reviewed)
 
 
-def _row(place: str, name: FileName) -> list[str]:
-    return [name.text, name.type, name.dates, name.when, name.note, place]
+def _row(name: FileName) -> list[str]:
+    """Texts that come again and again are kept in memory once."""
+    return [*map(sys.intern, [name.text, name.type, name.dates, name.when]), name.note, name.found_in]
 
 
 def _span(slot: Slot) -> tuple[int, int]:

@@ -37,15 +37,14 @@ class LinkedFiles:
 
     def check(self, job: Job) -> None:
         """A reviewed sheet brings its decisions with it. All others have to be in the progress file."""
-        kept = job.present_keys()
-        if not job.layout.reviewed:
-            kept &= job.progress.decisions.keys()
+        kept = job.progress.replaced.copy()
+        kept.update(key for key in job.present_keys() if job.layout.reviewed or key in job.progress.decisions)
         for path in filter(None, [self.copy, self.sheet]):
-            check_output(path, job.progress, kept | job.progress.replaced)
+            check_output(path, job.progress, kept)
 
     def write(self, job: Job, rows: list[Outcome]) -> None:
         self.check(job)  # she may have edited an output during the review
-        decided = [job.keys_of([n]) for n in job.decided_by_people()]
+        decided = list(job.decided_by_people())
         if self.sheet:
             write_sheet(self.sheet, job.layout.table, _columns(job, rows), job.progress, decided)
         if self.file and self.copy:
@@ -70,17 +69,18 @@ def _columns(job: Job, rows: list[Outcome]) -> list[Column]:
 
 
 def _write_copy(file: LibraryFile, copy: Path, job: Job, decided: Decided) -> None:
-    numbers, homeless = {}, []
-    for n, (mention, outcome) in enumerate(zip(job.mentions, job.outcomes, strict=True)):
-        found_in = job.layout.cell(job.layout.table.rows[mention.row], "found_in")
-        if outcome.gnd and (slot := file.slot_for(found_in, mention.name.text)):
-            numbers[slot] = outcome.gnd
-        elif outcome.gnd:
-            homeless.append(job.line(n))
+    layout = job.layout
+    links = {
+        layout.cell(layout.table.rows[mention.row], "found_in"): (mention.name.text, outcome.gnd)
+        for mention, outcome in zip(job.mentions, job.outcomes, strict=True)
+        if outcome.gnd
+    }
+    numbers = file.slots_for(links)
     write_output(copy, file.with_numbers(numbers), job.progress, decided)
     show_notice(f"Added {len(numbers)} GND numbers to {copy.name}.")
-    if homeless:
+    if links:
+        found_in, (name, _) = next(iter(links.items()))
         show_notice(
-            f"{len(homeless)} links were not written, the first in row {homeless[0]} of the sheet: "
+            f"{len(links)} links were not written, such as that of {name!r} in {found_in}. "
             f"{file.path.name} does not have that name in that place, or has a number for it."
         )
