@@ -88,10 +88,10 @@ def offer_download(path: str | Path) -> None:
 
 def show_sheet(path: str | Path, *columns: str, most: int = 30) -> None:
     """The first rows of a table of names, with all its columns or only these."""
-    from workshop.linking.formats import read_table
-    from workshop.linking.tables import cell_at
+    from workshop.linking.columns.finding import read_names_table
+    from workshop.tables import cell_at
 
-    table = read_table(Path(path), None)
+    table = read_names_table(Path(path), None)
     places = list(map(table.place, columns)) or range(len(table.header))
     header, *rows = ([cell_at(row, n) for n in places] for row in [table.header, *table.rows[:most]])
     show_table([], header, rows)
