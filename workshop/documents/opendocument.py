@@ -21,12 +21,13 @@ from workshop.documents.markup import (
     with_marker,
 )
 from workshop.documents.office import SAVE_AGAIN, Package, office_contents
-from workshop.documents.rows import MOST_COLUMNS, Cell, table_text
+from workshop.documents.rows import Cell, table_text
 from workshop.documents.tidying import APART
 
 NOT_SHOWN = {"office:annotation", "office:binary-data", "svg:desc", "svg:title", "text:index-title-template"}
 NOT_SHOWN |= {"text:note-citation", "text:number", "text:script", "text:tracked-changes"}
 HIDING = {"text:display": "none", "text:is-hidden": "true", "style:display": "false"}
+MOST_REPEATS = 100
 CLEARLY_RAISED = 10  # in per cent of the type's height
 CHARACTERS = {"text:s": " ", "text:tab": " ", "text:line-break": "\n"}
 
@@ -159,7 +160,7 @@ class OpenDocumentReader:
             rows = max(1, number_in(element.attr("table:number-rows-spanned")))
             cell = Cell(self.text(element, Look()), columns, rows, emphasis=self._emphasis(element))
             cell.is_header = isinstance(row.parent, Element) and row.parent.tag == "table:table-header-rows"
-            repeats = min(number_in(element.attr("table:number-columns-repeated")), MOST_COLUMNS)
+            repeats = min(number_in(element.attr("table:number-columns-repeated")), MOST_REPEATS)
             cells += [cell, *(copy(cell) for _ in range(1, repeats))]
         return cells
 

@@ -14,8 +14,9 @@ from workshop.documents.tidying import RAISED_DIGITS, one_line
 ROW = re.compile(r"(?m)^\| .* \|$")
 HEADING_OR_ROW = re.compile(r"(?m)^(?:#+|\|) ")
 FOOTNOTE = re.compile(rf"\n[{RAISED_DIGITS}].*")
-MOST_COLUMNS = 1000
-LARGEST_TABLE = 50_000_000  # in characters, once the merged cells are written out
+MOST_CELLS = 2_000_000
+LARGEST_TABLE = 50_000_000  # in characters, once merged cells and labels are written out
+TOO_LARGE = ("too large", "Split its largest table.")
 LONGEST_HEADER = 40
 
 
@@ -55,6 +56,8 @@ def table_text(rows: Sequence[Sequence[Cell]]) -> str:
     """As in HTML, a row lists only the cells that begin in it."""
     grid = [row for row in as_grid(rows) if _filled(row)]
     header = header_rows(grid)
+    if sum(len(cell.text) for row in header for cell in row) * len(grid) > LARGEST_TABLE:
+        raise Unreadable(*TOO_LARGE)
     if not header and _is_layout(grid):
         paragraphs = [cell.text for row in rows for cell in row]
     else:
@@ -72,9 +75,9 @@ def as_grid(rows: Sequence[Sequence[Cell]]) -> Grid:
                 column += 1
             covered = places[number : number + cell.rows]
             shown = places[number - 1].get(column, cell) if cell.continues and number else cell
-            size += len(covered) * (cell.columns + len(shown.text))
-            if column + cell.columns > MOST_COLUMNS or size > LARGEST_TABLE:
-                raise Unreadable("too large", "Split its largest table.")
+            size += len(covered) * len(shown.text)
+            if (column + cell.columns) * len(rows) > MOST_CELLS or size > LARGEST_TABLE:
+                raise Unreadable(*TOO_LARGE)
             for line in covered:
                 line.update(dict.fromkeys(range(column, column + cell.columns), shown))
     width = max((max(line) + 1 for line in places if line), default=0)

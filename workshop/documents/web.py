@@ -1,6 +1,7 @@
 """Web pages, as a browser shows them on a wide screen. The page's style sheets count."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -18,7 +19,7 @@ from workshop.documents.markup import (
     paragraph,
     with_marker,
 )
-from workshop.documents.rows import MOST_COLUMNS, Cell, table_text
+from workshop.documents.rows import Cell, table_text
 from workshop.documents.tidying import APART, kept_apart, tidied
 from workshop.files import decoded
 
@@ -33,12 +34,16 @@ BROWSER_STYLES = """
     sup { vertical-align: super }  sub { vertical-align: sub }
 """
 # The library passes over rules inside @media, and over those behind the <!-- that old pages begin with.
-MEDIA_RULES = re.compile(r"@media([^{}]*+)\{((?:[^{}]*+\{[^{}]*+\})*+)\s*\}")
+MEDIA_RULES = re.compile(r"@media([^{}@]*+)\{((?:[^{}@]*+\{[^{}]*+\})*+)\s*\}")
 OTHER_MEDIA = re.compile(r"^\s*(?:only )?(?:print|speech)\s*$|max-(?:device-)?width", re.IGNORECASE)
 EXTRA_SPACES = re.compile(r" (?<=[\n ] )(?!\|) *")  # two before a | are an empty cell
+CONTROLS, CONTROLS_AND_NEWLINE = re.compile(r"[\0-\t\v-\x1f]"), re.compile(r"[\0-\x1f]")
 SPACE_BESIDE = ("margin-left", "margin-right", "padding-left", "padding-right")
 NOTHING = re.compile(r"0+(?:\.0+)?[a-z%]*")
 OFF_SCREEN = -999
+WIDEST_CELL = 100  # pages write colspan=999 for "all columns"
+
+_style_of = lru_cache(maxsize=64)(computed_style)
 
 
 def read(path: Path) -> Contents:
@@ -87,7 +92,7 @@ def _for_screen(sheet: str) -> str:
 
 def _text(element: Element, around: Look) -> str:
     """This calls itself directly, since old pages never close a tag, and so nest very deep."""
-    style = computed_style(element)
+    style = _style_of(element)
     if _is_hidden(style):
         return ""
     look = _look(element, style, around)
@@ -96,8 +101,8 @@ def _text(element: Element, around: Look) -> str:
     pieces, numbering = [_own_text(element)], _numbering(element)
     for node in element.children:
         if isinstance(node, Text):
-            is_as_written = style["white-space"].startswith("pre")
-            pieces.append(look.shown(node.data if is_as_written else re.sub(r"[\n\t\f]", " ", node.data)))
+            blanks = CONTROLS if style["white-space"].startswith("pre") else CONTROLS_AND_NEWLINE
+            pieces.append(look.shown(blanks.sub(" ", node.data)))
         elif isinstance(node, Element) and (text := _text(node, look)):
             if node.tag == "li":
                 value = node.attr("value")
@@ -156,7 +161,7 @@ def _table(table: Element, look: Look) -> str:
     rows = []
     groups = list(outermost(table, "thead", "tbody", "tfoot"))
     for group in sorted(groups, key=lambda group: ["thead", "tbody", "tfoot"].index(group.tag)):
-        shown = _shown(group, "tr") if not _is_hidden(computed_style(group)) else []
+        shown = _shown(group, "tr") if not _is_hidden(_style_of(group)) else []
         for number, row in enumerate(shown):
             rows.append([_cell(cell, look, len(shown) - number) for cell in _shown(row, "td", "th")])
     captions = [child for child in child_elements(table) if child.tag == "caption"]
@@ -164,11 +169,11 @@ def _table(table: Element, look: Look) -> str:
 
 
 def _shown(parent: Element, *tags: str) -> list[Element]:
-    return [element for element in outermost(parent, *tags) if not _is_hidden(computed_style(element))]
+    return [element for element in outermost(parent, *tags) if not _is_hidden(_style_of(element))]
 
 
 def _cell(element: Element, look: Look, rows_left: int) -> Cell:
-    columns = min(max(1, number_in(element.attr("colspan"))), MOST_COLUMNS // 10)
+    columns = min(max(1, number_in(element.attr("colspan"))), WIDEST_CELL)
     rows = min(abs(number_in(element.attr("rowspan"))) or rows_left, rows_left)  # 0 means all that are left
     row = element.parent if isinstance(element.parent, Element) else element
     in_head = isinstance(row.parent, Element) and row.parent.tag == "thead"
@@ -179,9 +184,9 @@ def _cell(element: Element, look: Look, rows_left: int) -> Cell:
 
 def _is_bold(cell: Element) -> bool:
     holders = (node.parent for node in cell.descendants if isinstance(node, Text) and node.data.strip())
-    return all(isinstance(one, Element) and is_bold(computed_style(one)["font-weight"]) for one in holders)
+    return all(isinstance(one, Element) and is_bold(_style_of(one)["font-weight"]) for one in holders)
 
 
 def _colour(element: Element) -> str:
-    colour = (element.attr("bgcolor") or computed_style(element)["background-color"]).lower()
+    colour = (element.attr("bgcolor") or _style_of(element)["background-color"]).lower()
     return "" if colour in ("transparent", "white", "#fff", "#ffffff") else colour
