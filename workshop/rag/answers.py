@@ -87,7 +87,7 @@ def cited_answer(question: str, index: Index, model: str | Model | None = None, 
     if not question.strip():
         raise WorkshopError("The question is empty.")
     try:
-        chosen = open_model(model)
+        chosen = open_model(model, tell=show_notice)
     except ModelError as error:
         return _passages_only(dict(enumerate(index.search(question, top), 1)), error)
     with settings.pin_to_fixtures(chosen.origin == "replayed"):
