@@ -86,6 +86,8 @@ def test_an_expected_word_in_a_title_or_in_the_data_is_not_the_header(saved, con
         ("sender,type\nFrisch,Person\nBern,Place\n", "row 1 .* or row 2"),
         ("Frisch,Person\nKlee,Person\n", "row 1 .* or row 2"),
         ("name\nFrisch\n\nname,born\nKlee,1879\n", "row 1 .* or row 4"),
+        ("name,type\n\nFrisch,Person,stray\n", "row 1 .* or row 3"),
+        ("sender,type\nFrisch,Person\nKlee,Person\n", "row 1 .* or row 2"),
         ("name,type\nFrisch,Person,stray\n", "row 1 .* or row 2"),
     ],
 )
@@ -115,6 +117,8 @@ def test_with_nothing_expected_no_header_is_invented(saved, content, header):
         ('name,title,year\nKeller,"Heinrich,1854\nFrisch,Band 5",1950\n', 2),
         ('place,year,name\n",",Klee\n', 2),
         ('name\nKlee\n"\n"\nFrisch\n', 3),
+        ('name,title\nFrisch,"Stiller\nWalser\nKlee,a,b\nSpyri,Band 5"\n', 2),
+        ('name\tnote\tx\nFrisch\t"open\nWalser\t5"\tx\n', 2),
         ('name,id\n"Frisch,1\nWalser,2\n', 2),
         ('place\tname\tnote\n"\tSpyri\n"\tWalser\tx\n', 2),
     ],
@@ -140,6 +144,11 @@ def test_quotation_marks_in_a_tsv_file_are_data_and_stay_so(saved, tmp_path, mar
     assert table.rows == rows == read_table(again, "name").rows
 
 
+def test_among_many_abstracts_one_may_look_like_two_rows(saved):
+    content = "name,abstract\n" + 'a,"One.\nTwo."\n' * 30 + 'b,"One.\nSome 1,000 letters."\n'
+    assert len(read_table(saved(content), "name").rows) == 31
+
+
 def test_the_text_that_earlier_progress_files_know_a_cell_by(saved):
     assert stored(read_table(saved('name\tid\n"Faust"\t1\n'), "name").rows[0][0]) == "Faust"
 
@@ -150,6 +159,7 @@ def test_the_text_that_earlier_progress_files_know_a_cell_by(saved):
         (b'<?xml version="1.0"?>\n<collection xmlns="http://www.loc.gov/MARC21/slim">', "is MARCXML"),
         ('<?xml version="1.0"?><ead><name>Frisch</name></ead>'.encode("utf-16"), "is XML"),
         (b"01234nz  a2200241n  4500", "is MARC"),
+        ("name\tborn".encode("utf-16-le"), "UTF-16 without"),
         (b"PK\x03\x04 cut off", "damaged"),
         (b"\xd0\xcf\x11\xe0 cut off", "damaged"),
         (b"name" + b"," * 2000 + b"x", "beyond column 1,000"),

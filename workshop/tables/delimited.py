@@ -17,6 +17,8 @@ from workshop.tables.table import Row
 
 SEPARATORS = ",;\t|"
 MOST_TOP_LINES = 5000
+SURELY_A_PROGRAM = 20
+"""With so many proper cells of several lines, a program wrote the file, and it leaves no mark astray."""
 NO_SEPARATOR = "\x1f"
 LINE_BREAK = re.compile(r"\r\n?|\n")
 NEEDED_QUOTES = re.compile(rb'""|(?:^|\t)"[^"\t\n]*[,;][^"\t\n]*"', re.MULTILINE)
@@ -73,27 +75,30 @@ class _TextSheet(Sheet):
         separator = self.separator if self.width > 1 else NO_SEPARATOR
         reader = csv.reader(_lines(self.text), delimiter=separator, skipinitialspace=self.spaced, strict=True)
         rows: list[Row] = []
-        lines_read = 0
+        odd: list[int] = []
+        lines_read, problem = 0, ""
         try:
             for row in reader:
-                is_odd = reader.line_num > lines_read + 1 or (len(row) < self.width and separator in row)
-                if is_odd and self._joins_by_accident(row):
-                    return rows, "joins several cells or rows into one"
+                if reader.line_num > lines_read + 1 or (len(row) < self.width and separator in row):
+                    odd.append(len(rows))
                 rows.append(row if any(row) else [])
                 lines_read = reader.line_num
         except csv.Error:
-            return rows, "is not closed where the cell ends"
-        return rows, ""
+            problem = "is not closed where the cell ends"
+        doubtful = [index for index in odd if self._joins_by_accident(rows[index])]
+        if doubtful and len(odd) - len(doubtful) < SURELY_A_PROGRAM:
+            return rows[: doubtful[0]], "joins several cells or rows into one"
+        return rows, problem
 
     def _joins_by_accident(self, row: Row) -> bool:
         """Whether the marks make sense as data too. A comma before a space is taken for prose."""
         divider = re.compile(re.escape(self.separator) + ("" if self.spaced else "(?! )"))
-        broken = [cell for cell in row if LINE_BREAK.search(cell)]
+        broken = [cell for cell in row if "\n" in cell or "\r" in cell]
         if not broken or any(self._opens_with_ditto(cell, divider) for cell in broken):
             return True
         outline = self.separator.join(f"x{cell}" if cell in broken else "x" for cell in row)
-        widths = {len(divider.split(line)) for line in LINE_BREAK.split(outline) if line}
-        return min(widths) > 1 and (widths == {self.width} or len(row) != self.width)
+        first, *_, last = (len(divider.split(line)) for line in LINE_BREAK.split(outline))
+        return min(first, last) > 1 and (last == self.width or len(row) != self.width)
 
     def _opens_with_ditto(self, cell: str, divider: re.Pattern[str]) -> bool:
         """A mark that is alone in its cell is followed by a separator or by the end of the line."""

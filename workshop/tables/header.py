@@ -38,18 +38,19 @@ def find_header(path: Path, top: list[Row], expected: Expected) -> int:
         if (places := expected_places(row, expected))
     ]
     is_named = isinstance(expected, str)
+    if not is_named and (rival := _table_above(top, header.row)) is not None:
+        raise _two_headers(path, top, rival, header.row)
     for word in later:
         if top[word.row] == top[header.row] or _is_data(top, header, word, later, is_named):
             continue
         if not _is_title(top, header, word):
             raise _two_headers(path, top, header.row, word.row)
         header = word
-    if not is_named and (rival := _table_above(top, header.row)) is not None:
-        raise _two_headers(path, top, rival, header.row)
     return header.row
 
 
 def _is_data(top: list[Row], header: _Word, word: _Word, later: list[_Word], is_named: bool) -> bool:
+    """The word's row continues the table, or other rows have the same word in the same column."""
     continues = bool(filled(top[word.row - 1])) and filled(top[word.row])[-1] <= filled(top[header.row])[-1]
     if word.text == header.text:
         return continues and is_named and word.place == header.place
@@ -58,13 +59,15 @@ def _is_data(top: list[Row], header: _Word, word: _Word, later: list[_Word], is_
 
 
 def _is_title(top: list[Row], first: _Word, second: _Word) -> bool:
-    """The first heads no rows, and at least two signs speak for the second."""
+    """The first is a label or heads no rows, and the second is set off from it."""
     is_label = cell_at(top[first.row], first.place).endswith(":")
-    heads_rows = not is_label and any(map(filled, top[first.row + 1 : second.row]))
-    same_word = first.text == second.text
+    if not is_label and any(map(filled, top[first.row + 1 : second.row])):
+        return False
     after_gap = not filled(top[second.row - 1])
-    wider = filled(top[second.row])[-1] > filled(top[first.row])[-1]
-    return not heads_rows and [same_word, after_gap, wider].count(True) >= 2
+    is_wider = filled(top[second.row])[-1] > filled(top[first.row])[-1]
+    if first.text == second.text:
+        return after_gap or is_wider
+    return after_gap and is_wider and (is_label or len(filled(top[first.row])) == 1)
 
 
 def _table_above(top: list[Row], header: int) -> int | None:

@@ -22,6 +22,7 @@ NO_TABLES = {
     r"\d{5}[a-z ]{3}[a-z ]{2}22\d{5}": "MARC (ISO 2709)",
     r"\s*(?:\[\s*)?\{\s*\"": "JSON",
     r"%PDF": "a PDF",
+    r"(?s).?(?:\x00.){4}": "binary, or UTF-16 without a byte-order mark",
 }
 
 
@@ -65,7 +66,9 @@ def _sheets(path: Path, content: bytes, expected: Expected | None) -> Sequence[S
     opening = decoded(content[:20_000])
     for pattern, kind in NO_TABLES.items():
         if re.match(pattern, opening):
-            raise WorkshopError(f"{path.name} is {kind}, not a table. Export it to CSV or XLSX.")
+            raise WorkshopError(
+                f"{path.name} is {kind}, not a table that can be read. Export it to CSV or XLSX."
+            )
     if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
         raise damaged(path)
     return [text_sheet(path, content, expected)]
