@@ -1,29 +1,36 @@
 """How many wrong facts `mark_answer` marks, how many right answers it disturbs, and how long it takes.
 
-python -m benchmarks.answers
+python -m benchmarks.answers [PART ...]
+
+A part that has a result is not run again unless it is named. With --before, the results are stored as
+those of release 0.2: copy benchmarks/answers* but for answers_cases.py into a checkout of it, and run there.
 """
 
+import argparse
 import json
 import os
 import statistics
+import tempfile
 import time
 from collections import defaultdict
+from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
-from benchmarks.loop import labelled_rows
+from benchmarks import answers_records
+from benchmarks.answers_cases import cases, summary
+from benchmarks.linking_lobid import Lobid, online
 from workshop import tools
-from workshop.checks import check_answer, evidence, mark_answer, without_markers
-from workshop.checks.markers import findings_of, lines_of, reviewed
+from workshop.checks import check_answer, mark_answer
 from workshop.evaluation.intervals import wilson
 from workshop.files import write_json
-from workshop.transcript import note, proposal
+from workshop.sources.gnd_import import import_gnd
+from workshop.transcript import proposal
 
 HERE = Path(__file__).parent
-RESULTS = HERE / "results" / "answers.json"
-KINDS = ("identifier", "year", "name", "title", "place", "occupation", "count", "age", "absence")
-RUNS = [(model, loop) for model in ("smollm2", "granite") for loop in ("ours", "plain")]
-RUNS += [("granite", "pydantic-ai")]
-CHANGES = ("invented identifier", "misplaced identifier", "date", "name", "occupation", "nationality")
+RESULTS = HERE / "results" / "answers"
+SHARED = HERE.parents[1] / "shared"
+WRONG, RIGHT = "wrong, marked", "right, marked"
 
 
 class Counts(defaultdict):
@@ -37,9 +44,13 @@ class Counts(defaultdict):
         self[row][1] += 1
 
 
-def transcript(pair):
-    messages = [{"role": "user", "content": pair["question"]}]
-    for name, arguments in pair["calls"]:
+def rows_of(path):
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+def transcript(question, calls):
+    messages = [{"role": "user", "content": question}]
+    for name, arguments in calls:
         try:
             content = getattr(tools, name)(**arguments)
         except tools.ToolError as error:
@@ -49,117 +60,147 @@ def transcript(pair):
     return messages
 
 
-def sealed_pairs():
-    """A wrong answer counts if it gets a marker. An absence can only get a note."""
+@contextmanager
+def local_copy():
+    """Within the block, the tools read a complete copy of the whole records."""
+    with tempfile.TemporaryDirectory() as folder:
+        dump = Path(folder, "gnd.jsonl")
+        dump.write_text("\n".join(map(json.dumps, answers_records.members(SHARED / "gnd"))), "utf-8")
+        with mock.patch.dict(os.environ, WORKSHOP_GND_COPY=str(Path(folder, "copy.sqlite"))):
+            import_gnd(dump, complete=True)
+            yield
+
+
+def pairs(path):
+    """A wrong answer counts if it gets a marker. A look-up that is called an absence can only get a note."""
     counts = Counts()
-    for pair in map(json.loads, (HERE / "answers_pairs.jsonl").read_text("utf-8").splitlines()):
-        if pair["half"] != "test":
-            continue
-        review = reviewed(pair["answer"], transcript(pair))
-        marked, lines = findings_of(review), lines_of(review)
-        if pair["should_be_marked"]:
-            counts.add(pair["kind"], lines if pair["kind"] == "absence" else marked)
-            counts.add("any", lines)
-            green = [pair["answer"][one.start : one.end] for one in review.checked if one.verdict.confirmed]
-            counts.add("green", pair["wrong_value"] in green and not marked)
+    for pair in rows_of(path):
+        answer, messages = pair["answer"], transcript(pair["question"], pair["calls"])
+        if pair["should_be_marked"] and pair["kind"] == "absence":
+            counts.add(WRONG, mark_answer(answer, messages) != answer)
         else:
-            counts.add("right", marked)
+            counts.add(WRONG if pair["should_be_marked"] else RIGHT, check_answer(answer, messages))
+    return counts
+
+
+def sealed_pairs():
+    with local_copy():
+        return pairs(HERE / "answers_sealed.jsonl")
+
+
+def real_answers():
+    """A wrong number in the question is rightly marked, whatever the answer, so it is no false alarm."""
+    counts = Counts()
+    for row in rows_of(RESULTS / "real.jsonl"):
+        answer, messages = row["answer"], row["messages"]
+        if row["label"] == "wrong":
+            counts.add("wrong or incomplete, marked or noted", mark_answer(answer, messages) != answer)
+        elif row["label"] == "right":
+            typed = {finding.value for finding in check_answer("", messages)}
+            counts.add(RIGHT, {finding.value for finding in check_answer(answer, messages)} - typed)
     return counts
 
 
 def changed_facts():
     """A change counts only if a marker quotes it, or the part of it that differs."""
-    from benchmarks.answers_cases import cases
-
     counts = Counts()
     for case in cases("test"):
         values = [finding.value for finding in check_answer(case.answer, case.messages)]
-        counts.add(case.change, any(case.value in value or value in case.value for value in values))
+        is_quoted = any(case.value in value or value in case.value for value in values)
+        counts.add(RIGHT if case.change == "right" else WRONG, is_quoted)
     return counts
 
 
-def model_answers():
-    """The models' own final sentences in these runs, and not those that our loop wrote."""
+def look_ups(member):
+    """Two transcripts: the record by its number, and the same after a search for its name."""
+    number, heading = member["gndIdentifier"], member["preferredName"]
+    calls = [
+        ("search_gnd", {"name": heading, "type": answers_records.type_of(member)}),
+        ("get_record", {"identifier": number}),
+    ]
+    searched = transcript(f"Tell me about {answers_records.name_of(member)}.", calls)
+    return [{"role": "user", "content": f"Whose number is {number}?"}, *searched[-2:]], searched
+
+
+def whole_records(members):
     counts = Counts()
-    for row in [row for run in RUNS for row in labelled_rows(*run, "checks")]:
-        last = row["messages"][-1]
-        if not row["answered"] or note(last).get("origin") == "loop":
-            continue
-        review = reviewed(without_markers(last["content"]), row["messages"][:-1])
-        if not row["right"]:
-            counts.add("wrong", lines_of(review))
-        elif row["in_records"]:  # a wrong number in the question is rightly marked, whatever the answer
-            typed = {one.identifier.value for one in review.in_question}
-            in_answer = [
-                one for one in review.checked if not (one.identifier and one.identifier.value in typed)
-            ]
-            counts.add("right", any(one.verdict.marker for one in in_answer))
+    for member in members:
+        by_number, by_name = look_ups(member)
+        whose = answers_records.whose_number(member)
+        counts.add(
+            "whose number it is, marked", check_answer(whose, by_number) + check_answer(whose, by_name)
+        )
+        for answer in answers_records.right_statements(member):
+            counts.add("right about a field, marked", check_answer(answer, by_name))
+        for value, answer in answers_records.wrong_statements(member):
+            counts.add(WRONG, value in [finding.value for finding in check_answer(answer, by_name)])
     return counts
 
 
-def speed(people):
-    """A list of this many people, checked against the searches and links that it came from."""
-    from benchmarks.answers_cases import summary
+def through_a_copy():
+    with local_copy():
+        return whole_records(answers_records.members(SHARED / "gnd"))
 
+
+def through_lobid():
+    members = answers_records.members(SHARED / "gnd")
+    with online(Lobid(members)):
+        return whole_records(members)
+
+
+def milliseconds(people):
+    """A list of this many people, checked against the searches and links that it came from."""
     answer, messages = summary(people)
     times = []
-    for _ in range(15):
-        evidence.read_result.cache_clear()
+    for padding in range(15):  # a new text each time, so that no result has been read before
+        fresh = [message | {"content": message["content"] + " " * padding} for message in messages]
         start = time.process_time()
-        mark_answer(answer, messages)
+        mark_answer(answer, fresh)
         times.append((time.process_time() - start) * 1000)
-    size = sum(len(message["content"]) for message in messages)
-    return {
-        "people": people,
-        "answer": len(answer),
-        "results": size,
-        "ms": round(statistics.median(times), 1),
-    }
+    return round(statistics.median(times), 1)
 
 
-def _share(count):
-    marked, total = count
+PARTS = {
+    "sealed": ("Sealed pairs on whole records", sealed_pairs),
+    "pairs": ("Earlier pairs", lambda: pairs(HERE / "answers_pairs.jsonl")),
+    "shared": ("Pairs in `../shared`", lambda: pairs(SHARED / "answers.jsonl")),
+    "real": ("Models' answers", real_answers),
+    "generated": ("Generated answers", changed_facts),
+    "copy": ("Every record, local copy", through_a_copy),
+    "lobid": ("Every record, lobid on loopback", through_lobid),
+    "speed": ("Milliseconds", lambda: {f"a list of {people}": milliseconds(people) for people in (1, 5, 50)}),
+}
+
+
+def _cell(figure):
+    if not isinstance(figure, list):
+        return str(figure)
+    marked, total = figure
     low, high = wilson(marked, total)
-    return f"{marked} of {total}, {marked / total:.1%} ({low:.0%}–{high:.0%})"
+    return f"{marked:,} of {total:,} ({low:.0%}–{high:.0%})"
 
 
 def table() -> str:
-    results = json.loads(RESULTS.read_text("utf-8"))
-    pairs, model, changed = results["pairs"], results["model"], results["changed"]
-    rows = [(f"Sealed pairs: wrong {kind}, marked", pairs[kind]) for kind in KINDS[:-1]]
-    rows += [
-        ("Sealed pairs: an open look-up called absence, with a note", pairs["absence"]),
-        ("Sealed pairs: any wrong answer, with a marker or a note", pairs["any"]),
-        ("Sealed pairs: the wrong value is green, and nothing is marked", pairs["green"]),
-        ("Sealed pairs: a right answer, marked", pairs["right"]),
-        ("Real answers: wrong or incomplete, with a marker or a note", model["wrong"]),
-        ("Real answers: right, every value in the records, marked", model["right"]),
-        *((f"Generated: changed {change}, marked", changed[change]) for change in CHANGES),
-        ("Generated: unchanged, marked", changed["right"]),
-    ]
-    lines = ["| Answers | Share |", "|---|---|", *(f"| {title} | {_share(count)} |" for title, count in rows)]
-    lines += [
-        "",
-        "| People listed | Answer, characters | Tool results, characters | Time |",
-        "|---|---|---|---|",
-    ]
-    lines += [
-        f"| {run['people']} | {run['answer']:,} | {run['results']:,} | {run['ms']} ms |"
-        for run in results["speed"]
-    ]
+    before, now = (json.loads((RESULTS / f"{name}.json").read_text("utf-8")) for name in ("before", "now"))
+    lines = ["| Answers | Release 0.2 | Now |", "|---|---|---|"]
+    for part, (title, _) in PARTS.items():
+        for row, figure in now[part].items():
+            lines.append(f"| {title}: {row} | {_cell(before[part][row])} | {_cell(figure)} |")
     return "\n".join(lines)
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+    parser.add_argument("--before", action="store_true")
+    given = parser.parse_args()
     os.environ["WORKSHOP_OFFLINE"] = "1"
-    results = {
-        "pairs": sealed_pairs(),
-        "changed": changed_facts(),
-        "model": model_answers(),
-        "speed": [speed(people) for people in (1, 5, 50)],
-    }
-    write_json(RESULTS, results)
-    print(table())
+    path = RESULTS / ("before.json" if given.before else "now.json")
+    results = json.loads(path.read_text("utf-8")) if path.exists() else {}
+    for part in given.parts or [part for part in PARTS if part not in results]:
+        results[part] = PARTS[part][1]()
+        write_json(path, results)
+        print(part, dict(results[part]))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import json
 import random
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,9 +31,7 @@ class Case(NamedTuple):
 def cases(half: str) -> Iterator[Case]:
     """The halves share no wording and no surname."""
     chance = random.Random(half)
-    people = [
-        person for person in offline.records("Person") if _is_usable(person) and _half_of(person) == half
-    ]
+    people = [person for person in _people() if _half_of(person) == half]
     for language, wording in WORDINGS[half]:
         for person in chance.sample(people, PEOPLE_PER_WORDING):
             other = _other(person, people, chance)
@@ -74,8 +74,12 @@ def _occupation(person: Record) -> str:
     return next((occupation for occupation in masculine if occupation in WORDINGS["occupations"]), "")
 
 
-def _is_usable(person: Record) -> bool:
-    return all([person.birth, person.death, person.hls, person.wikidata, _occupation(person)])
+@cache
+def _people() -> list[Record]:
+    """Those with life dates, an occupation that the wordings have, and links."""
+    people = [one for one in offline.records("Person") if one.birth and one.death and _occupation(one)]
+    links = [(one, row) for one in people for row in json.loads(linked_ids(one.gnd))["results"][:1]]
+    return [replace(one, hls=row["hls"], wikidata=row["wikidata"]) for one, row in links if row.get("hls")]
 
 
 def _other(person: Record, people: list[Record], chance: random.Random) -> Record:
@@ -139,6 +143,6 @@ def _misspelt(surname: str, chance: random.Random) -> str:
 
 def summary(count: int) -> tuple[str, list[Message]]:
     """A right answer of any size, with its transcript."""
-    people = [person for person in offline.records("Person") if _is_usable(person)][:count]
+    people = _people()[:count]
     line = "- {name} ({birth}–{death}) was a {job}. The GND number is {gnd} and the HLS id is {hls}."
     return "\n".join(line.format(**_slots(person, "en")) for person in people), transcript(people)

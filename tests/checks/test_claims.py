@@ -107,6 +107,8 @@ def test_a_wrong_fact_is_marked(answer, expected):
         "Unlike Suzanne Schwarzenbach (1906–1999), Annemarie Schwarzenbach was a journalist.",
         "Annemarie Schwarzenbach was a writer and Annemarie Speerli a painter.",
         "Annemarie Schwarzenbach and Annemarie Speerli were a writer and a painter.",
+        "Suzanne Schwarzenbach, an agronomist, met the painter Annemarie Speerli.",
+        "| Campo | Dato |\n|---|---|\n| GND | 118997718 |",
         "The writer Annemarie Schwarzenbach, the painter Annemarie "
         "Speerli and the jurist François Schwarzenbach came up.",
         "The jurist is François Schwarzenbach and the painter is Annemarie Speerli.",

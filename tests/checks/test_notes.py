@@ -4,6 +4,7 @@ import pytest
 
 from tests.checks.transcripts import ABEGGS, SCHWARZENBACHS, asked, call, marks, search
 from workshop.checks import mark_answer, without_markers
+from workshop.checks.markers import lines_under
 from workshop.tools import search_gnd
 
 DENIAL = "There is no such record."
@@ -42,11 +43,11 @@ def test_a_right_typed_number_is_not_marked():
 @pytest.mark.parametrize(
     ("calls", "said"),
     [
-        (ABSENT, '"Ada Muster" found nothing in the offline data'),
-        (ABSENT + FOUND, '"Ada Muster" found nothing in the offline data'),
-        (FAILED, 'The look-up of "Max Frisch" failed'),
+        (ABSENT, '"Ada Muster" found nothing in the data on this computer'),
+        (ABSENT + FOUND, '"Ada Muster" found nothing in the data on this computer'),
+        (FAILED, 'The call to search_gnd with "Max Frisch" failed'),
         (call("sparql", {"error": "No."}, query="SELECT * { ?s"), "The call to sparql failed"),
-        (call("search_gnd", search_gnd("Are"), name="Are"), '"Are" found no record that bears'),
+        (call("search_gnd", search_gnd("Are"), name="Are"), '"Are" returned no record with this name'),
     ],
 )
 def test_an_open_look_up_gets_a_note_that_is_no_alarm(calls, said):
@@ -106,3 +107,37 @@ def test_a_second_person_is_not_dropped_in_silence(question):
     assert said.startswith("[NOTE: Also in the question, and not looked up: Johanna Spyri")
     both = asked(question) + FOUND + call("search_gnd", search_gnd("Johanna Spyri"), name="Spyri")
     assert notes("Max Frisch: 1911–1991.", both) == []
+
+
+def test_a_denial_of_someone_who_was_never_looked_up_does_not_stand_alone():
+    messages = asked("GND of Max Frisch and Ada Muster?") + FOUND
+    [note] = notes("Max Frisch has GND 118536109. Ada Muster has none.", messages)
+    assert "not looked up: Ada Muster" in note
+
+
+@pytest.mark.parametrize(
+    "noted", [{"decision": "refused", "ok": False}, {"decision": "approved", "ok": False}]
+)
+def test_a_write_is_not_called_a_look_up(noted):
+    proposed, result = call("save_link", {"error": "No."}, name="Max Frisch", gnd="118536109")
+    [note] = notes("Saved.", asked("Save it.") + FOUND + [proposed, result | {"workshop": noted}])
+    assert note.startswith("[NOTE: The call to save_link") and "look" not in note
+
+
+def test_a_later_search_does_not_hide_a_refusal():
+    proposed, result = call("save_link", {"error": "No."}, name="Max Frisch")
+    refused = [proposed, result | {"workshop": {"decision": "refused", "ok": False}}]
+    assert "was refused" in notes("Saved.", asked("Save it.") + refused + FOUND)[0]
+
+
+@pytest.mark.parametrize(
+    ("messages", "ending"),
+    [
+        (asked("Which MARC field holds a name?"), "from memory.]"),
+        (asked("Who?") + FAILED, "from memory.]"),
+        (asked("Who?") + FOUND + asked("And which field?"), "from memory or from earlier results.]"),
+    ],
+)
+def test_the_loops_answer_is_said_to_be_from_memory_unless_a_call_succeeded(messages, ending):
+    assert lines_under("Field 700.", messages)[-1].endswith(ending)
+    assert lines_under("Field 700.", messages + FOUND) == []

@@ -4,11 +4,13 @@ import pytest
 
 from tests.checks.transcripts import ABEGGS, CHAIN, asked, call, search
 from workshop.checks import mark_answer
-from workshop.display import answer as answer_module
-from workshop.display import show_answer
-from workshop.tools import search_gnd
+from workshop.display import marked, show_answer
+from workshop.display.marked import show_marked
+from workshop.tools import get_record, search_gnd
 
 ANSWER = "**Annemarie Schwarzenbach** (1906–1999) has the HLS id [012274](https://hls-dhs-dss.ch/de/articles/012274/)."
+WRITERS = [*call("search_gnd", search_gnd("Max Frisch")), *call("search_gnd", search_gnd("Dürrenmatt"))]
+GOETHE = call("get_record", get_record("118540238"))
 
 
 def answered(answer, messages=CHAIN):
@@ -17,39 +19,76 @@ def answered(answer, messages=CHAIN):
 
 @pytest.fixture
 def page_of(monkeypatch):
-    def page_of(messages):
+    def page_of(answer, messages=CHAIN, author=""):
         pages = []
-        monkeypatch.setattr(answer_module, "in_notebook", lambda: True)
-        monkeypatch.setattr(answer_module, "show", lambda html, plain: pages.append(html))
-        show_answer(messages)
+        monkeypatch.setattr(marked, "in_notebook", lambda: True)
+        monkeypatch.setattr(marked, "show", lambda html, plain: pages.append(html))
+        show_marked(answer, messages, author)
         return pages[0]
 
     return page_of
 
 
-def test_a_terminal_shows_answer_marker_record_and_origin(capsys):
-    show_answer(answered(ANSWER))
+def test_a_terminal_shows_author_answer_marker_record_and_origin(capsys):
+    show_marked(ANSWER, CHAIN, "tiny, replayed")
     shown = capsys.readouterr().out
-    assert shown.startswith(ANSWER) and shown.count("[MISMATCH: 1906–1999") == 1
-    assert "012274 (in record)" in shown and "1906–1999 (mismatch)" in shown
+    assert shown.startswith(f"The model's own words (tiny, replayed):\n{ANSWER}")
+    assert shown.count("[MISMATCH: 1906–1999") == 1 and "012274 [Schwarzenbach, Annemarie: HLS id]" in shown
     assert "Schwarzenbach, Annemarie | 1908–1942" in shown and "compiled from the fact sheet" in shown
     assert "Not checked:" in shown
 
 
+def test_a_transcripts_marker_lines_are_not_shown_twice(capsys):
+    show_answer(answered(ANSWER))
+    assert capsys.readouterr().out.count("[MISMATCH: 1906–1999") == 1
+
+
+def test_an_answer_without_a_look_up_is_said_to_be_from_memory(page_of):
+    page = page_of("It is field 700.", asked("Which MARC field holds a name?"))
+    assert page.count("own words") == 2 and "from memory" in page
+
+
 @pytest.mark.parametrize("name", ["Annemarie Schwarzenbach", "Annemarie Schwartzenbach"])
 def test_a_search_with_more_hits_or_similar_names_still_says_where_it_came_from(name, capsys):
-    found = {"role": "tool", "tool_name": "search_gnd", "content": search_gnd(name)}
-    show_answer(answered("Annemarie Schwarzenbach has GND 118997718.", [found]))
-    assert "From: search_gnd: compiled from" in capsys.readouterr().out
+    show_marked("Annemarie Schwarzenbach has GND 118997718.", call("search_gnd", search_gnd(name)))
+    assert "from search_gnd: compiled" in capsys.readouterr().out
 
 
-def test_a_notebook_says_in_words_what_it_says_in_colour(page_of):
-    page = page_of(answered(ANSWER))
+def test_a_notebook_says_in_words_what_it_says_in_colour_and_nothing_is_green(page_of):
+    page = page_of(ANSWER)
     words = re.sub(r"<[^>]+>", "", page).replace("&nbsp;", " ")
-    assert words.startswith(
-        "Annemarie Schwarzenbach (1906–1999 [mismatch]) has the HLS id [012274 [in record]"
-    )
-    assert "<style" not in page and '<th scope="col"' in page
+    assert "(1906–1999 [mismatch; Schwarzenbach, Suzanne: born, died]) has the HLS id [012274 [Schw" in words
+    assert set(re.findall(r'style="([^"]*)"', page)) == {marked.MARKED, marked.LABELLED}
+
+
+@pytest.mark.parametrize(
+    ("answer", "messages", "label"),
+    [
+        ("Max Frisch left this world of sorrows in 1911.", WRITERS, "Frisch, Max: born]"),
+        (
+            "Max Frisch was born into a poor family and died in 1911.",
+            WRITERS,
+            "1911 [mismatch; Frisch, Max: born]",
+        ),
+        ("The former has 118527908, the latter 118536109.", WRITERS, "118536109 [Frisch, Max: GND number]"),
+        ("Alfred Abegg has GND 1048064077.", search(ABEGGS), "[Abegg, Alfred (1905–2002): GND number]"),
+        (
+            "His brother was Johann Caspar Goethe.",
+            GOETHE,
+            "Caspar Goethe [Goethe, Johann Wolfgang von: parent]",
+        ),
+        ("He died in Frankfurt am Main.", GOETHE, "Main [Goethe, Johann Wolfgang von: place of birth]"),
+        ("His number is 185848826.", GOETHE, "185848826 [Goethe, Johann Wolfgang von: former numbers]"),
+        (
+            "She came in 1939.",
+            call("read", "In 1939 it rained."),
+            "1939 [in a result, which does not say whose",
+        ),
+    ],
+)
+def test_a_value_is_labelled_with_what_the_record_says_it_is(capsys, answer, messages, label):
+    show_marked(answer, messages)
+    assert label in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -57,23 +96,19 @@ def test_a_notebook_says_in_words_what_it_says_in_colour(page_of):
     ["_118997718_", "`118997718`", "```\n118997718\n```", "| GND |\n|--|\n| 118997718 |", "ǀ0ǀ 118997718"],
 )
 def test_a_value_is_highlighted_in_any_layout(page_of, answer):
-    text = page_of(answered(answer)).partition("<ul aria-label")[0].partition("<table><thead>")[0]
+    text = page_of(answer).partition("<ul aria-label")[0]
     assert text.count("<mark") == 1 and ">118997718</mark>" in text and "_" not in text
 
 
-def test_a_records_markup_stays_text(page_of):
+def test_markup_in_a_record_or_an_author_stays_text(page_of):
     result = {"results": [{"label": "<img src=x>", "gnd": "14289-X"}], "source": "<script>"}
-    page = page_of(answered("GND 14289-X <b>", call("<i>", result)))
+    page = page_of("GND 14289-X <b>", call("<i>", result), "<b>")
     assert not re.search("<(img|script|b|i)[ >]", page) and "&lt;img src=x&gt;" in page
 
 
 def test_a_run_without_an_answer_shows_its_reason_unchecked(capsys):
-    show_answer(
-        [
-            *CHAIN,
-            {"role": "assistant", "content": "Stopped at 1595223-8.", "workshop": {"stop": "turn_limit"}},
-        ]
-    )
+    stopped = {"role": "assistant", "content": "Stopped at 1595223-8.", "workshop": {"stop": "turn_limit"}}
+    show_answer([*CHAIN, stopped])
     assert capsys.readouterr().out == "Stopped at 1595223-8.\n"
 
 
@@ -81,18 +116,3 @@ def test_a_run_without_an_answer_shows_its_reason_unchecked(capsys):
 def test_an_unfinished_transcript_says_so(capsys, messages):
     show_answer(messages)
     assert capsys.readouterr().out.startswith("No answer")
-
-
-@pytest.mark.parametrize(
-    ("answer", "messages", "outcome"),
-    [
-        ("She was born in 1908.", CHAIN, "1908 (in record)"),
-        ("She entered this life in 1942.", CHAIN, "1942 (unconfirmed: the record's date of death)"),
-        ("Alfred Abegg has GND 1048064077.", search(ABEGGS), "1048064077 (unconfirmed)"),
-        ("Alfred Abegg (1905–2002) has GND 1048064077.", search(ABEGGS), "1048064077 (in record)"),
-        ("It is 102633126.", search(ABEGGS), "102633126 (unconfirmed)"),
-    ],
-)
-def test_only_what_is_confirmed_for_this_person_is_green(capsys, answer, messages, outcome):
-    show_answer(answered(answer, messages))
-    assert outcome in capsys.readouterr().out

@@ -55,4 +55,4 @@ def test_a_models_markup_stays_text(monkeypatch, module, showing):
 
 def test_not_found_after_a_refusal_is_not_left_to_pass_for_a_fact(capsys):
     show_answer(Run([call("search_gnd", name="Max Frisch"), "Not found."], person=Person(None)).messages)
-    assert '[NOTE: The look-up of "Max Frisch" was refused' in capsys.readouterr().out
+    assert '[NOTE: The call to search_gnd with "Max Frisch" was refused' in capsys.readouterr().out

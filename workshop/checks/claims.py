@@ -1,4 +1,4 @@
-"""The values in a text, each with the name that it stands beside."""
+"""The values in a text, each with whom it may be about and what the text calls it."""
 
 import re
 import sys
@@ -7,185 +7,232 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from workshop.checks.dates import Date, events_in, find_dates, with_events
-from workshop.checks.names import Mention, Names
-from workshop.records.authorities import NAMES
+from workshop.checks.names import Mention, NameFinder, NameIndex
+from workshop.checks.retrieved import Value
+from workshop.checks.vocabulary import events_in, table
+from workshop.records.authorities import NAMES, kinds_named
+from workshop.records.dates import Date, find_dates
 from workshop.records.identifiers import Identifier, find_identifiers
 from workshop.records.sentences import ends_sentence
 from workshop.records.words import Term, find_terms, latin_only
 
-Value = Identifier | Date | Term
-Spanning = TypeVar("Spanning", Identifier, Date, Term, Mention)
-SIDE_BY_SIDE = re.compile(
-    r"[*_»”\"]*(?:,|,? [^\W\d]{1,3}| ?[&/]) [*_«“„\"]*"
-)  # a comma, or a word such as "and"
+Span = tuple[int, int]
+Found = TypeVar("Found", Identifier, Date, Term, Mention)
+AND = r" (?:and|und|et|ed?|y) "
+DASH = re.compile(r"\s?[-–—]\s?")
+SIDE_BY_SIDE = re.compile(rf"[*_»”\"]*(?:, |,?{AND}|,? o[ru]? | oder | ?[&/] )[*_«“„\"]*")
+SURNAME = re.compile(r" (?:von |de )?[A-ZÀ-Þ]")  # "4. August Mayer" is no date
+TABLE_RULE = re.compile(r"(?m)^[ |:]*-+[ :]*\|[-|: ]*$")
+PAGES = re.compile(
+    rf"(?i)(?<![\w'’.])(?:{'|'.join(table()['references'].split())})\.?:? ?\d{{1,4}}"
+    rf"(?:(?: ?[-–/] ?|, | (?:to|bis|à|al?) |{AND})\d{{1,4}})*(?!\d)"
+    r"|\b\d{1,3}:\d{1,4}\b(?:[-–]\d+)?|(?<=\d{4}\)[,:] )\d+[-–]\d+|\b\d+ ?ff\."  # 14:1749, (1990), 1201-1210
+)
 
 
 class Claim(NamedTuple):
     value: Value
     about: tuple[Mention, ...]
-    """Whom it may be about. Empty if nobody has been named."""
+    """Empty if nobody has been named."""
     called: frozenset[str] = frozenset()
-    """For an identifier: the authorities named before it."""
+    """For an identifier, the authorities named beside it. For a date, `birth` or `death`."""
 
 
-class Reading:
-    """One text. `subjects` are whom it is about until it names someone itself."""
+class Prose:
+    """An answer or a question. It is about `asked` until it names someone itself."""
 
-    def __init__(self, text: str, names: Names, subjects: Sequence[Mention] = ()) -> None:
+    def __init__(self, text: str, index: NameIndex, asked: Sequence[Mention] = ()) -> None:
         self.text = text
-        self.identifiers = find_identifiers(text)
-        labels = [label.span() for label in NAMES.finditer(latin_only(text))]
-        self.authorities = authorities_in(text)
-        self.plain = blanked(text, [(found.start, found.end) for found in self.identifiers] + labels)
-        self.dates = list(find_dates(self.plain))
-        self.plain = blanked(self.plain, [(date.start, date.end) for date in self.dates])
-        terms = list(find_terms(self.plain))
-        self.mentions = names.mentions(self.plain, [(term.start, term.end) for term in terms])
-        spans = [(mention.start, mention.end) for mention in self.mentions]
-        named, self.unnamed = blanked(self.plain, spans), blanked(text, spans)  # Dantons Tod is no death
-        self.terms = [term for term in terms if named[term.start] != "\0"]
-        self.plain = named
-        """The text without its values and names."""
-        self.claims = list(self._claims(tuple(subjects)))
-
-    def _claims(self, carried: tuple[Mention, ...]) -> Iterator[Claim]:
-        asked = {mention.bearers for mention in carried}
-        header: list[tuple[int, int]] = []
-        for paragraph in re.finditer(r"(?:[^\n]*\S[^\n]*\n?)+", self.text):
-            speaking = self.subjects(*paragraph.span())
-            if len({one.bearers for one in speaking}) == 1 and re.match(r"[-*•{]", paragraph[0]):
-                carried = tuple(speaking[:1])  # a record's fields, with the name further down
-            for line in re.finditer(r"[^\n]+", paragraph[0]):
-                start, end = (paragraph.start() + place for place in line.span())
-                cells = _cells(self.text, start, end)
-                if not cells or not header:
-                    header = cells
-                if cells and cells is not header:
-                    yield from self._in_row(cells, header, carried)
-                    continue
-                for sentence in _sentences(self.text, start, end):
-                    yield from self._in_sentence(*sentence, carried)
-                    if lists := self.lists(
-                        self.subjects(*sentence)
-                    ):  # a pronoun means the last, or the main one
-                        main = [one for names in lists[:-1] for one in names if one.bearers in asked]
-                        carried = (*lists[-1], *main)
+        identifiers = find_identifiers(text)
+        taken = _places(identifiers)
+        for pattern in (NAMES, PAGES):
+            taken.update(*(range(*found.span()) for found in pattern.finditer(latin_only(text))))
+        dates = [one for one in find_dates(_blanked(text, taken)) if one.day <= 31]
+        dates = [one for one in dates if one.year or not SURNAME.match(text, one.end)]
+        taken |= _places(dates)
+        terms = list(find_terms(_blanked(text, taken)))
+        addresses = _places([one for one in identifiers if "/" in text[one.start : one.end]])
+        self.mentions = NameFinder(_blanked(text, addresses), taken | _places(terms), index).mentions()
+        in_names = _places([mention for mention in self.mentions if not mention.copied_from])
+        self.identifiers = [one for one in identifiers if one.start not in in_names]
+        self.dates = [one for one in dates if one.start not in in_names]
+        self.terms = [one for one in terms if one.start not in in_names]
+        self.without_names = _blanked(text, in_names)  # Dantons Tod is no death
+        self.rest = _blanked(text, taken | _places(self.mentions))
+        self.claims = list(self._claims(tuple(asked)))
 
     def subjects(self, start: int = 0, end: int = sys.maxsize) -> list[Mention]:
-        """A single unknown word is more likely a place than someone spoken of."""
-        mentions = within(self.mentions, start, end)
-        return [one for one in mentions if one.bearers or " " in self.text[one.start : one.end]]
+        """A single word that is no record's name is more likely a place than someone spoken of."""
+        names = [one for one in _within(self.mentions, start, end) if not one.copied_from]
+        return [one for one in names if one.records or " " in self.text[one.start : one.end]]
 
-    def _in_row(
-        self, cells: list[tuple[int, int]], header: list[tuple[int, int]], carried: tuple[Mention, ...]
-    ) -> Iterator[Claim]:
+    def _claims(self, asked: tuple[Mention, ...]) -> Iterator[Claim]:
+        current = asked
+        header: list[Span] = []
+        for paragraph in re.finditer(r"(?:[^\n]*\S[^\n]*\n?)+", self.text):
+            named = self.subjects(*paragraph.span())
+            if len({one.records for one in named}) == 1 and paragraph[0][0] in "-*•{":
+                current = self._next_subjects(
+                    named[:1], current, asked
+                )  # the name may be further down a list
+            for line in re.compile(r"[^\n]+").finditer(self.text, *paragraph.span()):
+                cells = _cells(self.text, *line.span())
+                if cells and header:
+                    yield from self._in_row(cells, header, current)
+                    continue
+                header = cells
+                for start, end in _sentences(self.without_names, *line.span()):
+                    yield from self._in_sentence(start, end, current)
+                    current = self._next_subjects(self.subjects(start, end), current, asked)
+
+    def _next_subjects(
+        self, named: list[Mention], current: tuple[Mention, ...], asked: tuple[Mention, ...]
+    ) -> tuple[Mention, ...]:
+        """Whom "she" may mean next: the last one named, the one asked about, or whose relative it is."""
+        if not named:
+            return current
+        last = self._groups(named)[-1]
+        main = [one for one in named if any(one.records == other.records for other in asked)]
+        main += [one for one in (*current, *named) if _belongs_to(last[-1], one)]
+        return tuple({one.records: one for one in (*main, *last)}.values())
+
+    def _in_row(self, cells: list[Span], header: list[Span], current: tuple[Mention, ...]) -> Iterator[Claim]:
         """A cell takes its name and its label from its row, or else from its column."""
-        row = self.subjects(cells[0][0], cells[-1][1])
-        for cell, heading in zip(cells, [*header, *[(0, 0)] * len(cells)], strict=False):
-            label = self.text[slice(*heading)] + " " + self.text[slice(*cells[0])] * (not row)
-            about = tuple(row or self.subjects(*heading)) or carried
-            events = frozenset(str(word.lastgroup) for word in events_in(label))
+        named = self.subjects(cells[0][0], cells[-1][1])
+        for cell, heading in zip(cells, header + [(0, 0)] * len(cells), strict=False):
+            label = self.text[slice(*heading)] + ("" if named else self.text[slice(*cells[0])])
+            about = tuple(named or self.subjects(*heading)) or current
             for value, _, called in self._in_sentence(*cell, ()):
-                if isinstance(value, Date) and not value.events:
-                    value = value._replace(events=events)
-                yield Claim(value, about, called or authorities_in(label))
+                in_label = events_in(label) if isinstance(value, Date) else kinds_named(label)
+                yield Claim(value, about, called or frozenset(in_label))
 
-    def _in_sentence(self, start: int, end: int, carried: tuple[Mention, ...]) -> Iterator[Claim]:
-        subjects = self.subjects(start, end)
-        identifiers = within(self.identifiers, start, end)
-        labels = dict(zip(identifiers, self._labels(identifiers, start, end), strict=True))
-        dates = list(with_events(within(self.dates, start, end), self.unnamed, start, end))
-        groups: list[Sequence[Value]] = [identifiers, dates, within(self.terms, start, end)]
-        for values in groups:
-            for value, about in zip(values, self._beside(values, subjects), strict=True):
-                others = _of_another_sort(about, subjects if values is identifiers else [*subjects, *carried])
-                called = labels[value] if isinstance(value, Identifier) else frozenset()
-                is_for_each = (
-                    isinstance(value, Term) and len(values) == 1 and [list(about)] == self.lists(subjects)
-                )
-                for names in zip(about) if is_for_each else [about]:  # "… and … were painters"
-                    yield Claim(value, (*names, *others) if names else carried, called)
+    def _in_sentence(self, start: int, end: int, current: tuple[Mention, ...]) -> Iterator[Claim]:
+        named = self.subjects(start, end)
+        identifiers, dates = _within(self.identifiers, start, end), _within(self.dates, start, end)
+        called: dict[Value, frozenset[str]] = {}
+        called |= zip(identifiers, self._authorities(identifiers, start), strict=True)
+        called |= zip(dates, self._events(dates, start, end), strict=True)
+        kinds: list[Sequence[Value]] = [identifiers, dates, _within(self.terms, start, end)]
+        for values in kinds:
+            for value, nearest in self._nearest(values, self._groups(named)):
+                others = [*named, *current]
+                if nearest:
+                    others = [
+                        one for one in others if self._may_be_about(value, one, nearest[-1], one in named)
+                    ]
+                yield Claim(value, (*nearest, *others), called.get(value, frozenset()))
 
-    def lists(self, subjects: list[Mention]) -> list[list[Mention]]:
-        lists: list[list[Mention]] = []
-        for mention in subjects:
-            if lists and SIDE_BY_SIDE.fullmatch(self.text, lists[-1][-1].end, mention.start):
-                lists[-1].append(mention)
+    def _groups(self, named: list[Mention]) -> list[list[Mention]]:
+        """Names that stand side by side, as in "A, B and C", form one group."""
+        groups: list[list[Mention]] = []
+        for mention in named:
+            if groups and SIDE_BY_SIDE.fullmatch(self.text, groups[-1][-1].end, mention.start):
+                groups[-1].append(mention)
             else:
-                lists.append([mention])
-        return lists
+                groups.append([mention])
+        return groups
 
-    def _beside(self, values: Sequence[Value], subjects: list[Mention]) -> Iterator[tuple[Mention, ...]]:
-        """Each value goes with the name before it, or with the one after it if values come first."""
-        lists = self.lists(subjects)
-        if not lists or not values:
-            yield from [()] * len(values)
+    def _nearest(
+        self, values: Sequence[Value], groups: list[list[Mention]]
+    ) -> Iterator[tuple[Value, list[Mention]]]:
+        """Each value goes with the names before it, or with those after it if the values come first."""
+        if not groups or not values:
+            yield from ((value, []) for value in values)
             return
-        starts = [names[0].start for names in lists]
-        come_first = values[0].start < starts[0] and values[-1].start < starts[-1]
-        places = [max(0, bisect_left(starts, value.start) - (not come_first)) for value in values]
+        starts = [group[0].start for group in groups]
+        step_back = 0 if values[0].start < starts[0] and values[-1].start < starts[-1] else 1
+        places = [max(0, bisect_left(starts, value.start) - step_back) for value in values]
         for number, (value, place) in enumerate(zip(values, places, strict=True)):
-            names, share = lists[place], places.count(place) // len(lists[place])
-            if isinstance(value, Term) and place + 1 < len(lists) and starts[place + 1] - value.end < 8:
-                yield (*names, lists[place + 1][0])  # "the painter Annemarie Speerli"
-            elif share * len(names) == places.count(place) and not isinstance(value, Term):
-                yield (names[(number - places.index(place)) // share],)  # "… and …, respectively"
-            else:
-                yield tuple(names)
+            group = groups[place]
+            if isinstance(value, Term) and place + 1 < len(groups) and starts[place + 1] - value.end < 8:
+                group = [*group, groups[place + 1][0]]  # "the painter Annemarie Speerli"
+            elif isinstance(value, Term) and len(values) == len(groups) == 1:
+                yield from ((value, [one]) for one in group[1:])  # "A and B were painters"
+                group = group[:1]
+            elif not isinstance(value, Term) and places.count(place) % len(group) == 0:
+                share = places.count(place) // len(group)  # "A and B have 1 and 2" gives each their own
+                group = [group[(number - places.index(place)) // share]]
+            yield value, group
 
-    def _labels(self, identifiers: list[Identifier], start: int, end: int) -> Iterator[frozenset[str]]:
+    def _may_be_about(self, value: Value, other: Mention, nearest: Mention, is_in_sentence: bool) -> bool:
+        """Whether a value may be about someone else than the name that stands nearest to it."""
+        is_identifier, between = isinstance(value, Identifier), self.text[nearest.end : value.start]
+        sorts = {one.records[0].is_person for one in (nearest, other) if one.records}
+        if len(sorts) == 2 and (is_in_sentence or not is_identifier):
+            return True  # "Wilhelm Tell by Schiller, 1804"
+        if not _belongs_to(nearest, other):
+            return False
+        if not is_identifier:  # "He married Christiane, and died in 1832"
+            follows = is_in_sentence and other.start > value.start
+            return follows or not between or bool(re.search(rf"[,;)]|{AND}", between))
+        is_aside = is_in_sentence and self.text.startswith((",", " ("), other.end)  # "X, a son of Y, has …"
+        return bool(re.search(AND, between) or (is_aside and re.match(r"[,)] \w+ \w+ ", between)))
+
+    def _authorities(self, identifiers: list[Identifier], start: int) -> Iterator[frozenset[str]]:
         """In "her GND and HLS ids are … and …", each number uses one label up."""
-        waiting: frozenset[str] = frozenset()
+        waiting: list[str] = []
         for found in identifiers:
             before = self.text[start : found.start]
-            behind = re.match(r"[*` ]*\(([^()\d]{3,12})\)", self.text[found.end : found.end + 20])
-            start = found.end + (behind.end() if behind else 0)
-            if before.count("(") > before.count(")"):  # an aside, with its own label or none
-                yield authorities_in(before.rpartition("(")[2])
-                waiting = authorities_in(before.rpartition("(")[0]) or waiting
+            behind = re.match(r"[*` ]*\([^()\d]{3,12}\)|", self.text[found.end : found.end + 20])
+            start = found.end + len(behind[0] if behind else "")
+            if before.count("(") > before.count(")"):  # in brackets, it has a label of its own or none
+                outside, _, inside = before.rpartition("(")
+                yield frozenset(kinds_named(inside))
+                waiting = kinds_named(outside) or waiting
             else:
-                waiting = authorities_in(behind[1] if behind else "") or authorities_in(before) or waiting
-                yield waiting
-                waiting = (waiting - {found.kind}) or waiting | authorities_in(
-                    self.text[start : min(end, start + 60)]
-                )
+                waiting = kinds_named(self.text[found.end : start]) or kinds_named(before) or waiting
+                yield frozenset(waiting)
+                waiting = [kind for kind in waiting if kind != found.kind] or waiting
+
+    def _events(self, dates: list[Date], start: int, end: int) -> Iterator[frozenset[str]]:
+        """A date takes the words before it or, as in German, the next one after it."""
+        text = self.without_names
+        for place, date in enumerate(dates):
+            is_last = place == len(dates) - 1
+            gap = text[date.end : end if is_last else dates[place + 1].start]
+            clause = re.split(rf"[,;(]|{AND}", gap)[0]
+            before, after = events_in(text[start : date.start]), events_in(clause)[:1]
+            start = date.end
+            if not is_last and DASH.fullmatch(gap):
+                yield frozenset(["birth"])
+            elif place and DASH.fullmatch(text, dates[place - 1].end, date.start):
+                yield frozenset(["death"])
+            elif is_last:  # "born into a poor family and died in 1911"
+                yield frozenset(before[-1:] + after)
+            else:
+                start += len(clause) if after and not before else 0
+                yield frozenset(before or after)
 
 
-def _of_another_sort(about: tuple[Mention, ...], others: Sequence[Mention]) -> list[Mention]:
-    """In "Wilhelm Tell by Schiller, 1804" the year stands beside the person, and is the play's."""
-    sorts = {held.is_person for mention in about for held in mention.bearers}
-    return [one for one in others if one.bearers and sorts and one.bearers[0].is_person not in sorts]
+def _belongs_to(mention: Mention, main: Mention) -> bool:
+    """Whether a name is that of a relative, a work or the like of the main one, or is no record's."""
+    links = [link.retrieved for one in mention.records for link in one.linked_from]
+    return bool(main.records) and (not mention.records or any(one in links for one in main.records))
 
 
-def authorities_in(text: str) -> frozenset[str]:
-    return frozenset(str(label.lastgroup) for label in NAMES.finditer(text))
-
-
-def within(items: list[Spanning], start: int, end: int) -> list[Spanning]:
+def _within(items: list[Found], start: int, end: int) -> list[Found]:
     first, last = (bisect_left(items, place, key=lambda item: item.start) for place in (start, end))
     return items[first:last]
 
 
-def blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
-    letters = list(text)
-    for start, end in spans:
-        letters[start:end] = "\0" * (end - start)
-    return "".join(letters)
+def _places(items: list[Found]) -> set[int]:
+    return {place for item in items for place in range(item.start, item.end)}
 
 
-def _cells(text: str, start: int, end: int) -> list[tuple[int, int]]:
+def _blanked(text: str, places: set[int]) -> str:
+    return "".join("\0" if place in places else letter for place, letter in enumerate(text))
+
+
+def _cells(text: str, start: int, end: int) -> list[Span]:
     """The cells of a row of a Markdown table. A line with bars and no rule near it is no such row."""
-    if "|" not in text[start:end] or not re.search(
-        r"(?m)^[ |:]*-+[ :]*\|[-|: ]*$", text[max(0, start - 4000) : end + 200]
-    ):
+    if "|" not in text[start:end] or not TABLE_RULE.search(text, max(0, start - 4000), end + 200):
         return []
     bars = [start - 1, *(start + bar.start() for bar in re.finditer(r"\|", text[start:end])), end]
     cells = [(left + 1, right) for left, right in pairwise(bars)]
-    return cells[text[start:end].lstrip().startswith("|") :]
+    return cells[1:] if text[start:end].lstrip().startswith("|") else cells
 
 
-def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
     for stop in re.compile(r"[.!?][\"”»*)]*(?= )").finditer(text, start, end):
         if ends_sentence(text, stop.start(), stop.end()):
             yield start, stop.end()

@@ -12,8 +12,7 @@ from workshop.records.authorities import check_digit_ok, has_shape, title_of
 from workshop.transcript import Message, last_question, results
 
 if TYPE_CHECKING:
-    from workshop.checks.review import Review
-    from workshop.records.identifiers import Identifier
+    from workshop.checks.review import Checked, Review
 
 MARKER_LINE = re.compile(r"\[(?:UNVERIFIED|MISMATCH|UNSUPPORTED|NOTE|RECORD): .*\](?: \(.*\))?")
 BRACKETED = re.compile(
@@ -23,6 +22,7 @@ MARKER_WORD = re.compile(r"(?:UN)?VERIFIED|MISMATCH|UNSUPPORTED|NOTE|RECORD")
 LATIN_TWINS = str.maketrans("АЕІМНОРСЅТУХΑΕΙΜΝΗΟΡΤ", "AEIMHOPCSTYXAEIMNHOPT")
 OWN_NOTE = "(the model's own note, not a check) "
 FROM_MEMORY = "Nothing was looked up for this question, so these are the model's own words, from memory."
+FROM_EARLIER = f"{FROM_MEMORY[:-1]} or from earlier results."
 LONGEST_REASON = 600
 
 
@@ -35,42 +35,25 @@ class Finding(NamedTuple):
 
 
 def mark_answer(answer: str, messages: Sequence[Message]) -> str:
-    """The answer, a marker for each value that the results in `messages` do not bear out, and notes."""
-    return with_markers(answer, lines_of(reviewed(answer, messages)))
+    """The answer, a marker for each value that the results in `messages` do not support, and notes."""
+    from workshop.checks.notes import from_memory
 
-
-def lines_under(answer: str, messages: Sequence[Message]) -> list[str]:
-    """The markers and notes for an answer that the loop ends with."""
-    lines = lines_of(reviewed(answer, messages))
-    if any(results(messages[last_question(messages) :])):
-        return lines
-    return [*(one for one in lines if "from the model's memory" not in one), line("NOTE", FROM_MEMORY)]
-
-
-def with_markers(answer: str, lines: Sequence[str]) -> str:
-    return "\n".join([defused(answer), "", *lines]) if lines else defused(answer)
+    review = reviewed(answer, messages)
+    return with_markers(answer, _lines(review, from_memory(review)))
 
 
 def check_answer(answer: str, messages: Sequence[Message]) -> list[Finding]:
     """What `mark_answer` would mark. A note is no finding."""
-    return findings_of(reviewed(answer, messages))
+    return _findings(reviewed(answer, messages))
 
 
-def reviewed(answer: str, messages: Sequence[Message]) -> Review:
-    from workshop.checks.review import Review  # Its patterns take a moment to compile.
-
-    return Review(defused(answer), messages)
-
-
-def lines_of(review: Review) -> list[str]:
-    from workshop.checks.notes import notes
-
-    return [finding.line for finding in findings_of(review)] + [line("NOTE", text) for text in notes(review)]
+def lines_under(answer: str, messages: Sequence[Message]) -> list[str]:
+    """The markers and notes for an answer that the loop ends with."""
+    return lines_of(reviewed(answer, messages))
 
 
-def line(word: str, text: str) -> str:
-    """A record's label is a service's text: it may not end the line, or begin another."""
-    return f"[{word}: {' '.join(text.split())[:LONGEST_REASON].replace('[', '(').replace(']', ')')}]"
+def with_markers(answer: str, lines: Sequence[str]) -> str:
+    return "\n".join([_defused(answer), "", *lines]) if lines else _defused(answer)
 
 
 def without_markers(text: str) -> str:
@@ -80,25 +63,56 @@ def without_markers(text: str) -> str:
     return answer if is_marked else text
 
 
-def findings_of(review: Review) -> list[Finding]:
-    """One finding for each fault, however often and in whatever wrapper the answer repeats it."""
-    findings: dict[tuple[str, str], Finding] = {}
-    typed = {checked.identifier.value for checked in review.in_question if checked.identifier}
-    for text, checked in ((review.question.text, review.in_question), (review.answer.text, review.checked)):
-        for start, end, verdict, identifier in checked:
-            key = identifier.value if identifier else text[start:end]
-            if verdict.marker:
-                where = " in the question" * (checked is review.in_question)
-                marked = line(verdict.marker, f"{text[start:end]}{where} {verdict.reason}.")
-                marked += (
-                    _check_digit_note(identifier) if identifier and verdict.marker == "UNVERIFIED" else ""
-                )
-                finding = Finding(verdict.marker, text[start:end], marked)
-                findings.setdefault((key, "" if key in typed else verdict.reason), finding)
-    return list(findings.values())
+def reviewed(answer: str, messages: Sequence[Message]) -> Review:
+    from workshop.checks.review import Review  # Its patterns take a moment to compile.
+
+    return Review(_defused(answer), messages)
 
 
-def defused(answer: str) -> str:
+def lines_of(review: Review) -> list[str]:
+    if any(results(review.messages[last_question(review.messages) :])):
+        return _lines(review, [])
+    return _lines(review, [FROM_EARLIER if any(results(review.messages)) else FROM_MEMORY])
+
+
+def _lines(review: Review, last_notes: list[str]) -> list[str]:
+    from workshop.checks.notes import notes
+
+    markers = [finding.line for finding in _findings(review)]
+    return markers + [_line("NOTE", text) for text in notes(review) + last_notes]
+
+
+def _line(word: str, text: str) -> str:
+    """A record's label is a service's text: it may not end the line, or begin another."""
+    return f"[{word}: {' '.join(text.split())[:LONGEST_REASON].replace('[', '(').replace(']', ')')}]"
+
+
+def _findings(review: Review) -> list[Finding]:
+    """One for each fault, however often and in whatever spelling the answer repeats it."""
+    typed = {one.identifier.value for one in review.in_question if one.identifier}
+    findings = [_finding(one, review.question.text, " in the question") for one in review.in_question]
+    faults: dict[tuple[str, str], Checked] = {}
+    for one in review.in_answer:
+        value = one.identifier.value if one.identifier else review.answer.text[one.start : one.end]
+        if one.verdict.marker and value not in typed:
+            faults.setdefault((value, one.verdict.reason), one)
+    return list(dict.fromkeys(findings)) + [_finding(one, review.answer.text, "") for one in faults.values()]
+
+
+def _finding(checked: Checked, text: str, where: str) -> Finding:
+    start, end, (marker, reason, _), found = checked
+    line = _line(marker, f"{text[start:end]}{where} {reason}.")
+    if (
+        found
+        and marker == "UNVERIFIED"
+        and has_shape(found.kind, found.value)
+        and not check_digit_ok(found.kind, found.value)
+    ):
+        line += f" (Its check digit is impossible for {title_of(found.kind)}.)"
+    return Finding(marker, text[start:end], line)
+
+
+def _defused(answer: str) -> str:
     """A marker that the model wrote itself is named as such, and no longer looks like ours."""
     pieces, place = [], 0
     for bracket in BRACKETED.finditer(answer):
@@ -120,10 +134,3 @@ def _letters(text: str) -> str:
     return re.sub(
         "[^A-Z]", "", unicodedata.normalize("NFKD", html.unescape(text)).upper().translate(LATIN_TWINS)
     )
-
-
-def _check_digit_note(identifier: Identifier) -> str:
-    kind, value = identifier.kind, identifier.value
-    if not has_shape(kind, value) or check_digit_ok(kind, value):
-        return ""
-    return f" (Its check digit is impossible for {title_of(kind)}.)"

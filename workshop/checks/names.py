@@ -1,241 +1,251 @@
-"""The names in a text: those that the records bear, and those that they do not."""
+"""The names in a text: those of the records, and those that no record has."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from workshop.checks.evidence import Evidence, Held
+from workshop.checks.evidence import Evidence
+from workshop.checks.retrieved import NAME_FIELDS, Retrieved, Source
 from workshop.checks.vocabulary import is_everyday, is_german, stem, table
-from workshop.records.matching import fit_of
-from workshop.records.names import Fit, name_words
-from workshop.records.namesakes import best_fitting
-from workshop.records.words import WORD, fold
+from workshop.records.matching import Fit
+from workshop.records.names import PARTICLES
+from workshop.records.record import spoken
+from workshop.records.words import fold
 
-WITHIN_A_NAME = re.compile(r"[ \u00a0]|\. ?|[-'’]")
+Word = re.Match[str]
+WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")
 QUOTED = re.compile(
-    r"(?<![\w*])(?:[\"“„«»] ?|[*_](?![* ]))(?P<title>[^\W\d_][^\n\"“”„«»*_]{2,90}?) ?[\"“”«»*_](?![\w*:])"
+    r"(?<![\w*])(?:[\"“„«»] ?|[*_](?![* ]))([^\W\d_][^\n\"“”„«»*_]{2,90}?) ?[\"“”«»*_](?![\w*:])"
 )
-OPENING = re.compile(r"(?:^|[.!?:;|\n¿¡]|\d\)|[-–—•] )[\s*_#>`\"'“„«(\[•-]*$")
-MOST_WORDS = 7
+MOST_WORDS = 8
 
 
 class Mention(NamedTuple):
+    """A name in a text, or words that the text has copied from a record, such as a title or a place."""
+
     start: int
     end: int
-    bearers: tuple[Held, ...] = ()
-    """Empty for a name that no record bears."""
-    misspelt: bool = False
-    unheld: bool = False
-    """It has a word that neither a result nor the person gave."""
+    records: tuple[Retrieved, ...] = ()
+    """Those that have the name."""
+    copied_from: tuple[Source, ...] = ()
+    is_misspelt: bool = False
     is_surname: bool = False
+    is_unknown: bool = False
+    """Neither a result nor the person has given it."""
 
 
-class Names:
+class NameIndex:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self.by_word: dict[str, dict[Held, None]] = {}
-        self.titles: dict[str, dict[tuple[str, ...], dict[Held, None]]] = {}  # by their first word
-        for held in evidence.named:
-            for name in (held.record.name, *held.record.variants):
-                for word in name_words(name.replace("'", " ").replace("’", " ")):
-                    self.by_word.setdefault(fold(word), {})[held] = None
-                bare = tuple(map(_title_word, WORD.findall(name.partition(" (")[0])))
-                if bare and not held.is_person:
-                    self.titles.setdefault(bare[0], {}).setdefault(bare, {})[held] = None
+        self.by_word: dict[str, dict[Retrieved, None]] = {}
+        self.phrases: dict[str, dict[tuple[str, ...], list[Source]]] = {}
+        """The words of every value of every field, under the first of them."""
+        self.stems: set[str] = set()
+        for one in evidence.records:
+            names = [text for field, text in one.facts if field in NAME_FIELDS]
+            for word in WORD.findall(" ".join(names)):
+                self.by_word.setdefault(fold(word), {})[one] = None
+            turned = [("name", spoken(name)) for name in names if one.is_person]
+            for field, text in [*one.facts, *turned]:
+                if stems := _stems(text):
+                    self.phrases.setdefault(stems[0], {}).setdefault(stems, []).append(Source(one, field))
+                    self.stems.update(stems)
 
-    def mentions(self, text: str, taken: Sequence[tuple[int, int]]) -> list[Mention]:
-        """`taken` are stretches such as an occupation, which are no name unless a record bears them."""
-        words = list(WORD.finditer(text))
-        found = list(self._titles(text, words))
-        blocked = {place for start, end in taken for place in range(start, end)}
-        covered = {place for mention in found for place in range(mention.start, mention.end)}
-        free = [word for word in words if word.start() not in covered]
-        free = [word for word in free if word.start() not in blocked or fold(word[0]) in self.by_word]
-        german = is_german(text)
-        for run in self._joined(text, list(_runs(text, free))):
-            found += self._in_run(text, run, german)
-        return self._with_quoted(text, found, blocked)
-
-    def _titles(self, text: str, words: list[re.Match[str]]) -> Iterator[Mention]:
-        """A work, place or body under its whole name."""
-        folded, place = [_title_word(word[0]) for word in words], 0
-        while place < len(words):
-            options = self.titles.get(folded[place], {})
-            fitting = [title for title in options if tuple(folded[place : place + len(title)]) == title]
-            title = max(fitting, key=len, default=())
-            last = place + len(title) - 1
-            if title and not self._is_part_of_a_name(text, words, place, last):
-                start, end = words[place].start(), words[last].end()
-                fit, persons = self._fit(text[start:end], persons_only=True)  # a film may be so named
-                yield Mention(start, end, (*persons * (fit == Fit.SAME), *options[title]))
-                place = last
-            place += 1
-
-    def _is_part_of_a_name(self, text: str, words: list[re.Match[str]], first: int, last: int) -> bool:
-        """As the play `Faust` is of `Doktor Faust`, or as a plain word is of nothing."""
-        if not any(word[0][0].isupper() for word in words[first : last + 1]):
-            return last == first
-        wider = [(first - 1, last), (first, last + 1)]
-        spans = [text[words[a].start() : words[b].end()] for a, b in wider if a >= 0 and b < len(words)]
-        return any(self._fit(span, persons_only=True)[0] == Fit.SAME for span in spans if "\n" not in span)
-
-    def _joined(self, text: str, runs: list[list[re.Match[str]]]) -> Iterator[list[re.Match[str]]]:
-        """`Frisch, Max` is one name, and `Frisch, Max Huber` two."""
-        while runs:
-            run = runs.pop(0)
-            if runs and text[run[-1].end() : runs[0][0].start()] == ", ":
-                both = text[run[-1].start() : runs[0][-1].end()]
-                alone = self._fit(text[runs[0][0].start() : runs[0][-1].end()])[0]
-                if self._fit(both)[0] > max(alone, Fit.SURNAME):
-                    run += runs.pop(0)
-            yield run
-
-    def _in_run(self, text: str, run: list[re.Match[str]], german: bool) -> list[Mention]:
-        """The best-fitting stretch of a run of capitalised words, and what is left on either side."""
-        if not run:
-            return []
-        fit, first, last, bearers = self._best_stretch(text, run)
-        if german and fit < Fit.SAME and _follows_an_article(text, run[0].start()):
-            without_noun = self._best_stretch(text, run[1:])  # sein Sohn Johann Jakob Gebauer
-            if without_noun[0] == Fit.SAME:
-                return self._in_run(text, run[1:], german)
-        before, after = run[:first], run[last + 1 :]
-        if fit == Fit.SURNAME and before and not is_everyday(before[-1][0]):
-            fit = Fit.NONE  # another forename makes it another person
-        goes_on = next((word[0] for word in after if word[0][0].isupper()), "")
-        if goes_on and not (
-            is_everyday(goes_on) or goes_on in self.evidence.words or (german and fit == Fit.SAME)
-        ):
-            fit = Fit.NONE if not goes_on.isupper() else fit  # and so does another surname
-        if not fit:
-            return self._strangers(text, run, german)
-        start, end = run[first].start(), run[last].end()
-        stretch = run[first : last + 1]
-        misspelt = any(self._is_slip(word[0], bearers) for word in stretch)
-        sides = [self._in_run(text, side, german) for side in (before, after)]
-        return [*sides[0], Mention(start, end, bearers, misspelt, is_surname=fit == Fit.SURNAME), *sides[1]]
-
-    def _best_stretch(self, text: str, run: list[re.Match[str]]) -> tuple[Fit, int, int, tuple[Held, ...]]:
-        best: tuple[Fit, int, int, tuple[Held, ...]] = Fit.NONE, 0, 0, ()
-        ends = [place for place, word in enumerate(run) if word[0][0].isupper() and self._near(word[0])]
-        spans = [(a, b) for a in range(len(run)) for b in ends if 0 <= b - a < MOST_WORDS]
-        for first, last in sorted(spans, key=lambda span: span[0] - span[1]):
-            if (
-                is_everyday(run[first][0])
-                and fold(run[first][0]) not in self.by_word
-                and len(run[first][0]) > 1
-            ):
-                continue
-            fit, bearers = self._fit(text[run[first].start() : run[last].end()])
-            if fit > Fit.SURNAME:
-                return fit, first, last, bearers
-            best = max(best, (fit, first, last, bearers), key=lambda option: option[0])
-        return best
-
-    def _near(self, word: str) -> list[str]:
+    def spellings(self, word: str) -> list[str]:
         """The words of the records' names that this one is, give or take a slip."""
         folded = fold(word)
-        if folded in self.by_word or len(folded) < 4 or is_everyday(word):
-            return [folded] * (folded in self.by_word)
+        if folded in self.by_word:
+            return [folded]
+        if len(folded) < 4 or not word[0].isupper() or is_everyday(word):
+            return []
         slips = 1 if len(folded) < 8 else 2
-        return [
-            hit[0]
-            for hit in process.extract(folded, list(self.by_word), scorer=OSA.distance, score_cutoff=slips)
-        ]
+        hits = process.extract(folded, list(self.by_word), scorer=OSA.distance, score_cutoff=slips)
+        return [hit[0] for hit in hits]
 
-    def _fit(self, name: str, persons_only: bool = False) -> tuple[Fit, tuple[Held, ...]]:
-        near = [known for word in WORD.findall(name) for known in self._near(word)]
-        candidates = {held: None for word in near for held in self.by_word[word]}
-        if name.endswith("s") and fold(name.split()[-1][:-1]) in self.by_word:  # a genitive
-            name = name if fold(name.split()[-1]) in self.by_word else name[:-1]
-        fits = {held: fit_of(name, held.record) for held in candidates if held.is_person or not persons_only}
-        bearers = tuple(best_fitting(name, fits, lambda held: held.record))
-        return max((fits[held] for held in bearers), default=Fit.NONE), bearers
+    def best_fit(self, name: str) -> tuple[Fit, tuple[Retrieved, ...]]:
+        """The records that the name fits best. A shortened name counts as much as the whole one."""
+        words = [known for word in WORD.findall(name) for known in self.spellings(word)]
+        records = {one: None for word in words for one in self.by_word[word]}
+        fits = {one: min(one.fit(name), Fit.SHORTER) for one in records}
+        fits = {one: fit for one, fit in fits.items() if one.is_person or fit >= Fit.PARTLY}
+        best = max(fits.values(), default=Fit.NONE)
+        return best, tuple(one for one, fit in fits.items() if fit == best)
 
-    def _is_slip(self, word: str, bearers: tuple[Held, ...]) -> bool:
-        """A word of the name that none of its bearers has. Initials and genitives are none."""
-        spellings = {fold(word), fold(word).removesuffix("s")}
-        is_theirs = any(held in self.by_word.get(one, ()) for one in spellings for held in bearers)
-        is_short = any(known.startswith(fold(word)) for known in self.by_word) and len(word) <= 3  # Joh.
-        return word[0].isupper() and not is_theirs and not is_short
 
-    def _strangers(self, text: str, run: list[re.Match[str]], german: bool) -> list[Mention]:
-        telling = [
-            word for word in run if word[0][0].isupper() and len(word[0]) > 1 and not is_everyday(word[0])
-        ]
-        telling = [word for word in telling if not re.fullmatch("[A-Z]{2,5}s?", word[0])]  # an abbreviation
-        if not telling:
-            return []
-        start, end = telling[0].start(), telling[-1].end()
-        owners = [self.by_word.get(fold(word[0]), {}) for word in telling]
-        if len(telling) == 1 and owners[0]:  # a forename alone, or a title's main word
-            return [Mention(start, end, tuple(owners[0]))]
-        if len(telling) == 1 and not _stands_as_a_name(text, start, end, german):
-            return []
-        if not german and _stands_as_a_name(text, run[0].start(), end, german):
-            start = run[0].start()  # inside a sentence, its capital makes even Ella or Will part of the name
-        mixed = len(telling) > 1 and all(owners) and not set.intersection(*map(set, owners))
-        unheld = any(word[0] not in self.evidence.words for word in telling)
-        return [Mention(start, end, unheld=unheld or (mixed and text[start:end] not in self.evidence.text))]
+class NameFinder:
+    """Reads one text. `taken` has the places of its identifiers, dates and occupations."""
 
-    def _with_quoted(self, text: str, found: list[Mention], blocked: set[int]) -> list[Mention]:
-        """A quoted or italic title is one name, whatever its letter case."""
-        for quoted in QUOTED.finditer(text):
-            start, end = quoted.span("title")
-            words = [word for word in WORD.finditer(text, start, end) if word.start() not in blocked]
-            unheld = [
-                word for word in words if word[0] not in self.evidence.words and not is_everyday(word[0])
-            ]
-            if unheld and text[start].isupper():
-                found = [one for one in found if not start <= one.start < end] + [
-                    Mention(start, end, unheld=True)
-                ]
+    def __init__(self, text: str, taken: set[int], index: NameIndex) -> None:
+        self.text, self.taken, self.index, self.evidence = text, taken, index, index.evidence
+        self.words = list(WORD.finditer(text))
+        self.stems = _stems(text)
+        self.is_german = is_german(text)
+
+    def mentions(self) -> list[Mention]:
+        found: list[Mention] = []
+        runs: list[list[Word]] = []  # of capitalised words that are left over
+        for place, word in enumerate(self.words):
+            if found and word.start() < found[-1].end:
+                continue
+            if mention := _longer(self._copied(place), self._name(place)):
+                found.append(mention)
+            elif runs and self._continues(runs[-1][-1], word):
+                runs[-1].append(word)
+            elif word[0][0].isupper() and word.start() not in self.taken:
+                runs.append([word])
+        found += filter(None, map(self._other_name, runs))
+        for title in self._unknown_titles():
+            found = [one for one in found if not title.start <= one.start < title.end] + [title]
         return sorted(found, key=lambda mention: mention.start)
 
+    def _copied(self, place: int) -> Mention | None:
+        """The longest value of a record that begins at this word."""
+        phrases = self.index.phrases.get(self.stems[place], {})
+        fitting = [one for one in phrases if self.stems[place : place + len(one)] == one]
+        phrase = max(fitting, key=len, default=())
+        words = self.words[place : place + len(phrase)]
+        if not words or (len(words) == 1 and (words[0][0].islower() or is_everyday(words[0][0]))):
+            return None
+        start, end = words[0].start(), words[-1].end()
+        named = [one for one, field, _ in phrases[phrase] if field in NAME_FIELDS]
+        if "\n" in self.text[start:end] or (len(words) == 1 and any(one.is_person for one in named)):
+            return None  # one word of a person's name depends on the words beside it
+        if named:  # "Goethes Faust" may be a related work's title, or mean the Faust that links to it
+            linking = [link.retrieved for one in named for link in one.linked_from]
+            named += [one for one in linking if self.text[start:end].endswith(f" {one.record.name}")]
+            return Mention(start, end, tuple(dict.fromkeys(named)))
+        if all(word.start() in self.taken or word[0].isdigit() for word in words):
+            return None
+        return Mention(start, end, copied_from=tuple(phrases[phrase]))
 
-def _title_word(word: str) -> str:
+    def _name(self, place: int) -> Mention | None:
+        """The record's name that begins at this word, in any order, shortened or misspelt."""
+        words = self._name_words(place)
+        options = []
+        for count, last in enumerate(words, 1):
+            name = self.text[words[0].start() : last.end()]
+            fit, records = self.index.best_fit(name) if last[0][0].isupper() else (Fit.NONE, ())
+            if fit >= Fit.TYPO or (fit and "," not in name):
+                options.append((fit >= Fit.TYPO, count, fit, records))
+        if not options:
+            return None
+        _, count, fit, records = max(options)
+        if self._is_another_persons(place, place + count - 1, fit):
+            return None
+        is_misspelt = any(self._is_slip(word, records) for word in words[:count])
+        start, end = words[0].start(), words[count - 1].end()
+        if is_misspelt and end - start < 7 and not self._stands_as_a_name(start, end):
+            return None  # a short word that opens a sentence is like some surname by chance
+        return Mention(start, end, records, (), is_misspelt, is_surname=count == 1 and fit < Fit.PARTLY)
+
+    def _name_words(self, place: int) -> list[Word]:
+        """From this word on, those that could be one name."""
+        words = [self.words[place]]
+        if not (words[0][0][0].isupper() and self._is_name_word(words[0])):
+            return []
+        for word in self.words[place + 1 : place + MOST_WORDS]:
+            is_joined = self._is_beside(words[-1], word) or self.text[words[-1].end() : word.start()] == ", "
+            if not (is_joined and (self._is_name_word(word) or fold(word[0]) in PARTICLES)):
+                break
+            words.append(word)
+        return words
+
+    def _is_name_word(self, word: Word) -> bool:
+        if fold(word[0]) in self.index.by_word or self._is_shortened(word):
+            return not word[0].isdigit()
+        return word.start() not in self.taken and bool(self.index.spellings(word[0]))
+
+    def _is_shortened(self, word: Word) -> bool:
+        """An initial, or the `Joh.` of a Johann."""
+        has_a_stop = self.text.startswith(".", word.end()) and len(word[0]) < 6 and not is_everyday(word[0])
+        longer = (one for one in self.index.by_word if len(one) > len(word[0]))
+        return len(word[0]) == 1 or (has_a_stop and any(one.startswith(fold(word[0])) for one in longer))
+
+    def _is_another_persons(self, first: int, last: int, fit: Fit) -> bool:
+        """Renée Schwarzenbach is not Annemarie Schwarzenbach, and Max Frisch Huber is not Max Frisch."""
+        if first and self.words[first - 1][0] in ("von", "van", "de"):
+            first -= 1
+        before, after = self.words[max(0, first - 1)], self.words[min(last + 1, len(self.words) - 1)]
+        if fit < Fit.PARTLY and self._is_beside(before, self.words[first]) and self._is_telling(before):
+            return fold(before[0]) in self.index.by_word or _stems(before[0])[0] not in self.index.stems
+        if self._is_beside(self.words[last], after) and self._is_telling(after):
+            may_be_a_noun = self.is_german and (fit >= Fit.TYPO or self.words[last][0].endswith("s"))
+            return not may_be_a_noun and after[0] not in self.evidence.words
+        return False
+
+    def _is_slip(self, word: Word, records: tuple[Retrieved, ...]) -> bool:
+        """A word of the name that none of these records has. A genitive is none."""
+        owners = [self.index.by_word.get(one, ()) for one in (fold(word[0]), fold(word[0]).removesuffix("s"))]
+        is_theirs = any(one in have_it for have_it in owners for one in records)
+        return word[0][0].isupper() and not (is_theirs or self._is_shortened(word))
+
+    def _other_name(self, run: list[Word]) -> Mention | None:
+        telling = list(filter(self._is_telling, run))
+        if not telling:
+            return None
+        start, end = telling[0].start(), telling[-1].end()
+        owners = [self.index.by_word.get(fold(word[0]), {}) for word in telling]
+        if len(telling) == 1 and owners[0]:  # a forename alone, or a title's main word
+            return Mention(start, end, tuple(owners[0]))
+        if len(telling) == 1 and not self._stands_as_a_name(start, end):
+            return None
+        if not self.is_german and self._stands_as_a_name(run[0].start(), end):
+            start = run[0].start()  # inside a sentence, its capital makes even Ella or Will part of the name
+        is_unknown = any(word[0] not in self.evidence.words for word in telling)
+        is_mixed = all(owners) and not set(owners[0]).intersection(*owners)  # Johanna Frisch
+        is_stated = self.text[start:end] in self.evidence.text
+        return Mention(start, end, is_unknown=is_unknown or (is_mixed and not is_stated))
+
+    def _unknown_titles(self) -> Iterator[Mention]:
+        """A title in quotation marks or italics is one name, whatever its letter case."""
+        for title in QUOTED.finditer(self.text):
+            words = [one for one in WORD.finditer(self.text, *title.span(1)) if one.start() not in self.taken]
+            telling = [one[0] for one in words if one[0].isalpha() and not is_everyday(one[0])]
+            if title[1][0].isupper() and any(word not in self.evidence.words for word in telling):
+                yield Mention(*title.span(1), is_unknown=True)
+
+    def _stands_as_a_name(self, start: int, end: int) -> bool:
+        """A single capitalised word may also open a sentence, or be a German noun."""
+        before = self.text[max(0, start - 12) : start]
+        if re.search(r"(?:(?:^|\n) *(?:[-*•]|\d+[.)]) |\| ?)\**$", before):  # a list item or a cell
+            is_heading = re.compile(r".*\n[ |:]*--").match(self.text, end)
+            return not is_heading and bool(re.match(r"\** ?(?:[(|\n]|, [A-Z]|$)", self.text[end : end + 5]))
+        if self.text[start:end] == self.text.strip(" .*\n"):  # the whole answer
+            return True
+        if self.is_german:
+            return "".join(before.split()[-1:]) in table()["german"]["before_a_name"]
+        opens_a_sentence = re.search(r"(?:^|[.!?:;|\n¿¡]|\d\)|[-–—•] )[\s*_#>`\"'“„«(\[•-]*$", before)
+        return not opens_a_sentence or before.rstrip(" ").endswith(":")
+
+    def _continues(self, last: Word, word: Word) -> bool:
+        is_part = word[0][0].isupper() or fold(word[0]) in PARTICLES - {"und", "in"}
+        return is_part and self._is_beside(last, word) and word.start() not in self.taken
+
+    def _is_beside(self, first: Word, second: Word) -> bool:
+        gap = self.text[first.end() : second.start()]
+        return gap in (" ", "\u00a0", "-", "'", "’") or (gap in (".", ". ") and self._is_shortened(first))
+
+    def _is_telling(self, word: Word) -> bool:
+        """Capitalised, and no everyday word, initial or abbreviation."""
+        is_plain = re.fullmatch(r".|[A-Z]{2,5}s?|.*\d.*", word[0]) or is_everyday(word[0])
+        return word[0][0].isupper() and word.start() not in self.taken and not is_plain
+
+
+def _longer(copied: Mention | None, name: Mention | None) -> Mention | None:
+    if not (copied and name):
+        return copied or name
+    if copied.end != name.end:
+        return max(copied, name, key=lambda mention: mention.end)
+    if name.is_misspelt or (name.is_surname and copied.copied_from):  # Weimar is the place, and no duke
+        return copied
+    return name._replace(records=tuple(dict.fromkeys(name.records + copied.records)))
+
+
+@lru_cache(maxsize=20_000)
+def _stems(text: str) -> tuple[str, ...]:
     """`des Kantons Zürich` names the `Kanton Zürich`."""
-    return stem(fold(word).removesuffix("s"))
-
-
-def _runs(text: str, words: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
-    """Capitalised words in a row, with particles such as `von` between them."""
-    run: list[re.Match[str]] = []
-    for word in words:
-        gap = text[run[-1].end() : word.start()] if run else ""
-        goes_on = WITHIN_A_NAME.fullmatch(gap) and ("." not in gap or len(run[-1][0]) == 1)
-        is_particle = (
-            goes_on and word[0] not in ("und", "e") and (len(word[0]) == 1 or not name_words(word[0]))
-        )
-        if run and not (goes_on and (word[0][0].isupper() or is_particle)):
-            yield _trimmed(run)
-            run = []
-        if word[0][0].isupper() or (run and is_particle):
-            run.append(word)
-    if run:
-        yield _trimmed(run)
-
-
-def _trimmed(run: list[re.Match[str]]) -> list[re.Match[str]]:
-    return run[: max(place for place, word in enumerate(run) if word[0][0].isupper()) + 1]
-
-
-def _follows_an_article(text: str, start: int) -> bool:
-    return bool(
-        re.search(r"(?i)\b(?:d(?:e[rmns]|ie|as)|(?:s?ein|ihr)e?[rmns]?) $", text[max(0, start - 8) : start])
-    )
-
-
-def _stands_as_a_name(text: str, start: int, end: int, german: bool) -> bool:
-    """A single capitalised word may also open a sentence, or be a German noun."""
-    before = text[max(0, start - 12) : start]
-    if re.search(r"(?:(?:^|\n) *(?:[-*•]|\d+[.)]) |\| ?)\**$", before):  # a list item or a cell
-        return bool(re.match(r"\** ?(?:[(|\n]|, [A-Z]|$)", text[end : end + 5]))
-    if text[start:end] == text.strip(" .*\n"):  # the whole answer
-        return True
-    if german:
-        return "".join(before.split()[-1:]) in table()["german"]["before_a_name"]
-    return not OPENING.search(before) or (start > 12 and before.rstrip().endswith(":"))
+    return tuple(stem(fold(word).removesuffix("s")) for word in WORD.findall(text))

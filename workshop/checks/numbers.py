@@ -1,19 +1,24 @@
-"""Numbers: a computed one that is miscopied, and a count or an age that the results contradict."""
+"""Numbers: a computed one that is miscopied, and a count or an age that the results do not support."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
-from workshop.checks.claims import Reading
-from workshop.checks.evidence import Evidence, Held
+from rapidfuzz.distance import OSA
+
+from workshop.checks.claims import Prose
+from workshop.checks.evidence import Evidence
+from workshop.checks.retrieved import Retrieved
 from workshop.checks.verdicts import Verdict
 from workshop.transcript import Message, last_question, parsed, persons_words, results
 
 NUMBER = re.compile(r"(?<![\w.,/-])-?\d+(?:[.,'’\u202f\u00a0]\d+| \d{3}\b)*(?![\w/]|-\d)")
 SCALED = re.compile(r"(?i) ?(?:%|per ?cent|Prozent|thousand|tausend|[mb]illi|Mio|Mrd|[×x*] ?10)")
-LIST_NUMBER = re.compile(r"(?m)(?:^[ *#]*(?=\d+[.)] )|\[)(\d{1,2})[.)\]]")
+ROW_NUMBER = re.compile(r"(?m)(?:^[ *#|(]*(?=\d+\W*[.):|])|\[)(\d+)")
 SMALL = re.compile(r"(?<![\w.,:/°º#–-])(?<!\[)(?<!\d, )[1-9]\d?(?![\w%°º/]|[.,:–-]\w|\.\s+(?:Jh|Jahrh))")
+ISO_DAY = re.compile(r"(?<=\d{4})-\d\d-\d\d")
 FEWEST_DIGITS = 4
 MOST_DIGITS = 400
 
@@ -24,15 +29,10 @@ def miscopied(answer: str, messages: Sequence[Message]) -> Iterator[tuple[int, i
     computed = {value: result.tool for result in returned if (value := _lone_number(result.content))}
     if not computed:
         return
-    from rapidfuzz.distance import OSA
-
     others = " ".join([*persons_words(messages), *(result.content for result in results(messages))])
     known = {value for written in NUMBER.findall(others) for value in _readings(written)}
-    labels = {found.start(1) for found in LIST_NUMBER.finditer(answer)}
     written = [
-        found
-        for found in NUMBER.finditer(answer)
-        if found.start() not in labels and not SCALED.match(answer, found.end())
+        found for found in _without_row_numbers(NUMBER, answer) if not SCALED.match(answer, found.end())
     ]
     new = [found for found in written if known.isdisjoint(_readings(found[0]))]
     for value, tool in computed.items():
@@ -45,36 +45,56 @@ def miscopied(answer: str, messages: Sequence[Message]) -> Iterator[tuple[int, i
                 yield *found.span(), Verdict("MISMATCH", f"is not what {tool or 'the tool'} gave: {value:f}")
 
 
-def contradicted(answer: Reading, evidence: Evidence) -> Iterator[tuple[int, int, Verdict]]:
+def unsupported(answer: Prose, evidence: Evidence) -> Iterator[tuple[int, int, Verdict]]:
     """Numbers below 100 that no result has, and that are neither a count of results nor someone's age."""
-    labels = {found.start(1) for found in LIST_NUMBER.finditer(answer.plain)}
-    written = [found for found in SMALL.finditer(answer.plain) if found.start() not in labels]
-    if not written or not evidence.named:
+    named = [one for one in evidence.records if one.record.name]
+    written = _without_row_numbers(SMALL, answer.rest)
+    if not written or not named:
         return
-    spoken_of = {held for mention in answer.mentions for held in mention.bearers}
-    counts = (
-        evidence.counts
-        | {len(mention.bearers) for mention in answer.mentions}
-        | {len(labels), len(spoken_of)}
-    )
-    counts |= {sum(held.is_person == sort for held in spoken_of) for sort in (True, False)}
+    mentioned = {one for mention in answer.mentions for one in mention.records}
+    known = set(map(int, re.findall(r"(?<!\d)0*(\d\d?)(?!\d)", ISO_DAY.sub("", evidence.text))))
+    known |= _counts(answer, evidence, mentioned)
     years = [one.year for one in answer.dates if one.year]
-    ages = {age for held in spoken_of or evidence.named for age in _ages(held, years)}
-    known = counts | ages | set(map(int, re.findall(r"(?<!\d)\d\d?(?!\d)", evidence.text)))
+    known.update(*(_ages(one, years) for one in mentioned or named))
+    counted = 0
     for found in written:
-        if int(found[0]) not in known:
+        if int(found[0]) == counted + 1:  # 1, 2, 3 are a numbering, however it is laid out
+            counted += 1
+        elif int(found[0]) not in known:
             yield *found.span(), Verdict("UNSUPPORTED", "is in no result, nor a count or an age that follows")
 
 
-def _ages(held: Held, years: list[int]) -> set[int]:
-    """At death or today, and in any other year that the answer names."""
-    life = dict(held.dates)
-    if not (birth := life.get("birth")):
+def _without_row_numbers(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    row_numbers = {found.start(1) for found in ROW_NUMBER.finditer(text)}
+    return [found for found in pattern.finditer(text) if found.start() not in row_numbers]
+
+
+def _counts(answer: Prose, evidence: Evidence, mentioned: set[Retrieved]) -> set[int]:
+    """Of a result's rows, a record's relatives or titles, and the people and items in the answer."""
+    links = [link for one in evidence.records for link in one.linked_from]
+    tally: Counter[object] = Counter([*links, *(link[:2] for link in links)])
+    tally.update((one, field) for one in evidence.records for field, _ in one.facts)
+    tally.update(one.is_person for one in mentioned)
+    in_answer = [
+        len(mentioned),
+        len(ROW_NUMBER.findall(answer.rest)),
+        *(len(one.records) for one in answer.mentions),
+    ]
+    return {*evidence.row_counts, *tally.values(), *in_answer}
+
+
+def _ages(retrieved: Retrieved, years: list[int]) -> set[int]:
+    """At death or today, and in any other year that the answer names. A body has an age too."""
+    dates = dict(retrieved.dates)
+    first, last = dates.get("birth") or dates.get("founded"), dates.get("death") or dates.get("dissolved")
+    if not first:
         return set()
-    end = life["death"][:3] if "death" in life else date.today().timetuple()[:3]
-    span = end[0] - birth.year
-    ages = {span - (end[1:] < birth[1:3])} if birth.day and end[2] else {span, span - 1}
-    return ages | {year - birth.year - early for year in years if year != end[0] for early in (0, 1)}
+    end = last[:3] if last else date.today().timetuple()[:3]
+    ages = {other - first.year - early for other in years if other != end[0] for early in (0, 1)}
+    span = end[0] - first.year
+    if first.day and end[2]:
+        return ages | {span - 1 if end[1:] < first[1:3] else span}
+    return ages | {span, span - 1}
 
 
 def _lone_number(content: str) -> Decimal | None:

@@ -5,28 +5,20 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from workshop.checks import numbers
-from workshop.checks.claims import Claim, Reading
-from workshop.checks.dates import DASH, Date, events_in
-from workshop.checks.evidence import Evidence, Held
-from workshop.checks.names import Mention, Names
-from workshop.checks.verdicts import (
-    Verdict,
-    holds,
-    judge_date,
-    judge_identifier,
-    judge_term,
-    judge_typed,
-    label,
-)
-from workshop.checks.vocabulary import is_everyday
+from workshop.checks.claims import DASH, Claim, Prose
+from workshop.checks.evidence import Evidence
+from workshop.checks.names import Mention, NameIndex
+from workshop.checks.retrieved import Retrieved, Value
+from workshop.checks.verdicts import Verdict, judge_date, judge_identifier, judge_term, what_it_has
+from workshop.checks.vocabulary import events_in, is_everyday
+from workshop.records.authorities import has_shape, kinds_named
+from workshop.records.dates import Date, find_dates
 from workshop.records.identifiers import Identifier
-from workshop.records.namesakes import with_a_year_of
-from workshop.records.words import Term, folded_words
+from workshop.records.words import Term, find_terms, folded_words
 from workshop.transcript import Message, persons_words
 
-INSTITUTION = re.compile(r" (?:National|Federal)")  # the Swiss National Library
 LONGEST_QUESTION = 5000
-A_BARE_ANSWER = 30  # characters
+LONGEST_BARE_ANSWER = 30
 
 
 class Checked(NamedTuple):
@@ -41,158 +33,164 @@ class Checked(NamedTuple):
 class Review:
     def __init__(self, answer: str, messages: Sequence[Message]) -> None:
         self.messages, self.evidence = messages, Evidence(messages)
-        self.looked_up = any(message.get("role") == "tool" for message in messages)
-        names = Names(self.evidence)
-        self.question = Reading("".join(persons_words(messages)[-1:])[-LONGEST_QUESTION:], names)
-        asked_about = [
-            mention for mention in self.question.mentions if mention.bearers
-        ] or self.question.subjects()
-        self.answer = Reading(answer, names, asked_about)
-        everyone = [*asked_about, *self.answer.mentions]
-        self.named_in_full = {mention.bearers[0] for mention in everyone if len(mention.bearers) == 1}
-        self.told: dict[Mention, list[Claim]] = {}
+        self.has_calls = any(message.get("role") == "tool" for message in messages)
+        index = NameIndex(self.evidence)
+        self.question = Prose("".join(persons_words(messages)[-1:])[-LONGEST_QUESTION:], index)
+        asked = [one for one in self.question.mentions if one.records] or self.question.subjects()
+        self.answer = Prose(answer, index, asked)
+        self.named_in_full = {
+            one.records[0] for one in (*asked, *self.answer.mentions) if len(one.records) == 1
+        }
+        self.said_of: dict[Mention, list[Value]] = {}
         for claim in self.answer.claims:
             for mention in claim.about:
-                self.told.setdefault(mention, []).append(claim)
-        self.asked_identifiers = [
-            found.value
-            for found, _, called in self.question.claims
-            if isinstance(found, Identifier) and (called or found.kind not in ("number", "url"))
-        ]
-        """Those of the question, without the numbers that it gives no authority for."""
-        checked = sorted(self._checked(), key=lambda item: (item.start, not item.verdict.marker))
-        self.checked = _with_life_spans(checked, answer)
-        self.in_question = list(self._typed_identifiers())
+                self.said_of.setdefault(mention, []).append(claim.value)
+        checked = sorted(self._in_answer(), key=lambda one: (one.start, not one.verdict.marker))
+        self.in_answer = _with_life_spans(checked, answer)
+        self.in_question = list(self._in_question())
 
-    def meant(self, mention: Mention) -> list[Held]:
+    def meant(self, mention: Mention) -> list[Retrieved]:
         """Which namesakes: those that the answer's dates or occupations fit, or else the question's year."""
-        if len(mention.bearers) < 2:
-            return list(mention.bearers)
-        in_full = [held for held in mention.bearers if held in self.named_in_full]
-        if mention.is_surname and in_full:
-            return in_full  # a surname stands for someone who has been named
-        facts = [
-            claim.value for claim in self.told.get(mention, []) if not isinstance(claim.value, Identifier)
-        ]
-        described = [held for held in mention.bearers if any(holds(held, fact) for fact in facts)]
-        dated = [
-            held for held in described if any(isinstance(fact, Date) and holds(held, fact) for fact in facts)
-        ]
-        return dated or described or self.not_ruled_out(mention.bearers)
+        records = list(mention.records)
+        if len(records) < 2:
+            return records
+        if mention.is_surname and (named := [one for one in records if one in self.named_in_full]):
+            relatives = [link.retrieved for one in named for link in one.linked_from]
+            return [one for one in records if one in named or one in relatives]
+        said = self.said_of.get(mention, [])
+        dated = _with_a_date_of([value for value in said if isinstance(value, Date)], records)
+        described = [one for one in records if any(isinstance(v, Term) and one.fields_with(v) for v in said)]
+        return dated or described or self.not_ruled_out(records)
 
-    def not_ruled_out(self, namesakes: Sequence[Held]) -> list[Held]:
-        dated = with_a_year_of(self.question.text, [held.record for held in namesakes])
-        return [held for held in namesakes if held.record in dated or not dated]
+    def not_ruled_out(self, namesakes: Sequence[Retrieved]) -> list[Retrieved]:
+        return _with_a_date_of(self.question.dates, namesakes) or list(namesakes)
 
-    def is_typed(self, mention: Mention) -> bool:
-        """Whether the person spelt the name so."""
-        return set(folded_words(self.answer.text[mention.start : mention.end])) <= set(
-            folded_words(self.evidence.typed)
-        )
-
-    def _checked(self) -> Iterator[Checked]:
+    def _in_answer(self) -> Iterator[Checked]:
         computed = [Checked(*found) for found in numbers.miscopied(self.answer.text, self.messages)]
         yield from computed
-        taken = {checked.start for checked in computed}
+        miscopied = {one.start for one in computed}
         for claim in self.answer.claims:
-            if claim.value.start not in taken and (verdict := self._judge(claim)):
-                found = claim.value if isinstance(claim.value, Identifier) else None
-                yield Checked(claim.value.start, claim.value.end, verdict, found)
-        if self.looked_up:
-            yield from (
-                Checked(*one[:2], verdict)
-                for one in self.answer.mentions
-                if (verdict := self._judge_name(one))
-            )
-            counted = numbers.contradicted(self.answer, self.evidence)
-            yield from (Checked(*found) for found in counted if found[0] not in taken)
+            if claim.value.start not in miscopied and (verdict := self._judge(claim)):
+                identifier = claim.value if isinstance(claim.value, Identifier) else None
+                yield Checked(claim.value.start, claim.value.end, verdict, identifier)
+        if self.has_calls:
+            for mention in self.answer.mentions:
+                yield Checked(mention.start, mention.end, self._judge_name(mention))
+            counts = numbers.unsupported(self.answer, self.evidence)
+            yield from (Checked(*found) for found in counts if found[0] not in miscopied)
 
     def _judge(self, claim: Claim) -> Verdict | None:
-        value, meant = claim.value, [self.meant(mention) for mention in claim.about]
-        owners = list(dict.fromkeys(held for namesakes in meant for held in namesakes))
-        if isinstance(value, Identifier):
-            verdict = self._judge_identifier(value, claim, owners)
-        elif not self.looked_up:
+        owners = list(dict.fromkeys(one for mention in claim.about for one in self.meant(mention)))
+        if isinstance(claim.value, Identifier):
+            return self._judge_identifier(claim.value, claim, owners)
+        if not self.has_calls:
             return None
-        elif isinstance(value, Date):
-            verdict = self._judge_date(value, owners)
-        else:
-            verdict = self._judge_term(value, claim, owners)
-        if not verdict or not verdict.confirmed:
-            return verdict
-        rivals = [held for held in owners if held.is_person == (verdict.held and verdict.held.is_person)]
-        is_certain = all(holds(held, value) for held in rivals) and not any(
-            one.misspelt for one in claim.about
-        )
-        return verdict._replace(confirmed=is_certain)
+        if isinstance(claim.value, Date):
+            return self._judge_date(claim.value, claim.called, owners)
+        return self._judge_term(claim.value, claim, owners)
 
-    def _judge_identifier(self, found: Identifier, claim: Claim, owners: list[Held]) -> Verdict | None:
+    def _judge_identifier(self, found: Identifier, claim: Claim, owners: list[Retrieved]) -> Verdict | None:
         called, text = claim.called, self.answer.text
-        is_alone = len(self.answer.identifiers) == 1 and not self.question.identifiers
         if found.kind != "url" and "/" in text[found.start : found.end]:
             called = frozenset([found.kind])
         elif called == {"wikidata"} and found.kind != "wikidata":  # it may be named as the source
-            called |= self.answer.authorities | self.question.authorities
-        elif is_alone and not self.answer.authorities:
-            called = self.question.authorities
+            called |= set(kinds_named(f"{text} {self.question.text}"))
+        elif len(self.answer.identifiers) == 1 and not (self.question.identifiers or kinds_named(text)):
+            called = frozenset(kinds_named(self.question.text))
         verdict = judge_identifier(found, called, owners, self.evidence)
-        if verdict.marker == "UNVERIFIED" and found.kind == "number" and found.value in self.evidence.typed:
-            return verdict if called or found.value in self.asked_identifiers else None
-        return _of_a_stranger(verdict, claim) if not owners else verdict
+        is_typed_number = found.kind == "number" and found.value in self.evidence.typed
+        if (
+            verdict.marker == "UNVERIFIED"
+            and is_typed_number
+            and not (called or found.value in self.asked_identifiers())
+        ):
+            return None  # such as a term of a sum
+        return verdict if owners else _under_another_name(verdict, claim)
 
-    def _judge_date(self, date: Date, owners: list[Held]) -> Verdict | None:
-        if not date.events and len(self.answer.text) < A_BARE_ANSWER:
-            date = date._replace(
-                events=frozenset(str(word.lastgroup) for word in events_in(self.question.text))
-            )
-        verdict = judge_date(date, owners, self.evidence)
-        contradicts = any(event in date.events for held in owners for event, _ in held.dates)
-        is_typed = verdict.marker and any(date.agrees(typed) for typed in self.evidence.typed_dates)
-        return None if is_typed and not contradicts else verdict
+    def asked_identifiers(self) -> list[str]:
+        """Those of the question, without the numbers that it names no authority for."""
+        claims = [
+            (value, called) for value, _, called in self.question.claims if isinstance(value, Identifier)
+        ]
+        return [found.value for found, called in claims if called or found.kind not in ("number", "url")]
 
-    def _judge_term(self, term: Term, claim: Claim, owners: list[Held]) -> Verdict | None:
+    def _judge_date(self, date: Date, called: frozenset[str], owners: list[Retrieved]) -> Verdict | None:
+        if not called and len(self.answer.text) < LONGEST_BARE_ANSWER:
+            called = frozenset(events_in(self.question.text))
+        verdict = judge_date(date, called, owners, self.evidence)
+        is_contradicted = any(field in called for one in owners for field, _ in one.dates)
+        if (
+            verdict.marker
+            and not is_contradicted
+            and any(map(date.agrees, find_dates(self.evidence.background)))
+        ):
+            return None
+        return verdict
+
+    def _judge_term(self, term: Term, claim: Claim, owners: list[Retrieved]) -> Verdict | None:
         verdict = judge_term(term, owners, self.evidence)
         if not verdict or not verdict.marker:
             return verdict
-        is_typed = not term.keys.isdisjoint(self.evidence.typed_terms)
-        is_a_namesakes = any(holds(held, term) for mention in claim.about for held in mention.bearers)
-        opens_a_name = term.table == "nationalities" and INSTITUTION.match(self.answer.text, term.end)
         word = self.answer.text[term.start : term.end]
         is_plain = word.islower() and is_everyday(word)  # "the author is not in the record"
+        is_typed = any(term.keys & typed.keys for typed in find_terms(self.evidence.typed))
+        is_a_namesakes = any(one.fields_with(term) for mention in claim.about for one in mention.records)
+        opens_a_name = re.match(
+            " National| Federal", self.answer.text[term.end :]
+        )  # the Swiss National Library
         return None if is_plain or is_typed or is_a_namesakes or opens_a_name else verdict
 
-    def _judge_name(self, mention: Mention) -> Verdict | None:
-        if mention.unheld:
+    def _judge_name(self, mention: Mention) -> Verdict:
+        if mention.is_unknown:
             return Verdict("UNSUPPORTED", "is in no result and not in the question")
-        if mention.misspelt and not self.is_typed(mention):
-            meant = self.meant(mention)
-            return Verdict("MISMATCH", f"is spelt otherwise in the record: {label(meant[0])}", meant[0])
-        return None
+        words = folded_words(self.answer.text[mention.start : mention.end])
+        if mention.is_misspelt and not set(words) <= set(folded_words(self.evidence.typed)):
+            return Verdict("MISMATCH", f"is spelt otherwise in the record: {self.meant(mention)[0]}")
+        links = list(mention.records[0].linked_from) if len(mention.records) == 1 else []
+        return Verdict(sources=mention.copied_from or links)
 
-    def _typed_identifiers(self) -> Iterator[Checked]:
-        """These need no reading of the answer, which may be no more than "Yes"."""
+    def _in_question(self) -> Iterator[Checked]:
+        """Identifiers that the person has beside the wrong name. The answer may be no more than "Yes"."""
         for claim in self.question.claims:
             if isinstance(found := claim.value, Identifier) and claim.about:
-                owners = [held for mention in claim.about for held in mention.bearers]
-                verdict = judge_typed(found, claim.called, owners, self.evidence)
-                verdict = verdict if owners else _of_a_stranger(verdict, claim)
+                verdict = self._judge_typed(found, claim)
                 if verdict.marker == "MISMATCH":
                     yield Checked(found.start, found.end, verdict, found)
+
+    def _judge_typed(self, found: Identifier, claim: Claim) -> Verdict:
+        owners = [one for mention in claim.about for one in mention.records]
+        verdict = judge_identifier(found, frozenset(), owners, self.evidence)
+        if not owners:
+            return _under_another_name(verdict, claim)
+        for kind in sorted(claim.called) or [found.kind]:
+            has_another = has_shape(kind, found.value) and all(one.identifiers_of(kind) for one in owners)
+            if verdict.marker == "UNVERIFIED" and has_another:
+                return Verdict("MISMATCH", f"is not in the record{what_it_has(owners[0], kind)}")
+        return verdict
+
+
+def _with_a_date_of(dates: list[Date], records: Sequence[Retrieved]) -> list[Retrieved]:
+    """The records whose birth or death is one of the dates."""
+    return [one for one in records if any({"birth", "death"} & set(one.fields_with(date)) for date in dates)]
 
 
 def _with_life_spans(checked: list[Checked], answer: str) -> list[Checked]:
     """`1906–1999` gets one marker, if both years would get the same."""
     joined: list[Checked] = []
-    for item in checked:
-        is_same = joined and item.verdict.marker and joined[-1].verdict == item.verdict
-        if is_same and DASH.fullmatch(answer, joined[-1].end, item.start):
-            item = item._replace(start=joined.pop().start)
-        joined.append(item)
+    for one in checked:
+        is_same = joined and one.verdict.marker and joined[-1].verdict.reason == one.verdict.reason
+        if is_same and DASH.fullmatch(answer, joined[-1].end, one.start):
+            first = joined.pop()
+            verdict = one.verdict._replace(sources=[*first.verdict.sources, *one.verdict.sources])
+            one = Checked(first.start, one.end, verdict)
+        joined.append(one)
     return joined
 
 
-def _of_a_stranger(verdict: Verdict, claim: Claim) -> Verdict:
-    """A person's identifier beside a name that no record bears. A body's name may just be translated."""
-    if verdict.marker or not claim.about or not (verdict.held and verdict.held.is_person):
+def _under_another_name(verdict: Verdict, claim: Claim) -> Verdict:
+    """A person's identifier beside a name that no record has. A body's name may just be translated."""
+    if verdict.marker or not claim.about or not verdict.sources[0].retrieved.is_person:
         return verdict
-    return Verdict("MISMATCH", f"belongs to {label(verdict.held)}, who bears another name", verdict.held)
+    return Verdict(
+        "MISMATCH", f"belongs to {verdict.sources[0].retrieved}, who has another name", verdict.sources
+    )

@@ -45,6 +45,17 @@ def is_german(text: str) -> bool:
     return max(counts, key=lambda language: counts[language]) == "de"
 
 
+def events_in(text: str) -> list[str]:
+    """`birth` or `death` for each word that speaks of one."""
+    return [str(word.lastgroup) for word in _event_words().finditer(text)]
+
+
+@cache
+def _event_words() -> re.Pattern[str]:
+    events = "|".join(f"(?P<{event}>{'|'.join(words.split())})" for event, words in table()["events"].items())
+    return re.compile(rf"(?<![^\W_])(?<!\*)(?:{events})", re.IGNORECASE)
+
+
 class Words:
     """The words and numbers of some texts, in any inflection or as the last part of a compound."""
 

@@ -1,137 +1,136 @@
-"""A model's answer beside the records that it was checked against."""
+"""A model's answer, with what the records say that each of its values is."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from workshop.checks.markers import lines_under, reviewed
-from workshop.display.text import escaped, in_notebook, markdown_html, printable, show
+from workshop.checks.markers import lines_of, reviewed
+from workshop.display.text import escaped, in_notebook, markdown_html, show
 from workshop.records.authorities import short_name
 from workshop.records.record import IDENTIFIERS
+from workshop.records.wording import Wording
 from workshop.transcript import Message
 
 if TYPE_CHECKING:
-    from workshop.checks.evidence import Held
-    from workshop.checks.review import Checked
+    from workshop.checks.retrieved import Retrieved, Source
+    from workshop.checks.review import Review
 
 NOT_CHECKED = (
-    "Not checked: everything that is not highlighted, such as events and relations, "
-    "and whether the records themselves are right."
+    "A label tells what the record says that a value is. Not checked: whether the sentence says the same, "
+    "anything without a label or marker, and whether the records are right."
 )
-CONFIRMED, UNCONFIRMED = "in record", "unconfirmed"
 # Styles are inline and see-through, so that they suit light and dark themes. Without them the words remain.
 MARKED = "background:rgba(220,60,40,.22);color:inherit;border-bottom:2px dashed #e0452e"
-STYLES = {
-    CONFIRMED: "background:rgba(40,160,90,.2);color:inherit;border-bottom:2px solid #2a9d5c",
-    UNCONFIRMED: "background:rgba(128,128,128,.15);color:inherit;border-bottom:2px dotted #888",
-}
-CELL = "text-align:left;vertical-align:top;overflow-wrap:anywhere"
+LABELLED = "background:rgba(128,128,128,.15);color:inherit;border-bottom:2px dotted #888"
 OPEN, CLOSE = "ǀ", "ǁ"
 """Two rare letters carry a highlight through the Markdown parser, which would treat signs as punctuation."""
+MOST_RECORDS = 3
 
 
-class Row(NamedTuple):
-    """A record, and the values of the answer that were held against it."""
-
-    values: list[tuple[str, str]]
-    record: str
-    origin: str
+class Highlight(NamedTuple):
+    start: int
+    end: int
+    label: str
+    """`Frisch, Max: born`, after the marker if there is one."""
+    is_marked: bool
 
 
 def show_marked(answer: str, messages: Sequence[Message], author: str = "") -> None:
     """`answer` has no marker lines yet, and `messages` are those before it."""
     review = reviewed(answer, messages)
-    parts = review.answer.text, review.checked, lines_under(answer, messages)
     heading = f"The model's own words ({author}):" if author else "The model's own words:"
-    page = f"<p><em>{escaped(heading)}</em></p>{answer_html(*parts)}" if in_notebook() else ""
-    show(page, f"{heading}\n{answer_text(*parts)}")
+    parts = heading, review.answer.text, _highlights(review), lines_of(review), _records(review)
+    show(_as_html(*parts) if in_notebook() else "", _as_text(*parts))
 
 
-def answer_text(answer: str, checked: list[Checked], lines: list[str]) -> str:
-    """For a terminal: the answer as it is, so that it can be copied, and the check under it."""
-    markers = "\n".join(lines)
-    rows = [
-        f"- {', '.join(f'{value} ({outcome})' for value, outcome in row.values)}\n"
-        f"  Record: {row.record}\n  From: {row.origin}"
-        for row in _rows(answer, checked)
-    ]
-    table = "\n".join(["Checked:", *rows]) if rows else ""
-    not_checked = NOT_CHECKED.replace("highlighted", "listed here")
-    return "\n\n".join(filter(None, [answer, markers, table, not_checked]))
+def _highlights(review: Review) -> list[Highlight]:
+    """In order. Where a copied title has a year in it, the year is highlighted and the title is not."""
+    names = Counter(one.record.name for one in review.evidence.records)
+    found: list[Highlight] = []
+    for start, end, (marker, _, sources), _ in review.in_answer:
+        label = "; ".join(filter(None, [marker.lower(), *_labels(sources, names)]))
+        if label and found and start < found[-1].end and not found[-1].is_marked:
+            found.pop()
+        if label and not (found and start < found[-1].end):
+            found.append(Highlight(start, end, label, bool(marker)))
+    return found
 
 
-def answer_html(answer: str, checked: list[Checked], lines: list[str]) -> str:
-    markers = [f"<li>{escaped(line)}</li>" for line in lines]
-    return "".join(
-        [
-            _highlighted(answer, checked),
-            f'<ul aria-label="Markers">{"".join(markers)}</ul>' if markers else "",
-            _table(_rows(answer, checked)),
-            f"<p><em>{NOT_CHECKED}</em></p>",
+def _labels(sources: Sequence[Source], names: Counter[str]) -> list[str]:
+    """One for each record. Namesakes are told apart by their years, or else by their GND numbers."""
+    fields: dict[Retrieved, dict[str, None]] = {}
+    for retrieved, field, role in sources:
+        fields.setdefault(retrieved, {})[_field_name(field, role)] = None
+    labels = []
+    for retrieved, own in list(fields.items())[:MOST_RECORDS]:
+        record = retrieved.record
+        name, detail = record.name, record.life or record.gnd
+        name += f" ({detail})" if detail and names[name] > 1 else ""
+        labels.append(
+            f"{name}: {', '.join(own)}" if record.name else "in a result, which does not say whose it is"
+        )
+    more = [f"and {len(fields) - MOST_RECORDS} more"] if len(fields) > MOST_RECORDS else []
+    return [" ".join(label.split()) for label in dict.fromkeys(labels + more)]
+
+
+def _field_name(field: str, role: str) -> str:
+    name = Wording().value(role) if role else Wording().field(field)
+    return name if field in IDENTIFIERS or name[:2].isupper() else name[:1].lower() + name[1:]
+
+
+def _records(review: Review) -> list[str]:
+    """Those that the answer names or takes values from, each on one line with where it came from."""
+    used = [source.retrieved for checked in review.in_answer for source in checked.verdict.sources]
+    used += [mention.records[0] for mention in review.answer.mentions if len(mention.records) == 1]
+    lines = []
+    for one in dict.fromkeys(used):
+        heading = one.record.label if one.record.name else one.record.description[:120]
+        numbers = [
+            f"{short_name(kind)} {value}" for kind in IDENTIFIERS for value in one.identifiers_of(kind)
         ]
-    )
+        line = " | ".join([heading or "a result without a name", *numbers, f"from {'; '.join(one.origins)}"])
+        lines.append(" ".join(line.split()))
+    return lines
 
 
-def _highlighted(answer: str, checked: list[Checked]) -> str:
+def _as_text(
+    heading: str, answer: str, highlights: list[Highlight], lines: list[str], records: list[str]
+) -> str:
+    """For a terminal: the answer as it is, so that it can be copied, and the labels under it."""
+    values = dict.fromkeys(f"- {answer[one.start : one.end]} [{one.label}]" for one in highlights)
+    blocks = [[heading, answer], lines]
+    if values:
+        blocks.append(["Values:", *values])
+    if records:
+        blocks.append(["Records:", *(f"- {record}" for record in records)])
+    return "\n\n".join("\n".join(block) for block in [*blocks, [NOT_CHECKED]] if block)
+
+
+def _as_html(
+    heading: str, answer: str, highlights: list[Highlight], lines: list[str], records: list[str]
+) -> str:
+    parts = [f"<p><em>{escaped(heading)}</em></p>", _highlighted(answer, highlights), _list("Markers", lines)]
+    if records:
+        parts += ["<p>Records:</p>", _list("Records", records)]
+    return "".join([*parts, f"<p><em>{NOT_CHECKED}</em></p>"])
+
+
+def _list(name: str, lines: list[str]) -> str:
+    items = "".join(f"<li>{escaped(line)}</li>" for line in lines)
+    return f'<ul aria-label="{name}">{items}</ul>' if lines else ""
+
+
+def _highlighted(answer: str, highlights: list[Highlight]) -> str:
     answer = answer.replace(OPEN, "∣").replace(CLOSE, "‖")
-    pieces, place = [], 0
-    for number, item in enumerate(checked):
-        if item.start >= place:
-            pieces += [
-                answer[place : item.start],
-                f"{OPEN}{number}{OPEN}{answer[item.start : item.end]}{CLOSE}",
-            ]
-            place = item.end
-    page = markdown_html("".join([*pieces, answer[place:]]))
-    pattern = rf"{OPEN}(\d+){OPEN}(.*?){CLOSE}"
-    return re.sub(
-        pattern, lambda match: _mark(match[2], _outcome(checked[int(match[1])])), page, flags=re.DOTALL
-    )
+    for number, (start, end, *_) in reversed(list(enumerate(highlights))):
+        answer = f"{answer[:start]}{OPEN}{number}{OPEN}{answer[start:end]}{CLOSE}{answer[end:]}"
+    pattern = re.compile(rf"{OPEN}(\d+){OPEN}(.*?){CLOSE}", re.DOTALL)
+    return pattern.sub(lambda found: _mark(found[2], highlights[int(found[1])]), markdown_html(answer))
 
 
-def _mark(value_html: str, outcome: str) -> str:
-    style = STYLES.get(outcome.partition(":")[0], MARKED)
-    word = f"<strong>[{outcome}]</strong>" if style == MARKED else f"<small>[{outcome}]</small>"
-    return f'<mark style="{style}">{value_html}</mark>&nbsp;{word}'
-
-
-def _outcome(item: Checked) -> str:
-    """A value that a result has, but perhaps for someone or something else, is never green."""
-    marker, reason, _, confirmed = item.verdict
-    unconfirmed = f"{UNCONFIRMED}: the record's {reason}" if reason else UNCONFIRMED
-    return marker.lower() or (CONFIRMED if confirmed else unconfirmed)
-
-
-def _rows(answer: str, checked: list[Checked]) -> list[Row]:
-    values: dict[Held, dict[tuple[str, str], None]] = {}
-    for item in checked:
-        if item.verdict.held:
-            values.setdefault(item.verdict.held, {})[answer[item.start : item.end], _outcome(item)] = None
-    return [Row(list(own), _heading(held), "; ".join(held.origins)) for held, own in values.items()]
-
-
-def _heading(held: Held) -> str:
-    """On one line, so that a service's text cannot pass for a line of ours."""
-    heading = held.record.label if held.record.name else held.text[:120] or "a result without a name"
-    identifiers = [
-        f"{short_name(kind)} {value}" for kind in IDENTIFIERS for value in held.record.values(kind)
-    ]
-    return printable(" ".join(" | ".join([heading, *identifiers]).split()))
-
-
-def _table(rows: list[Row]) -> str:
-    if not rows:
-        return ""
-    head = "".join(
-        f'<th scope="col" style="{CELL};width:33%">{name}</th>'
-        for name in ("In the answer", "Record", "Where it came from")
-    )
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(map(_table_row, rows))}</tbody></table>"
-
-
-def _table_row(row: Row) -> str:
-    values = "<br>".join(_mark(escaped(value), outcome) for value, outcome in row.values)
-    cells = (values, escaped(row.record), escaped(row.origin))
-    return "<tr>" + "".join(f'<td style="{CELL}">{cell}</td>' for cell in cells) + "</tr>"
+def _mark(value_html: str, highlight: Highlight) -> str:
+    style, tag = (MARKED, "strong") if highlight.is_marked else (LABELLED, "small")
+    return f'<mark style="{style}">{value_html}</mark>&nbsp;<{tag}>[{escaped(highlight.label)}]</{tag}>'

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from workshop.records.authorities import LOOKALIKES, NAMES, has_shape, read_address
+from workshop.records.authorities import LOOKALIKES, NAMES, check_digit_ok, has_shape, read_address
 from workshop.records.words import latin_only
 
 
@@ -81,6 +81,8 @@ def _kind_of_number(value: str, text: str, start: int, grouped: bool) -> str:
     """Shapes collide, so the authority named right before it counts wherever the shape allows."""
     if len(value) < 3 and value.isdigit():
         return ""
+    if re.fullmatch(r"\d{4}-[\dX]", value) and check_digit_ok("gnd", value):  # and no span of years
+        return "gnd"
     before = text[max(0, start - 40) : start]
     labels = [name for name in NAMES.finditer(before) if LABEL_TO_NUMBER.fullmatch(before, name.end())]
     named = str(labels[0].lastgroup) if labels else ""

@@ -125,7 +125,9 @@ def _from_fields(fields: dict[str, list[str]], related: tuple[tuple[str, Record]
         **own, type="Person" if "Person" in types else "".join(types[:1]), related=related, other=other
     )
     record = replace(record, variants=(*record.variants, *names[1:]))
-    return _labelled(names[0]).joined(record).joined(_life_in(record.description.partition(")")[0]))
+    record = _labelled(names[0]).joined(record)
+    # Wikidata describes someone as "Swiss writer (1908–1942)". Years in a GND record's note may be any years.
+    return record if record.type else record.joined(_life_in(record.description.partition(")")[0]))
 
 
 def _day(date: str) -> str:
