@@ -2,7 +2,8 @@
 
 python -m benchmarks.linking SHARED [--misses]
 
-SHARED is the folder with names/ and gnd/. `--misses` lists the rows that fail, and saves nothing.
+SHARED is the folder with names/, gnd/, facts/ and formats/. `--misses` lists the rows that fail. It leaves
+out the sealed rows, and saves nothing.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from unittest import mock
 
 from rapidfuzz import fuzz, process, utils
 
+from benchmarks.linking_sealed import record_files, sealed_rows
 from workshop.evaluation.intervals import wilson
 from workshop.files import write_json
 from workshop.linking import link_names
@@ -40,6 +42,10 @@ GROUPS = {
     "absent-dated": "Namesakes, absent, with dates",
     "letters": "Correspondents, with their letters' dates",
     "letters-undated": "Correspondents, without them",
+    "sealed-undated": "Sealed, present, no dates",
+    "sealed-dated": "Sealed, present, with dates",
+    "absent-sealed-undated": "Sealed, absent, no dates",
+    "absent-sealed-dated": "Sealed, absent, with dates",
 }
 THRESHOLDS = range(70, 101, 5)
 
@@ -69,12 +75,15 @@ def correspondents(shared):
     ]
 
 
-def read_sets(shared):
+def read_sets(shared, sealed=False):
     """The rows of each set, and the files of its records."""
     for rows_file, records_file in SETS.values():
         rows = read_csv(shared / "names" / rows_file)
         yield [row | {"group": group_of(row), "when": ()} for row in rows], [shared / "names" / records_file]
     yield correspondents(shared), sorted((shared / "gnd").glob("*.jsonl.gz"))
+    if sealed:
+        files = record_files(shared)
+        yield sealed_rows(shared, {member["gndIdentifier"] for member in members_in(files)}), files
 
 
 def members_in(files):
@@ -143,9 +152,9 @@ def best_threshold(answers):
     return max(THRESHOLDS, key=gain)
 
 
-def our_counts(shared, show_misses=False):
+def our_counts(sets, show_misses=False):
     groups = defaultdict(Counter)
-    for rows, files in read_sets(shared):
+    for rows, files in sets:
         with copy_of(files):
             search = Search()
             for row in rows:
@@ -164,9 +173,10 @@ def our_counts(shared, show_misses=False):
     return groups
 
 
-def measure(shared, show_misses=False):
-    groups, answers = our_counts(shared, show_misses), []
-    for rows, files in read_sets(shared):
+def measure(shared):
+    sets = list(read_sets(shared, sealed=True))
+    groups, answers = our_counts(sets), []
+    for rows, files in sets:
         answers += zip(rows, map(Baseline(members_in(files)).best, rows), strict=True)
     threshold = best_threshold(answers)
     for row, (score, number) in answers:
@@ -191,8 +201,8 @@ def line(group, one):
     return f"| {' | '.join(map(str, cells))} |"
 
 
-def table(results=None):
-    results = results or json.loads(RESULTS.read_text("utf-8"))
+def table():
+    results = json.loads(RESULTS.read_text("utf-8"))
     groups = results["groups"]
     real = Counter(groups["persons"]) + Counter(groups["bodies"])
     precision = share(real["right"], real["right"] + real["wrong"])
@@ -214,10 +224,11 @@ def main():
     parser.add_argument("shared", type=Path)
     parser.add_argument("--misses", action="store_true")
     arguments = parser.parse_args()
-    results = measure(arguments.shared, arguments.misses)
-    if not arguments.misses:
-        write_json(RESULTS, results)
-    print(table(results))
+    if arguments.misses:
+        our_counts(read_sets(arguments.shared), show_misses=True)
+    else:
+        write_json(RESULTS, measure(arguments.shared))
+        print(table())
 
 
 if __name__ == "__main__":

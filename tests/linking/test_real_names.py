@@ -1,6 +1,6 @@
 """A floor under the figures on real rows. `python -m benchmarks.linking SHARED --misses` lists the misses."""
 
-from benchmarks.linking import our_counts
+from benchmarks.linking import our_counts, read_sets
 
 # The fewest right suggestions, the most wrong ones, and the fewest links.
 FLOORS = {
@@ -15,7 +15,7 @@ FLOORS = {
 
 
 def test_the_matcher_loses_nothing_on_real_rows_and_links_no_one_wrongly(shared):
-    groups = our_counts(shared)
+    groups = our_counts(read_sets(shared))
     for group, (right, wrong, links) in FLOORS.items():
         counts = groups[group]
         assert counts["right"] >= right and counts["wrong"] <= wrong, (group, counts)
