@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workshop.records.record import Record
-from workshop.sources import offline
+from workshop.sources.local import offline
 from workshop.tools import linked_ids, search_gnd
 from workshop.transcript import Message, proposal
 

@@ -25,7 +25,7 @@ from benchmarks.linking import SETS, link
 from benchmarks.linking_lobid import Lobid, online
 from benchmarks.linking_names import Population, bulky, table_rows
 from workshop.files import write_json
-from workshop.sources import gnd_copy
+from workshop.sources.local import gnd_copy
 from workshop.tools import search_gnd
 
 RESULTS = Path(__file__).parent / "results" / "gnd_copy.json"

@@ -27,7 +27,7 @@ from workshop.files import write_json
 from workshop.linking import link_names
 from workshop.linking.matching import Search, assess, date_groups, read_entry
 from workshop.sources.gnd_import import import_gnd
-from workshop.sources.lobid_rows import read_member
+from workshop.sources.local.lobid_rows import read_member
 
 RESULTS = Path(__file__).parent / "results" / "linking.json"
 SETS = {

@@ -22,8 +22,8 @@ from rapidfuzz.distance import OSA
 
 from tests.servers import serving
 from workshop.records.record import GND_URI
-from workshop.sources import etiquette
-from workshop.sources.lobid_rows import read_member
+from workshop.sources.local.lobid_rows import read_member
+from workshop.sources.plumbing import etiquette
 
 PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 

@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 
 from workshop.linking.library_files import open_library_file
 from workshop.records.record import spoken, year
-from workshop.sources.lobid_rows import read_member
+from workshop.sources.local.lobid_rows import read_member
 
 
 def record_files(shared):

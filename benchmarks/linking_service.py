@@ -27,7 +27,7 @@ from benchmarks.linking import GROUPS, copy_of, members_in, read_sets
 from benchmarks.linking_lobid import member, tokens
 from benchmarks.linking_names import Population, table_rows
 from workshop.files import write_json
-from workshop.sources.lobid_rows import read_member
+from workshop.sources.local.lobid_rows import read_member
 
 RESULTS = Path(__file__).parent / "results" / "linking_service.json"
 RECORDS, NAMES, SLOW_NAMES, BATCH, SEED = 100_000, 2000, 50, 10, 23

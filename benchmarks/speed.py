@@ -37,7 +37,7 @@ def python(*arguments):
 
 
 def names_file(folder, count):
-    from workshop.sources import offline
+    from workshop.sources.local import offline
 
     people = itertools.cycle(offline.records("Person"))
     lines = [f'"{next(people).name} ({1000 + number // 276}-)"' for number in range(count)]
@@ -97,7 +97,7 @@ def commands(folder):
 def one_turn(earlier):
     """The loop's own time for each of the model's two turns on a question, the tools' time included."""
     from workshop.models import ScriptedModel
-    from workshop.sources import offline
+    from workshop.sources.local import offline
     from workshop.tools import TOOLS, conversation, run_tool_loop
 
     people = (one for one in offline.records("Person") if one.hls and one.wikidata)

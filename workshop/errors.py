@@ -13,6 +13,14 @@ class LookupFailed(ToolError):
     """A service gave no usable reply. That says nothing about whether the record exists."""
 
 
+class Unreachable(LookupFailed):
+    """No connection could be made. The offline data answers, even if only to say that it has nothing."""
+
+
+class Rejected(LookupFailed):
+    """The service will not answer this very request. Nothing answers in its place: it needs mending."""
+
+
 class PassingFault(ToolError):
     """A failure that may be over in a moment. The loop tries the call once more."""
 

@@ -11,8 +11,6 @@ from urllib.parse import urlsplit
 from workshop.errors import WorkshopError
 
 TIER_MODELS = {"8b": "thalhath/apertus:8b", "4b": "thalhath/apertus:4b"}
-# The same builds. Whoever has one under its earlier name need not download it again.
-EARLIER_NAMES = {"thalhath/apertus:8b": "nishad/apertus:8b", "thalhath/apertus:4b": "nishad/apertus:4b"}
 TIER_CONTEXTS = {"8b": 8192, "4b": 4096}
 TIER_FOLDERS = {"8b": "notebooks", "4b": "tier-8gb"}
 SERVICE_URLS = {

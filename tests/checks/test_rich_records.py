@@ -10,7 +10,7 @@ from tests.checks.transcripts import ABEGGS, asked, call, marks, search
 from workshop.checks import mark_answer
 from workshop.records.reading import records_in
 from workshop.sources import catalogue
-from workshop.sources.lobid_rows import read_member
+from workshop.sources.local.lobid_rows import read_member
 
 
 def about(name, type, number):

@@ -75,7 +75,7 @@ def test_ollamas_version_is_held_against_the_model(ollama, version, pulled, mode
 
 @pytest.mark.parametrize(
     ("pulled", "said"),
-    [("nishad/apertus:4b", "OK   Model: nishad/apertus:4b"), ("other:3b", "add --model other:3b")],
+    [("thalhath/apertus:4b", "OK   Model: thalhath/apertus:4b"), ("other:3b", "add --model other:3b")],
 )
 def test_a_model_that_is_already_there_is_used_or_offered(ollama, capsys, pulled, said):
     ollama.models = [{"name": pulled}]

@@ -5,8 +5,8 @@ The judge reads the answer's text, and holds it against the records as lobid wou
 
 import json
 import re
-from itertools import pairwise
 from datetime import date
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -17,7 +17,7 @@ from workshop import settings
 from workshop.desk.form import CHOICES
 from workshop.display import answer
 from workshop.records.record import GND_URI
-from workshop.sources import offline
+from workshop.sources.local import offline
 from workshop.transcript import answered_calls, note
 
 NAMES = ["Muster, Ada", "Muster, Otto", "Beispiel, Berta", "Probst, Kaspar"]

@@ -11,7 +11,8 @@ from tests.servers import serving
 from workshop import settings
 from workshop.course.opening import status_line
 from workshop.errors import ModelError
-from workshop.models import Request, choose_model, installed, open_model, required_model
+from workshop.models import Request, choose_model, open_model, required_model
+from workshop.models.ollama import pull
 
 SHOWN = {
     "all-minilm:latest": {"capabilities": ["embedding"]},
@@ -36,19 +37,11 @@ def ollama():
 
 
 @pytest.mark.parametrize("replay", ["auto", "never"])
-@pytest.mark.parametrize(
-    ("tier", "names", "used"),
-    [
-        ("8b", ["thalhath/apertus:8b"], "thalhath/apertus:8b"),
-        ("8b", ["nishad/apertus:8b"], "nishad/apertus:8b"),
-        ("4b", ["nishad/apertus:8b", "nishad/apertus:4b"], "nishad/apertus:4b"),
-        ("4b", ["nishad/apertus:4b", "thalhath/apertus:4b"], "thalhath/apertus:4b"),
-    ],
-)
-def test_the_earlier_build_stays_in_use(ollama, replay, tier, names, used):
-    ollama.names = names
+@pytest.mark.parametrize("tier", ["8b", "4b"])
+def test_the_tier_decides_among_the_installed_models(ollama, replay, tier):
+    ollama.names = ["other:3b", "thalhath/apertus:4b", "thalhath/apertus:8b"]
     settings.override(tier=tier, replay=replay)
-    assert (choose_model().name, required_model().name, workshop.MODEL) == (used, used, used)
+    assert {choose_model().name, required_model().name, workshop.MODEL} == {f"thalhath/apertus:{tier}"}
 
 
 def test_another_chat_model_is_named_wherever_the_tiers_is_missed(ollama, capsys):
@@ -56,7 +49,7 @@ def test_another_chat_model_is_named_wherever_the_tiers_is_missed(ollama, capsys
     with pytest.raises(ModelError) as needed:
         required_model()
     with pytest.raises(ModelError) as unrecorded:
-        open_model().chat(Request([user("A question that nobody recorded")]))
+        open_model(tell=print).chat(Request([user("A question that nobody recorded")]))
     for said in (str(needed.value), str(unrecorded.value), capsys.readouterr().out, status_line()):
         assert all(part in said for part in ["thalhath/apertus:8b", "You have other:3b.", "--model other:3b"])
 
@@ -81,6 +74,6 @@ def test_replay_that_was_asked_for_does_not_ask_ollama(ollama):
 def test_a_failed_download_gets_its_own_cure(ollama, ollama_says, cure):
     ollama.error = ollama_says
     with pytest.raises(ModelError, match=cure) as failure:
-        installed.pull("small", print)
+        pull("small", print)
     assert "memory" not in str(failure.value)
     assert "too long" not in str(failure.value)

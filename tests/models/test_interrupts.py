@@ -8,7 +8,7 @@ import pytest
 
 from tests.models.conversations import user
 from tests.servers import serving
-from workshop.models import Ollama, Request, installed, live_model, ollama
+from workshop.models import Ollama, Request, live_model, ollama
 from workshop.models.hosted import PROVIDERS
 
 HELLO = Request([user("Hello")])
@@ -21,7 +21,7 @@ PATIENCE = 20  # only a failing test waits so long
     [
         lambda: Ollama("small").chat(HELLO),
         lambda: ollama.embed("small", ["Hello"]),
-        lambda: installed.pull("small", print),
+        lambda: ollama.pull("small", print),
     ],
     ids=["chat", "embed", "pull"],
 )

@@ -8,7 +8,8 @@ import pytest
 
 from tests.servers import serving
 from workshop import settings
-from workshop.sources import http, sparql
+from workshop.sources import sparql
+from workshop.sources.plumbing import http
 
 
 def point_every_service_at(url):

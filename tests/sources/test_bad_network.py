@@ -11,7 +11,8 @@ import pytest
 
 from tests.sources.replies import ARENDT, suggestions, table
 from workshop.errors import LookupFailed, ToolError
-from workshop.sources import etiquette, gnd, http, sparql, transfer, wikidata
+from workshop.sources import gnd, sparql, wikidata
+from workshop.sources.plumbing import etiquette, http, transfer
 
 
 def hang_up(exchange):

@@ -5,7 +5,8 @@ import pytest
 
 from tests.sources.replies import ARENDT, SCHWARZENBACH, asked, suggestions, table
 from workshop.errors import LookupFailed
-from workshop.sources import gnd, offline, sparql, wikidata, wikipedia
+from workshop.sources import gnd, sparql, wikidata, wikipedia
+from workshop.sources.local import offline
 
 ENTITY = "http://www.wikidata.org/entity/"
 LABELLED = """SELECT ?xLabel { ?x wdt:P227 "11850391X"

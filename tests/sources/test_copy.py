@@ -23,8 +23,9 @@ from workshop import settings
 from workshop.errors import ToolError, WorkshopError
 from workshop.linking import audit_links
 from workshop.records.record import ALL_TYPES, GND_URI, Record
-from workshop.sources import catalogue, gnd, gnd_copy, gnd_import, text_index, wikidata
+from workshop.sources import catalogue, gnd, gnd_import, wikidata
 from workshop.sources.gnd_import import import_gnd
+from workshop.sources.local import gnd_copy, text_index
 
 FORMAT_1 = (
     Path(__file__).parent / "format_1"

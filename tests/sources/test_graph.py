@@ -2,7 +2,8 @@ import pytest
 
 from tests.servers import serving
 from workshop.errors import ToolError
-from workshop.sources import graph, sparql
+from workshop.sources import sparql
+from workshop.sources.sparql import graph
 
 LABELS = 'SERVICE wikibase:label { bd:serviceParam wikibase:language "de,en" }'
 

@@ -10,7 +10,8 @@ from tests.sources.replies import ARENDT, SCHWARZENBACH
 from workshop import settings
 from workshop.errors import ToolError
 from workshop.records.record import TYPES
-from workshop.sources import gnd, offline, wikidata, wikipedia
+from workshop.sources import gnd, wikidata, wikipedia
+from workshop.sources.local import offline
 
 PROJECT = Path(__file__).parents[2]
 

@@ -11,9 +11,10 @@ from benchmarks.linking_lobid import Lobid, online
 from workshop.checks import mark_answer
 from workshop.records.fields import FIELD_OF, LEFT_OUT, READ_APART
 from workshop.records.record import GND_URI, Record, spoken
-from workshop.sources import catalogue, gnd, offline
+from workshop.sources import catalogue, gnd
 from workshop.sources.gnd_import import import_gnd
-from workshop.sources.lobid_rows import read_member
+from workshop.sources.local import offline
+from workshop.sources.local.lobid_rows import read_member
 from workshop.tools import get_record, search_gnd
 from workshop.transcript import proposal
 

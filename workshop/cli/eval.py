@@ -54,8 +54,8 @@ def command(
 
 def _setup(model: str) -> str:
     """What the answers depend on besides the model's name. Results are resumed only while it is the same."""
-    from workshop.models.installed import details
-    from workshop.sources import gnd_copy
+    from workshop.models.ollama import details
+    from workshop.sources.local import gnd_copy
 
     copy = gnd_copy.current()
     changed = max(file.stat().st_mtime for file in Path(__file__).parents[1].rglob("*.py"))

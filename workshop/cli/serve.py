@@ -18,7 +18,7 @@ def command(
 
     from workshop.display.text import printable
     from workshop.linking.service.server import serve
-    from workshop.sources import gnd_copy
+    from workshop.sources.local import gnd_copy
 
     settings.override(offline=offline)
     if copy := gnd_copy.current():

@@ -12,11 +12,12 @@ from workshop.course.opening import unattended
 from workshop.display.progress import progress
 from workshop.display.text import escaped, in_notebook, show
 from workshop.errors import ModelError, WorkshopError
-from workshop.models import Ollama, installed, live_model
-from workshop.models.ollama_errors import UPDATE
+from workshop.models import Ollama, live_model, ollama
+from workshop.models.ollama_client import UPDATE
 from workshop.models.replay import Replay
 from workshop.run import run_tool_loop
-from workshop.sources import gnd, gnd_copy, wikidata
+from workshop.sources import gnd, wikidata
+from workshop.sources.local import gnd_copy
 from workshop.tools import TOOLS, conversation
 from workshop.transcript import note
 
@@ -100,13 +101,12 @@ def _models() -> Iterator[Finding]:
     name = settings.model()
     if isinstance(live_model(name), Ollama):
         try:
-            names = installed.installed_models()
+            names = ollama.installed_models()
         except ModelError as error:
             cure = GET_OLLAMA.get(platform.system(), GET_OLLAMA["Linux"])
             yield Finding("FIX", "Ollama", f"{error} {cure} Until then, the lessons replay recordings.")
             return
-        name = installed.installed_as(name, names)
-        yield _version(name, installed.is_among(name, names))
+        yield _version(name, ollama.is_among(name, names))
         yield (model := _chat_model(name, names))
         yield _embedding_model()
         if model.state != "OK":
@@ -117,7 +117,7 @@ def _models() -> Iterator[Finding]:
 def _version(model: str, is_pulled: bool) -> Finding:
     version = ""
     with suppress(ModelError):
-        version = installed.version()
+        version = ollama.version()
     if not any(_numbers(version)):  # an Ollama built from source says 0.0.0
         return Finding("NOTE", "Ollama", f"It gives no version. The course needs {OLDEST_OLLAMA} or newer.")
     if _numbers(version) < _numbers(OLDEST_OLLAMA):
@@ -133,7 +133,7 @@ def _numbers(version: str) -> list[int]:
 
 
 def _chat_model(name: str, names: list[str]) -> Finding:
-    others = "" if installed.is_among(name, names) else installed.other_models(names)
+    others = "" if ollama.is_among(name, names) else ollama.other_models(names)
     if lack := _lack(name, others):
         return Finding("FIX", "Model", f"{lack} Without it, the lessons replay recordings. {others}".strip())
     return Finding("OK", "Model", name)
@@ -149,7 +149,7 @@ def _lack(name: str, others: str = "") -> str:
     """Why Ollama does not have this model after an offer to download it, or "" if it has."""
     question = f"{others} Download {name} now?".strip()
     try:
-        if installed.has_model(name) or (_wants_download(question) and _pull(name)):
+        if ollama.has_model(name) or (_wants_download(question) and _pull(name)):
             return ""
     except ModelError as error:
         return f"{name} was not downloaded. {error}"
@@ -165,8 +165,8 @@ def _wants_download(question: str) -> bool:
 
 def _pull(name: str) -> bool:
     with progress(f"{name} (MB)") as update:
-        installed.pull(name, lambda done, total: update(done // 10**6, total // 10**6))
-    return installed.has_model(name)
+        ollama.pull(name, lambda done, total: update(done // 10**6, total // 10**6))
+    return ollama.has_model(name)
 
 
 def _tool_call(name: str) -> Finding:

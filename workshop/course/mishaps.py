@@ -14,7 +14,7 @@ from workshop import settings
 from workshop.course.stand_in import EXPLAINED
 from workshop.display.text import printable, show
 from workshop.errors import WorkshopError
-from workshop.models.ollama_errors import explained, refusal
+from workshop.models.ollama_client import explained, refusal
 from workshop.transcript import error_in
 
 LONGEST_CAUSE = 300

@@ -24,8 +24,8 @@ from workshop.linking.saving.earlier_releases import migrate
 from workshop.linking.saving.linked import LinkedFiles
 from workshop.linking.saving.progress import Progress
 from workshop.models import Model
-from workshop.sources import gnd_copy
-from workshop.sources.arguments import one_of
+from workshop.sources.local import gnd_copy
+from workshop.sources.plumbing.arguments import one_of
 
 
 def link_names(

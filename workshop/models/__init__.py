@@ -5,18 +5,17 @@ from collections.abc import Callable
 from workshop import settings
 from workshop.errors import ModelError
 from workshop.models.hosted import PROVIDERS, Hosted
-from workshop.models.installed import (
+from workshop.models.interface import Model, Reply, Request
+from workshop.models.ollama import (
+    Ollama,
     context_limit,
     digest,
     has_model,
-    installed_as,
     installed_models,
     installed_or_none,
     is_among,
     other_models,
 )
-from workshop.models.interface import Model, Reply, Request
-from workshop.models.ollama import Ollama
 from workshop.models.replay import Recorder, Replay
 from workshop.models.scripted import ScriptedModel, call
 
@@ -32,7 +31,6 @@ __all__ = [
     "digest",
     "has_model",
     "live_model",
-    "model_name",
     "open_model",
     "required_model",
 ]
@@ -44,21 +42,13 @@ def choose_model(model: str | Model | None = None) -> Model:
         return model
     name = model or settings.model()
     if folder := settings.recording_folder():
-        return Recorder(live_model(model_name(name)), folder)
+        return Recorder(live_model(name), folder)
     if settings.replay() == "always":
         return Replay(name)
     if settings.replay() == "never" or _is_hosted(name):
-        return live_model(model_name(name))
+        return live_model(name)
     installed = installed_or_none()
-    name = installed_as(name, installed)
     return Ollama(name) if is_among(name, installed) else Replay(name, other_models(installed))
-
-
-def model_name(wanted: str | None = None) -> str:
-    """The name under which to ask for a model, by default the one in the settings."""
-    name = wanted or settings.model()
-    may_differ = name in settings.EARLIER_NAMES and settings.replay() != "always"
-    return installed_as(name, installed_or_none()) if may_differ else name
 
 
 def context_tokens(model: Model) -> int:
@@ -82,7 +72,7 @@ def required_model() -> Model:
     if _is_hosted(name := settings.model()):
         return Hosted(name)
     installed = installed_models()
-    if not is_among(name := installed_as(name, installed), installed):
+    if not is_among(name, installed):
         lack = f"This needs a real model, and Ollama lacks {name}. Get it with `ollama pull {name}`."
         raise ModelError(f"{lack} {other_models(installed)}".strip())
     return Ollama(name)

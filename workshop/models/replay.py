@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from workshop import settings
-from workshop.display.text import in_notebook
 from workshop.errors import ModelError, NotRecorded
 from workshop.files import write_json
 from workshop.models.interface import Model, OnText, Reply, Request
@@ -19,7 +18,8 @@ FORMAT_VERSION = 1
 FOLDER = "model"
 NOT_RECORDED = (
     "The model's reply to this was not recorded. "
-    "Nobody recorded more than the lessons' own steps, so nothing is broken."
+    "Nobody recorded more than the lessons' own steps, so nothing is broken. "
+    "Carry on, or try again as the lesson says. A live model answers anything."
 )
 
 
@@ -73,14 +73,10 @@ class Replay:
         recording = next(_recordings(file_name(request)), None)
         if recording is None:
             tally("model_error", "A prompt has no recording. Run `workshop record`.")
-            raise NotRecorded(" ".join(filter(None, [NOT_RECORDED, self._way_on(), self.advice])))
+            way_on = self.advice or f"Get one with `ollama pull {self.wanted}`."
+            raise NotRecorded(f"{NOT_RECORDED} {way_on}")
         self.name, self.recorded = recording["model"], recording["recorded"]
         return _played(recording, on_text)
-
-    def _way_on(self) -> str:
-        if in_notebook():
-            return "Carry on, or try again as the lesson says. A live model (lesson 00) answers anything."
-        return "" if self.advice else f"A live model answers anything: `ollama pull {self.wanted}`."
 
 
 class Recorder:

@@ -10,9 +10,10 @@ from workshop.records.matching import fit_of
 from workshop.records.names import Fit
 from workshop.records.record import Record, Row
 from workshop.records.words import folded_words
-from workshop.sources import arguments, gnd, wikidata
-from workshop.sources.queries import queries
-from workshop.sources.recordings import Found, Reply
+from workshop.sources import gnd, wikidata
+from workshop.sources.gnd.queries import queries
+from workshop.sources.plumbing import arguments
+from workshop.sources.plumbing.replies import Found, Reply
 
 PROVENANCE = ("source", "origin", "retrieved", "fixture")
 SIMILAR = "No hit has this name. Those under similar have it in another spelling, form or type."

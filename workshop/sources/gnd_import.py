@@ -15,10 +15,10 @@ from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixe
 
 from workshop.errors import WorkshopError
 from workshop.records.record import Row
-from workshop.sources import gnd_copy
-from workshop.sources.dumps import read_dump
-from workshop.sources.gnd_copy import Copy
-from workshop.sources.store import Store
+from workshop.sources.local import gnd_copy
+from workshop.sources.local.gnd_copy import Copy
+from workshop.sources.local.lobid_rows import read_dump
+from workshop.sources.local.store import Store
 
 MEGABYTE = 2**20
 Report = Callable[[str, int, int], None]

@@ -3,10 +3,9 @@
 import re
 from typing import TYPE_CHECKING
 
-from workshop.errors import LookupFailed, ToolError
-from workshop.sources import http
-from workshop.sources.failures import Rejected
-from workshop.sources.recordings import Call, Found, look_up
+from workshop.errors import LookupFailed, Rejected, ToolError
+from workshop.sources.plumbing import http
+from workshop.sources.plumbing.replies import Call, Found, look_up
 
 if TYPE_CHECKING:
     from bs4 import Tag

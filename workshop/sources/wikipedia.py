@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from workshop.records.record import year
-from workshop.sources import arguments, mediawiki, offline
-from workshop.sources.recordings import Call, Found, filled, look_up, rows_in
+from workshop.sources.local import offline
+from workshop.sources.plumbing import arguments, mediawiki
+from workshop.sources.plumbing.replies import Call, Found, filled, look_up, rows_in
 
 LIFE = {
     "en": {"birth": "born in", "death": "died in"},

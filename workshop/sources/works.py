@@ -4,9 +4,11 @@ from typing import Any
 
 from workshop.records.matching import fit_of
 from workshop.records.record import Record
-from workshop.sources import arguments, endpoints, offline, wikidata
-from workshop.sources.recordings import Call, Found, filled, look_up
-from workshop.sources.wikidata_rows import PREFIXES, date_pattern, grouped, label_pattern
+from workshop.sources import wikidata
+from workshop.sources.local import offline
+from workshop.sources.plumbing import arguments, endpoints
+from workshop.sources.plumbing.replies import Call, Found, filled, look_up
+from workshop.sources.wikidata.item_rows import PREFIXES, date_pattern, grouped, label_pattern
 
 MOST_WORKS = 30
 MOST_ROWS = 2000

@@ -11,7 +11,7 @@ from workshop.linking.matching.years import Years, compare_years, period
 from workshop.records.authorities import check_digit_ok
 from workshop.records.matching import Fit, before_surnames
 from workshop.records.names import personal_name
-from workshop.sources import gnd_copy
+from workshop.sources.local import gnd_copy
 
 Status = Literal[
     "linked", "suggested", "ambiguous", "no_match", "not_in_offline_data", "lookup_failed", "empty"

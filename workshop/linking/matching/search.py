@@ -14,7 +14,7 @@ from workshop.records.matching import Fit
 from workshop.records.record import Record
 from workshop.sources import gnd
 from workshop.sources.gnd import Candidates
-from workshop.sources.queries import Queries, queries
+from workshop.sources.gnd.queries import Queries, queries
 
 REMEMBERED = 5000
 FORGIVEN = re.compile(r"[^\W\d]{4}")

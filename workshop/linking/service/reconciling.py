@@ -12,7 +12,7 @@ from workshop.records.matching import Fit, fit_of
 from workshop.records.record import ALL_TYPES, Record, Row
 from workshop.records.words import fold
 from workshop.sources import gnd
-from workshop.sources.queries import queries
+from workshop.sources.gnd.queries import queries
 
 READ_BY_THE_MATCHER = ("name", "gnd", "birth", "death", "occupations")
 

@@ -1,8 +1,15 @@
-"""Reading a record of any type from lobid's JSON, by the table in `records.fields`."""
+"""Reading lobid's JSON by the table in `records.fields`: one record, or a bulk file of them."""
 
+import gzip
+import json
 import re
-from typing import Any
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
 
+from workshop.errors import WorkshopError
 from workshop.records.authorities import read_address
 from workshop.records.fields import FIELD_OF, LEFT_OUT, LINKS, READ_APART, ROLES
 from workshop.records.record import ALL_TYPES, GND_URI, IDENTIFIERS, Record, Row, one_date
@@ -11,6 +18,8 @@ from workshop.records.record import ALL_TYPES, GND_URI, IDENTIFIERS, Record, Row
 OTHER_AUTHORITY = re.compile(r"(?:wikidata|viaf|isni|orcid)\.org|hls-dhs-dss\.ch|bnf\.fr|id\.loc\.gov")
 FORMS = {"SeriesOfConferenceOrEvent": "series", "UndifferentiatedPerson": "undifferentiated"}
 GENDERS = {"weiblich": "female", "female": "female", "männlich": "male", "male": "male"}
+LONGEST_LINE = 20 * 2**20
+LINES_BETWEEN_REPORTS = 1000
 EXTRACT = "extract"
 """Our own key in the offline data, on an entry that has only a few facts of its GND record."""
 
@@ -97,3 +106,55 @@ def _former_numbers(member: Row) -> list[str]:
     old = [one.removeprefix("(DE-588)") for one in member.get("oldAuthorityNumber", ()) if "(DE-588)" in one]
     deprecated = [uri.rpartition("/")[2] for uri in member.get("deprecatedUri", ())]
     return [number for number in dict.fromkeys([*deprecated, *old]) if number != member["gndIdentifier"]]
+
+
+def read_dump(path: Path, report: Callable[[int], None], nameless: list[str]) -> Iterator[Row]:
+    """Reports how many bytes of the file are read. A record without a name is passed over, and noted."""
+    number = 0
+    with path.open("rb") as file:
+        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        for number, text in enumerate(_lines(path, stream), 1):
+            if number % LINES_BETWEEN_REPORTS == 0:
+                report(file.tell())
+            if text.isspace():
+                continue
+            if row := _read_line(text, f"Line {number} of {path.name}"):
+                yield row
+            else:
+                nameless.append(f"line {number} of {path.name}")
+    if not number:
+        raise WorkshopError(f"{path.name} is empty.")
+
+
+def _lines(path: Path, stream: gzip.GzipFile | IO[bytes]) -> Iterator[bytes]:
+    try:
+        yield from iter(partial(stream.readline, LONGEST_LINE), b"")
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise WorkshopError(f"{path.name} is cut off or damaged. Download it again.") from None
+
+
+def _read_line(text: bytes, where: str) -> Row | None:
+    try:
+        member = json.loads(text)
+    except (ValueError, RecursionError):
+        raise WorkshopError(f"{where} is not JSON. {_advice(text)}") from None
+    try:
+        if "preferredName" not in member and member["gndIdentifier"]:
+            return None
+        row = member_row(member)
+        " ".join([row["gnd"], row["name"], row["type"]]).encode()  # fails unless these are text
+        return row
+    except (LookupError, TypeError, AttributeError, ValueError):
+        raise WorkshopError(f"{where} is no GND record in lobid's format=jsonl.") from None
+
+
+def _advice(text: bytes) -> str:
+    if len(text) == LONGEST_LINE:
+        return "It is longer than 20 MB. The file must have one record on each line (format=jsonl)."
+    if text.lstrip().startswith(b"<"):
+        return "It looks like a web page or XML. The file must be lobid's format=jsonl."
+    if text.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "The file is UTF-16, as PowerShell's > writes it. Download it with curl's -o instead."
+    if not text.endswith(b"\n"):
+        return "The file ends in the middle of it, so the download was cut off. Download it again."
+    return "Mend or delete that line. The file must have one record on each line (format=jsonl)."

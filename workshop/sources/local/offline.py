@@ -12,10 +12,10 @@ from typing import Any
 
 from workshop import settings
 from workshop.records.record import Record, Row
-from workshop.sources import text_index
-from workshop.sources.dumps import read_dump
-from workshop.sources.store import Store
-from workshop.sources.text_index import words
+from workshop.sources.local import text_index
+from workshop.sources.local.lobid_rows import read_dump
+from workshop.sources.local.store import Store
+from workshop.sources.local.text_index import words
 
 _one_at_a_time = threading.RLock()  # the threads share a connection
 

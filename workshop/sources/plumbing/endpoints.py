@@ -4,10 +4,9 @@ import json
 import re
 
 from workshop import settings
-from workshop.errors import LookupFailed
-from workshop.sources import http
-from workshop.sources.failures import Rejected
-from workshop.sources.fixture_files import Row, rows_in
+from workshop.errors import LookupFailed, Rejected
+from workshop.sources.plumbing import http
+from workshop.sources.plumbing.fixture_files import Row, rows_in
 
 QUERY_SECONDS = 65.0
 # Blazegraph, QLever, Wikidata's next engine, Fuseki and Virtuoso.

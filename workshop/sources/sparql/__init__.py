@@ -4,8 +4,9 @@ from typing import Any
 
 from workshop import settings
 from workshop.guard import WIKIDATA_PREFIXES, prepare, validate_sparql
-from workshop.sources import arguments, endpoints, graph
-from workshop.sources.recordings import Call, Found, Row, filled, look_up
+from workshop.sources.plumbing import arguments, endpoints
+from workshop.sources.plumbing.replies import Call, Found, Row, filled, look_up
+from workshop.sources.sparql import graph
 
 ENDPOINTS = ("wikidata", "qlever", "lindas", "stw", "bnf")
 WIKIDATA_COPIES = ("wikidata", "qlever")

@@ -13,9 +13,10 @@ from urllib.parse import quote
 from workshop import settings
 from workshop.errors import ToolError
 from workshop.records.record import ALL_TYPES
-from workshop.sources import offline, recordings
-from workshop.sources.recordings import Call, Found, Reply
-from workshop.sources.store import Store
+from workshop.sources.local import offline
+from workshop.sources.local.store import Store
+from workshop.sources.plumbing import replies
+from workshop.sources.plumbing.replies import Call, Found, Reply
 
 VERSION = 2
 APPLICATION = int.from_bytes(b"GNDc")
@@ -140,7 +141,7 @@ def look_up(
 
     copy = current()
     if not copy:
-        return recordings.look_up(call, live, in_extract)
+        return replies.look_up(call, live, in_extract)
 
     def from_copy() -> Reply:
         with opened(copy.path) as store:
@@ -151,7 +152,7 @@ def look_up(
             return replace(reply, found=reply.found or Found([]), partial=False)
         return _with_extract(reply, in_extract())
 
-    return from_copy() if copy.complete else recordings.look_up(call, live, in_extract, from_copy)
+    return from_copy() if copy.complete else replies.look_up(call, live, in_extract, from_copy)
 
 
 def _knows_all(copy: Copy, call: Call) -> bool:
@@ -166,7 +167,7 @@ def _with_extract(reply: Reply, extract: Found | None) -> Reply:
     if not (added := [row for row in (extract.results if extract else []) if row.get("gnd") not in own]):
         return reply
     if not reply.found:
-        return Reply(extract, recordings.COMPILED, partial=True)
+        return Reply(extract, replies.COMPILED, partial=True)
     both = f"{reply.copy} and the offline data"
     found = replace(reply.found, results=reply.rows + added)
     return replace(reply, found=found, source=f"from {both}", origin="copy_and_compiled", copy=both)

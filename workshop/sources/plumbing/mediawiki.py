@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from workshop.errors import LookupFailed
-from workshop.sources import http
-from workshop.sources.failures import Rejected
+from workshop.errors import LookupFailed, Rejected
+from workshop.sources.plumbing import http
 
 # These codes are about the service's state. Any other is about our request.
 SERVICE_FAULTS = (

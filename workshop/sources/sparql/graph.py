@@ -12,8 +12,8 @@ from functools import cache
 from pathlib import Path
 
 from workshop import settings
-from workshop.sources.failures import Rejected
-from workshop.sources.fixture_files import Row
+from workshop.errors import Rejected
+from workshop.sources.plumbing.fixture_files import Row
 
 SECONDS = 5.0
 TOO_SLOW = "it was stopped at the time limit of {:g} seconds. Narrow it: begin with a known item."
@@ -43,7 +43,8 @@ def _exchange(query: str) -> Row:
     assert engine.stdin and engine.stdout
     started = time.monotonic()
     try:
-        print(json.dumps({"query": query, "seconds": SECONDS}), file=engine.stdin, flush=True)
+        engine.stdin.write(json.dumps({"query": query, "seconds": SECONDS}) + "\n")
+        engine.stdin.flush()
         return dict(json.loads(engine.stdout.readline()))
     except (OSError, ValueError):
         _stop()

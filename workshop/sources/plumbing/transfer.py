@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from workshop.errors import LookupFailed
-from workshop.sources import etiquette
+from workshop.sources.plumbing import etiquette
 from workshop.waiting import waited
 
 CONNECT_SECONDS = 3.3  # an unanswered attempt to connect is repeated after 1 and 3 seconds

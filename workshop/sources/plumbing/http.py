@@ -5,10 +5,9 @@ import time
 from collections.abc import Callable, Mapping
 
 from workshop import settings
-from workshop.errors import LookupFailed
-from workshop.sources import etiquette, transfer
-from workshop.sources.failures import Unreachable
-from workshop.sources.transfer import Request, Response
+from workshop.errors import LookupFailed, Unreachable
+from workshop.sources.plumbing import etiquette, transfer
+from workshop.sources.plumbing.transfer import Request, Response
 
 __all__ = ["Response", "get"]
 

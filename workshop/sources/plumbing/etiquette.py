@@ -16,9 +16,8 @@ from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from workshop import settings
-from workshop.errors import LookupFailed
+from workshop.errors import LookupFailed, Rejected, Unreachable
 from workshop.files import write_json
-from workshop.sources.failures import Rejected, Unreachable
 
 CALL_SECONDS = 68  # for one look-up with all its waiting. Wikidata gives a query 60.
 QUEUE_SECONDS = 30

@@ -66,7 +66,7 @@ def serve(turtle: Path) -> None:
         except Exception as error:  # rdflib raises plain Exception
             reply = {"error": f"it uses something that rdflib lacks ({error!s:.80}). Write it more simply."}
         faulthandler.cancel_dump_traceback_later()
-        print(json.dumps(reply), flush=True)
+        print(json.dumps(reply), flush=True)  # noqa: T201 (into the pipe)
 
 
 if __name__ == "__main__":

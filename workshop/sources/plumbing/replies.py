@@ -10,10 +10,9 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from workshop import settings
-from workshop.errors import LookupFailed
-from workshop.sources import etiquette, fixture_files
-from workshop.sources.failures import Rejected, Unreachable
-from workshop.sources.fixture_files import Call, Fixture, Found, Row, rows_in
+from workshop.errors import LookupFailed, Rejected, Unreachable
+from workshop.sources.plumbing import etiquette, fixture_files
+from workshop.sources.plumbing.fixture_files import Call, Fixture, Found, Row, rows_in
 
 __all__ = ["Call", "Found", "Reply", "Row", "filled", "look_up", "rows_in"]
 

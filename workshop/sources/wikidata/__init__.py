@@ -8,10 +8,11 @@ from workshop import settings
 from workshop.errors import LookupFailed
 from workshop.records import authorities
 from workshop.records.record import Record, one_date, spoken, year
-from workshop.sources import arguments, endpoints, gnd_copy, mediawiki, offline
-from workshop.sources import wikidata_rows as parts
-from workshop.sources.recordings import Call, Found, Reply, Row, filled, look_up, rows_in
-from workshop.sources.store import Store, as_found
+from workshop.sources.local import gnd_copy, offline
+from workshop.sources.local.store import Store, as_found
+from workshop.sources.plumbing import arguments, endpoints, mediawiki
+from workshop.sources.plumbing.replies import Call, Found, Reply, Row, filled, look_up, rows_in
+from workshop.sources.wikidata import item_rows
 
 HITS = 5
 BATCH = 50
@@ -126,9 +127,9 @@ def _as_links(records: Iterable[Record]) -> Found | None:
 def _item_query(*patterns: str) -> str:
     """The identifiers, life dates and label of each `?item` that fits the patterns."""
     links = [f"OPTIONAL {{ ?item wdt:{property} ?{kind} }}" for kind, property in PROPERTIES.items()]
-    life = [parts.date_pattern("item", field) for field in ("birth", "death")]
-    body = [*patterns, *links, *life, parts.label_pattern("item")]
-    return "\n".join([parts.PREFIXES, "SELECT * WHERE {", *body, "}"])
+    life = [item_rows.date_pattern("item", field) for field in ("birth", "death")]
+    body = [*patterns, *links, *life, item_rows.label_pattern("item")]
+    return "\n".join([item_rows.PREFIXES, "SELECT * WHERE {", *body, "}"])
 
 
 def links_query(numbers: list[str]) -> str:
@@ -137,19 +138,19 @@ def links_query(numbers: list[str]) -> str:
 
 
 def _ask_for_links(numbers: list[str]) -> Found:
-    asked = parts.grouped(endpoints.ask("wikidata", links_query(numbers), quick=len(numbers) == 1), "gnd")
+    asked = item_rows.grouped(endpoints.ask("wikidata", links_query(numbers), quick=len(numbers) == 1), "gnd")
     rows = [
         _link_row(gnd, item, own)
         for gnd in numbers
-        for item, own in sorted(parts.grouped(asked.get(gnd, []), "item").items())
+        for item, own in sorted(item_rows.grouped(asked.get(gnd, []), "item").items())
     ]
     return Found(rows, filled(note=_doubt(rows)))
 
 
 def _link_row(gnd: str, item: str, rows: list[Row]) -> Row:
-    links = {kind: "; ".join(parts.values(rows, kind)) for kind in ("hls", "viaf", "bnf")}
-    life = {end: "; ".join(sorted(set(map(year, parts.dates(rows, end))))) for end in ("birth", "death")}
-    return filled(label=parts.one_label(rows), gnd=gnd, wikidata=item, **links, **life)
+    links = {kind: "; ".join(item_rows.values(rows, kind)) for kind in ("hls", "viaf", "bnf")}
+    life = {end: "; ".join(sorted(set(map(year, item_rows.dates(rows, end))))) for end in ("birth", "death")}
+    return filled(label=item_rows.one_label(rows), gnd=gnd, wikidata=item, **links, **life)
 
 
 def _doubt(rows: list[Row]) -> str:
@@ -186,16 +187,16 @@ def holders_query(value: str, kinds: list[str]) -> str:
     ways = [f'?item wdt:{PROPERTIES[kind]} "{value}"' for kind in kinds if kind in PROPERTIES]
     if "wikidata" in kinds:  # of a merged item, only the way to its successor is left
         ways += [f"VALUES ?item {{ wd:{value} }}", f"wd:{value} owl:sameAs ?item"]
-    author = parts.label_pattern("author", "authorLabel")
+    author = item_rows.label_pattern("author", "authorLabel")
     return _item_query(
         " UNION ".join(f"{{ {way} }}" for way in ways),
-        parts.date_pattern("item", "published"),
+        item_rows.date_pattern("item", "published"),
         f"OPTIONAL {{ ?item wdt:P50 ?author OPTIONAL {{ ?author wdt:P227 ?authorGnd }} {author} }}",
     )
 
 
 def _ask_for_holders(value: str, kinds: list[str]) -> Found:
-    items = parts.grouped(endpoints.ask("wikidata", holders_query(value, kinds), quick=True), "item")
+    items = item_rows.grouped(endpoints.ask("wikidata", holders_query(value, kinds), quick=True), "item")
     records = [item_record(item, rows) for item, rows in items.items()]
     rows = [record.as_row() for record in records if record != Record(wikidata=record.wikidata)]
     if kinds == ["wikidata"]:
@@ -205,16 +206,16 @@ def _ask_for_holders(value: str, kinds: list[str]) -> Found:
 
 def item_record(item: str, rows: list[Row]) -> Record:
     """Life dates that disagree settle nothing. A work came out at the earliest of its dates."""
-    row = {kind: "; ".join(parts.values(rows, kind)) for kind in PROPERTIES}
+    row = {kind: "; ".join(item_rows.values(rows, kind)) for kind in PROPERTIES}
     for end in ("birth", "death"):
-        row[end] = one_date(parts.dates(rows, end))
+        row[end] = one_date(item_rows.dates(rows, end))
     authors = [
-        Record(parts.one_value(own, "authorGnd"), "Person", name, wikidata=author).as_row()
-        for author, own in parts.grouped([row for row in rows if "author" in row], "author").items()
-        if (name := parts.one_label(own, "authorLabel"))
+        Record(item_rows.one_value(own, "authorGnd"), "Person", name, wikidata=author).as_row()
+        for author, own in item_rows.grouped([row for row in rows if "author" in row], "author").items()
+        if (name := item_rows.one_label(own, "authorLabel"))
     ]
-    published = year(min(parts.dates(rows, "published"), default=""))
-    named = filled(name=parts.one_label(rows), wikidata=item, published=published, author=authors)
+    published = year(min(item_rows.dates(rows, "published"), default=""))
+    named = filled(name=item_rows.one_label(rows), wikidata=item, published=published, author=authors)
     return Record.from_row(row | named | filled(type="Work" if authors else ""))
 
 

@@ -8,10 +8,11 @@ from workshop import settings
 from workshop.errors import LookupFailed
 from workshop.records.record import ALL_TYPES, GND_URI, Record
 from workshop.records.words import in_german
-from workshop.sources import arguments, etiquette, gnd_copy, http, text_index
-from workshop.sources.lobid_rows import member_row
-from workshop.sources.recordings import Call, Found, Reply, Row, filled, rows_in
-from workshop.sources.store import Store, as_found
+from workshop.sources.local import gnd_copy, text_index
+from workshop.sources.local.lobid_rows import member_row
+from workshop.sources.local.store import Store, as_found
+from workshop.sources.plumbing import arguments, etiquette, http
+from workshop.sources.plumbing.replies import Call, Found, Reply, Row, filled, rows_in
 
 HITS = 5
 MORE = f"Only the first {HITS} hits are shown; there may be more."

@@ -1,0 +1,1 @@
+"""Records on this computer, and their search: the offline data, and a local copy of the GND."""

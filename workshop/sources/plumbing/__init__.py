@@ -1,0 +1,1 @@
+"""What the services share: checking arguments, HTTP, good manners, and saved replies."""
