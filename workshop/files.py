@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import uuid
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -24,11 +25,11 @@ def decoded(data: bytes) -> str:
     """
     with suppress(UnicodeDecodeError):
         return data.decode("utf-8-sig")
-    if b"\0" not in data and UTF8_LETTER.search(data):
+    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)):
+        return data.decode(json.detect_encoding(data), "replace")
+    if UTF8_LETTER.search(data):
         return STRAY_BYTE.sub(_windows_letter, data.decode("utf-8-sig", "surrogateescape"))
-    from bs4 import UnicodeDammit
-
-    return UnicodeDammit(data, user_encodings=["windows-1252"]).unicode_markup or ""
+    return data.decode("windows-1252", "replace")
 
 
 def _windows_letter(stray: re.Match[str]) -> str:
@@ -48,7 +49,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
-    """Whoever could not read the file that this one replaces cannot read this one, at any moment."""
+    """Write the file in one step. It keeps the permissions of the file that it replaces."""
     try:
         with replacing(path.resolve()) as draft:
             draft.touch(0o600 if path.exists() else 0o666)

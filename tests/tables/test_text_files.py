@@ -44,6 +44,8 @@ def saved(tmp_path):
         "Name:;Papers\nDate:;2020\n\nname;born\nMüller, Zoé;1819",
         "name;born\r\nMüller, Zoé;1819\r\n".encode("cp1252"),
         "name\tborn\r\nMüller, Zoé\t1819\r\n".encode("utf-16"),
+        "name\tborn\r\nMüller, Zoé\t1819\r\n".encode("utf-32"),
+        pytest.param(f"name;born{';' * 16_382}\nMüller, Zoé;1819{';' * 16_382}\n", id="empty columns"),
         "name;born\nMüller, Zo".encode() + "é;1819".encode("cp1252"),
     ],
 )
@@ -59,6 +61,12 @@ def test_windows_text_that_is_valid_utf8_in_one_place_is_still_windows_text(text
 @pytest.mark.parametrize("name", ["Dürrenmatt", "Čapek", "Чехов"])
 def test_one_stray_byte_garbles_nothing(name):
     assert decoded(name.encode() + b", Gen\xe8ve") == f"{name}, Genève"
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "mac_roman"])
+def test_text_from_dos_or_a_mac_is_refused_and_not_garbled(saved, encoding):
+    with pytest.raises(WorkshopError, match=r"Line 3 .* CSV UTF-8"):
+        read_table(saved("name\rKlee\rDürrenmatt".encode(encoding)), "name")
 
 
 def test_a_comma_in_a_file_of_one_column_separates_nothing(saved):

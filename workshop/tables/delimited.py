@@ -12,28 +12,42 @@ from pathlib import Path
 from workshop.errors import WorkshopError
 from workshop.files import decoded
 from workshop.tables.header import Expected, expected_places
-from workshop.tables.sheet import HEADER_WITHIN, MOST_ROWS, Sheet, shown
-from workshop.tables.table import Row
+from workshop.tables.sheet import HEADER_WITHIN, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Sheet, shown
+from workshop.tables.table import Row, filled
 
 SEPARATORS = ",;\t|"
 MOST_TOP_LINES = 5000
-SURELY_A_PROGRAM = 20
-"""With so many proper cells of several lines, a program wrote the file, and it leaves no mark astray."""
+ENOUGH_PROPER_ROWS = 20
+"""With so many properly quoted rows of several lines, a program wrote the file, and its marks are trusted."""
 NO_SEPARATOR = "\x1f"
 LINE_BREAK = re.compile(r"\r\n?|\n")
 NEEDED_QUOTES = re.compile(rb'""|(?:^|\t)"[^"\t\n]*[,;][^"\t\n]*"', re.MULTILINE)
+WRONG_LETTER = re.compile("\ufffd|[ŸŠŽ](?<=[A-Za-z].)[a-z]")
+"""What becomes of `ü` and `é` when a file from DOS or a Mac is read as Windows-1252: `ZŸrich`."""
 
 
 def text_sheet(path: Path, content: bytes, expected: Expected | None) -> Sheet:
-    """The text, divided by the separator that fits it best. As UTF-8 it takes the least memory."""
-    text = content if is_utf8(content) else decoded(content).encode()
+    """The text, divided by the separator that fits it best."""
+    text = content if is_utf8(content) else _as_utf8(path, content)
     csv.field_size_limit(2**30)  # a cell may hold a long abstract
     return max((_TextSheet(path, text, sign, expected) for sign in SEPARATORS), key=lambda sheet: sheet.fit)
 
 
+def _as_utf8(path: Path, content: bytes) -> bytes:
+    text = decoded(content)
+    is_utf16 = b"\0" in content
+    if not is_utf16 and (wrong := WRONG_LETTER.search(text)):
+        line = len(LINE_BREAK.split(text[: wrong.start()]))
+        raise WorkshopError(
+            f"Line {line} of {path.name} has a letter that is neither UTF-8 nor Windows-1252. "
+            "Save the table as XLSX or as CSV UTF-8."
+        )
+    return text.encode()
+
+
 def is_utf8(content: bytes) -> bool:
     try:
-        return not any("\0" in line for line in _lines(content))
+        return "\0" not in content.decode()
     except UnicodeDecodeError:
         return False
 
@@ -49,7 +63,7 @@ class _TextSheet(Sheet):
         self.spaced = self.width > 1 and all(cell.startswith(" ") for row in unstripped for cell in row[1:])
 
     def numbered_rows(self) -> Iterator[tuple[int, Row]]:
-        self._check_length()
+        self._check_size_quickly()
         rows, problem = self._quoted_rows()
         may_be_data = self.separator == "\t" and b'"' in self.text and (problem or not self._uses_quotes())
         if may_be_data and (literal := self._literal_rows([] if problem else rows)):
@@ -59,15 +73,17 @@ class _TextSheet(Sheet):
                 f"Row {len(rows) + 1} of {self.path.name} has a quotation mark that {problem}. "
                 "If it is a ditto mark, write the value out, or save the table as XLSX."
             )
-        return ((line, row) for line, row in enumerate(rows, 1) if any(row))
+        return ((line, _trimmed(row)) for line, row in enumerate(rows, 1) if any(row))
 
-    def _check_length(self) -> None:
-        """Counting the line breaks outside quotation marks is much quicker than reading the rows."""
-        line_break = max(b"\n", b"\r", key=self.text.count)
-        if self.text.count(line_break) > MOST_ROWS:
-            others = bytes(set(range(256)) - set(b'"' + line_break))
-            marks = self.text.rstrip(b"\r\n" + self.separator.encode()).translate(None, others)
-            self.check_size(sum(map(len, marks.replace(b'""', b"").split(b'"')[::2])) + 1)
+    def _check_size_quickly(self) -> None:
+        """Counting line breaks and separators outside quotation marks is much quicker than reading rows."""
+        line_break, separator = max(b"\n", b"\r", key=self.text.count), self.separator.encode()
+        if self.text.count(line_break) > MOST_ROWS or self.text.count(separator) > MOST_CELLS:
+            others = bytes(set(range(256)) - set(b'"' + line_break + separator))
+            signs = self.text.rstrip(b"\r\n" + separator).translate(None, others)
+            if signs.count(b'"') % 2 == 0:  # an odd number of marks cannot all be quotes
+                signs = b"".join(signs.replace(b'""', b"").split(b'"')[::2])
+            self.check_size(signs.count(line_break) + 1, cells=signs.count(separator))
 
     def _quoted_rows(self) -> tuple[list[Row], str]:
         """The rows up to the first doubtful quotation mark, and what is wrong with that."""
@@ -75,28 +91,28 @@ class _TextSheet(Sheet):
         separator = self.separator if self.width > 1 else NO_SEPARATOR
         reader = csv.reader(_lines(self.text), delimiter=separator, skipinitialspace=self.spaced, strict=True)
         rows: list[Row] = []
-        odd: list[int] = []
+        suspects: list[int] = []
         lines_read, problem = 0, ""
         try:
             for row in reader:
                 if reader.line_num > lines_read + 1 or (len(row) < self.width and separator in row):
-                    odd.append(len(rows))
+                    suspects.append(len(rows))
                 rows.append(row if any(row) else [])
                 lines_read = reader.line_num
         except csv.Error:
             problem = "is not closed where the cell ends"
-        doubtful = [index for index in odd if self._joins_by_accident(rows[index])]
-        if doubtful and len(odd) - len(doubtful) < SURELY_A_PROGRAM:
+        doubtful = [index for index in suspects if self._joins_by_accident(rows[index])]
+        if doubtful and len(suspects) - len(doubtful) < ENOUGH_PROPER_ROWS:
             return rows[: doubtful[0]], "joins several cells or rows into one"
         return rows, problem
 
     def _joins_by_accident(self, row: Row) -> bool:
-        """Whether the marks make sense as data too. A comma before a space is taken for prose."""
+        """Whether the lines also make sense as separate rows. A comma before a space is taken for prose."""
         divider = re.compile(re.escape(self.separator) + ("" if self.spaced else "(?! )"))
-        broken = [cell for cell in row if "\n" in cell or "\r" in cell]
-        if not broken or any(self._opens_with_ditto(cell, divider) for cell in broken):
+        multiline = [cell for cell in row if "\n" in cell or "\r" in cell]
+        if not multiline or any(self._opens_with_ditto(cell, divider) for cell in multiline):
             return True
-        outline = self.separator.join(f"x{cell}" if cell in broken else "x" for cell in row)
+        outline = self.separator.join(f"x{cell}" if cell in multiline else "x" for cell in row)
         first, *_, last = (len(divider.split(line)) for line in LINE_BREAK.split(outline))
         return min(first, last) > 1 and (last == self.width or len(row) != self.width)
 
@@ -121,6 +137,11 @@ class _TextSheet(Sheet):
             if len(row) == len(unquoted):
                 row[:] = map(shown, row, unquoted)
         return rows
+
+
+def _trimmed(row: Row) -> Row:
+    """Excel writes thousands of empty cells after each row if a whole row was formatted."""
+    return row if len(row) <= MOST_COLUMNS else row[: max(filled(row), default=0) + 1]
 
 
 def _lines(text: bytes) -> Iterator[str]:

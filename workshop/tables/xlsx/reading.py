@@ -21,6 +21,7 @@ from workshop.tables.xlsx.workbook import Workbook, area_of, place_of, unescaped
 EMPTY_CELLS = re.compile(rb'<c r="[^>]*+(?<=/)>(?=<c r=|</row>)')
 EMPTY_ROWS = re.compile(rb'<row r="[^>]*+>(?:(?<=/>)|</row>)(?=<row r=|</sheetData>)')
 """Formatting can leave millions of these. They are skipped if what follows says where it stands."""
+FAR_CELL = re.compile(rb'<c r="([A-Z]{3})(\d+)"[^>]*+><(?:v>|is>)')
 
 
 def read_sheets(path: Path, packed: ZipFile) -> Iterator[Sheet]:
@@ -41,8 +42,11 @@ class XlsxSheet(Sheet):
     def numbered_rows(self) -> Iterator[tuple[int, Row]]:
         xml = self.book.packed.read(self.part)
         self.check_size(_last_line(xml))
+        xml = EMPTY_ROWS.sub(b"", EMPTY_CELLS.sub(b"", xml))
+        for far in FAR_CELL.finditer(xml):
+            self.check_size(int(far[2]), width=place_of(far[1].decode()) + 1)
         self.merged.clear()  # reading the top of a short sheet has listed them already
-        return self._parse(io.BytesIO(EMPTY_ROWS.sub(b"", EMPTY_CELLS.sub(b"", xml))))
+        return self._parse(io.BytesIO(xml))
 
     def _parse(self, xml: IO[bytes]) -> Iterator[tuple[int, Row]]:
         row_tag, column_tag, merge_tag = (self.tags[name] for name in ("row", "col", "mergeCell"))
