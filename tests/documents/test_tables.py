@@ -1,6 +1,7 @@
 import pytest
 
 from tests.documents.pdfs import lines, write_pdf
+from tests.documents.writing import paragraph, table, write_word
 from workshop.errors import WorkshopError
 from workshop.rag import Document, chunk_text, read_documents
 
@@ -40,6 +41,8 @@ def test_what_libreoffice_saves_reads_alike_in_each_format(files, kind):
         ("<tr><td><b>a</b><td><b>b</b><tr><td><b>c</b><td><b>d</b>", "| c | d |"),
         ("<tr bgcolor=gray><td>a<td>b<tr><td>c<td>d<tr bgcolor=gray><td>e<td>f", "| e | f |"),
         ("<tr><td>Frisch<td>Bern<td>o. D.<tr><td>A<td>B<td>1920<tr><td>C<td>D<td>1921", "| C | D | 1921 |"),
+        ("<tr><td><h3>Von</h3><td><h3>An</h3><tr><td>a<td>b", "| Von: a | An: b |"),
+        ("<tr><td colspan=2><h3>Briefe</h3><tr><td>a<td>b<tr><td>c<td>d", "| c | d |"),
         ("<tr><td>Menü<td><h2>Titel</h2><p>Eins.<p>Zwei.<tr><td>a<td>Drei.", "Drei."),
     ],
 )
@@ -47,6 +50,13 @@ def test_only_a_header_labels_cells(tmp_path, rows, last):
     (path := tmp_path / "a.html").write_text(f"<table>{rows}</table>", "utf-8")
     nested = "| Von: a | An: (Ort; Jahr); (Ort: Bern; Jahr: 1920) |"
     assert read_documents(path)[0].text.splitlines()[-1] == (last or nested)
+
+
+def test_a_header_that_word_merges_in_its_older_way_labels_both_columns(tmp_path):
+    merged = [f'<w:tcPr><w:hMerge w:val="{part}"/></w:tcPr>' for part in ("restart", "continue")]
+    body = table([merged[0] + paragraph("Jahre"), merged[1], "Ort"], ["1920", "1921", "Bern"])
+    path = write_word(tmp_path / "a.docx", body.replace("<w:tr>", "<w:tr><w:trPr><w:tblHeader/></w:trPr>", 1))
+    assert read_documents(path)[0].text.endswith("| Jahre: 1920 | Jahre: 1921 | Ort: Bern |")
 
 
 def test_a_text_file_with_tabs_is_a_table(tmp_path):

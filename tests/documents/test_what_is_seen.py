@@ -18,6 +18,7 @@ NUMBERING = """<w:abstractNum w:abstractNumId="0">
 <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num><w:num w:numId="2"><w:abstractNumId w:val="0"/>
 <w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride></w:num>"""
 BOX = f"<w:txbxContent>{paragraph('Kasten')}</w:txbxContent>"
+SHOWN = '<w:vanish w:val="0"/>'
 GEHEIM, HOCH = '<w:pStyle w:val="Geheim"/>', '<w:rStyle w:val="Hoch"/>'
 
 
@@ -25,8 +26,9 @@ def note(number):
     return f'<w:r><w:rPr>{HOCH}</w:rPr><w:footnoteReference w:id="{number}"/></w:r>'
 
 
-def item(text, number=1, depth=0):
-    return paragraph(text, f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{number}"/></w:numPr>')
+def item(text, number=1, depth=0, mark=""):
+    in_list = f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{number}"/></w:numPr>'
+    return paragraph(text, f"{in_list}<w:rPr>{mark}</w:rPr>")
 
 
 @pytest.mark.parametrize(
@@ -38,6 +40,13 @@ def item(text, number=1, depth=0):
         (paragraph(run("da", "<w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange>")), "da"),
         (paragraph(f"<w:moveFrom>{run('weg')}</w:moveFrom><w:ins>{run('da')}</w:ins>"), "da"),
         (table(["a", "b"], ["c", "d"]).replace("<w:tr>", "<w:tr><w:trPr><w:del/></w:trPr>", 1), "| c | d |"),
+        (
+            table(["a", "b", "c"]).replace("<w:tc>", "<w:tc><w:tcPr><w:cellDel/></w:tcPr>", 1),
+            "| b | c |",
+        ),
+        (item("a") + item(f"<w:del>{run('weg')}</w:del>", mark="<w:del/>") + item("c"), "IV. a\n\nV. c"),
+        (paragraph("da", "<w:rPr><w:del/></w:rPr>"), "da"),
+        (paragraph(run("weg") + note(1) + f"<w:hyperlink>{run('da', SHOWN)}</w:hyperlink>", GEHEIM), "da"),
         (paragraph(run("1951") + run("3", HOCH)), "1951 ³"),
         (paragraph(run("1951") + run("3", '<w:position w:val="6"/>')), "1951 ³"),
         (paragraph(run("Keller") + run("a", HOCH) + run(" M") + run("me", HOCH)), "Keller a Mme"),
@@ -133,6 +142,14 @@ def test_open_document(tmp_path, body, shown):
         ('<p style="visibility:hidden">weg<b style="visibility:visible">da</b>', "da"),
         ('da<i style="font-size:0">weg</i><i style="opacity:0">weg</i><del>weg</del>', "da"),
         ('<style>.n{vertical-align:super}</style>1951<span class="n">3</span>', "1951 ³"),
+        ('1951<span style="vertical-align:.4em">3</span>', "1951 ³"),
+        ('1951<span style="position:relative;bottom:1ex">3</span>', "1951 ³"),
+        ('1951<a href="#note3">3</a>', "1951 3"),
+        ('da<i style="position:absolute;height:1px;overflow:hidden">weg</i>', "da"),
+        ('da<p style="max-height:0;overflow:hidden">weg<p style="text-indent:-9999px">weg', "da"),
+        ("<style>.x{text-decoration:line-through}</style><i class=x>1950</i>1951", "~~1950~~1951"),
+        ("<svg><title>weg</title><text>12</text><text>1920</text></svg>", "12 1920"),
+        ("Ort: <select><option>weg<option selected>Bern</select>", "Ort: Bern"),
         ('<div style="display:flex"><span>12</span><span>1920</span></div>', "12 1920"),
         ('<span style="margin-right:.5em">12</span>1920<img src=x>7', "12 1920 7"),
         ("<dl><dt>Ort<dd>Bern</dl><ol start=3><li>a<li><p>b</ol>", "Ort\n\nBern\n\n3. a\n\n4. b"),
@@ -173,6 +190,8 @@ def test_the_marks_of_words_that_do_not_sort_join_nothing(tmp_path, written, mea
     [
         (lines("Die Ur\n\xad\nkunden"), "Die Urkunden"),
         (lines("da") + "1 0 0 1 0 -50 cm " + lines("weg", mode=3), "da"),
+        ("BT /F 12 Tf 50 700 Td (1951) Tj 5 Ts (3) Tj ET", "1951 ³"),
+        ("BT /F 7 Tf 50 700 Td 5 Ts (2) Tj /F 12 Tf 0 Ts (1951) Tj ET", "²1951"),
         (lines("da") + "1 0 0 1 900 0 cm " + lines("weg"), "da"),
     ],
 )

@@ -33,20 +33,7 @@ LABELS = {
     "controlaccess": "Index",
     "index": "Index",
 }
-INLINE = {
-    "abbr",
-    "corpname",
-    "date",
-    "emph",
-    "expan",
-    "extref",
-    "famname",
-    "geogname",
-    "name",
-    "num",
-    "persname",
-}
-INLINE |= {"foreign", "quote", "ref", "subject", "title", "unitdate", "part"}
+BLOCKS = {"lb", "p", "list", "chronlist", "table", "blockquote", "address", "note", "footnote"}
 LOOKS = {"super": Look(raised=True), "sub": Look(lowered=True)}
 
 
@@ -139,7 +126,7 @@ def _set_off(element: Element, text: str) -> str:
         return f"–{text}"
     if element.name in ("emph", "fromdate"):
         return text
-    if element.name in INLINE and any(isinstance(part, str) and part.strip() for part in beside):
+    if element.name not in BLOCKS and any(isinstance(part, str) and part.strip() for part in beside):
         return APART + text + APART
     return f"\n{text}\n"
 

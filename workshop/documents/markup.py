@@ -38,13 +38,12 @@ class Look(NamedTuple):
         return raised(text) if self.raised else lowered(text)
 
 
-PLAIN_TYPE = Look()
-
-
 def paragraph(text: str, level: int = 0) -> str:
     """`level` makes it a heading. Its footnotes follow it directly, so that they land in the same passage."""
-    pieces = ASIDE.split(text) if "\x02" in text else [text]
-    text, asides = kept_apart("".join(pieces[::2])).replace("~~~~", "").strip(), "".join(pieces[1::2])
+    asides = ""
+    if "\x02" in text:
+        text, asides = ASIDE.sub("", text), "".join(ASIDE.findall(text))
+    text = kept_apart(text).replace("~~~~", "").strip()
     if text and level:
         text = f"{'#' * level} {' '.join(text.split())}"
     return f"\n\n{text}{asides}\n\n"
@@ -52,8 +51,8 @@ def paragraph(text: str, level: int = 0) -> str:
 
 def with_marker(paragraphs: str, marker: str) -> str:
     """With a bullet or number in front of the first word."""
-    start = re.match(r"\s*(?:#+ )?(?=[^\s|])", paragraphs)
-    return f"{start[0]}{marker} {paragraphs[start.end() :]}" if start and marker else paragraphs
+    start = re.match(r"\s*(?:#+ )?(?=[^\s|])", paragraphs) if marker else None
+    return f"{start[0]}{marker} {paragraphs[start.end() :]}" if start else paragraphs
 
 
 def text_box(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from copy import copy
-from functools import reduce
 from pathlib import Path
 
 from turbohtml import Element, Text
@@ -21,7 +20,7 @@ from workshop.documents.markup import (
     with_marker,
 )
 from workshop.documents.office import SAVE_AGAIN, Package, office_contents
-from workshop.documents.rows import Cell, table_text
+from workshop.documents.rows import Cell, emphasis, table_text
 from workshop.documents.tidying import APART
 
 NOT_SHOWN = {"office:annotation", "office:binary-data", "svg:desc", "svg:title", "text:index-title-template"}
@@ -39,6 +38,7 @@ def read(path: Path) -> Contents:
     if body is None:
         raise Unreadable("damaged or not an OpenDocument text", SAVE_AGAIN)
     reader = OpenDocumentReader(styles, content)
+    reader.simplify(body)
     text = reader.text(body, Look())
     margins = [reader.text(page, Look()) for page in _page_styles_in_use(styles, content)]
     return office_contents(text, margins, body.find(["draw:object", "draw:object-ole"]) is not None)
@@ -66,15 +66,20 @@ class OpenDocumentReader:
             for style in part.iter_elements("text:list-style")
         }
         self.headings = Numbering(_list_levels(parts[0].find("text:outline-style")))
-        self.title_styles = {
-            name
-            for (_, name), style in self.styles.items()
-            if style.attr("style:parent-style-name") == "Title"
-        }
-        self.title_styles = self.title_styles - {"Subtitle"} | {"Title"}
+        based_on = {name: style.attr("style:parent-style-name") for (_, name), style in self.styles.items()}
+        self.titles = {"Title", *(name for name in based_on if based_on[name] == "Title")} - {"Subtitle"}
         self.lists: dict[str | None, Numbering] = {}
         self.looks: dict[tuple[str | None, str, Look], Look] = {}
         self.note_count = 0
+
+    def simplify(self, body: Element) -> None:
+        """Editing leaves a text in many spans: those stay that may change its look."""
+        names = (name for family, name in self.styles if family == "text")
+        plain = {name for name in names if not any(map(_changes, self._styles("text", name)))}
+        for span in body.iter_elements("text:span"):
+            if span.attr("text:style-name") in plain:
+                span.unwrap()
+        body.normalize()
 
     def text(self, parent: Element, look: Look) -> str:
         pieces = []
@@ -116,13 +121,14 @@ class OpenDocumentReader:
     def _look(self, element: Element, family: str, around: Look) -> Look:
         name = element.attr("text:style-name")
         if (name, family, around) not in self.looks:
-            self.looks[name, family, around] = reduce(_restyled, self._styles(family, name), around)
+            changes = [change for style in self._styles(family, name) for change in _changes(style).items()]
+            self.looks[name, family, around] = around._replace(**dict(changes))
         return self.looks[name, family, around]
 
     def _paragraph(self, element: Element) -> str:
         text = self.text(element, self._look(element, "paragraph", Look()))
         if element.tag == "text:p":
-            return paragraph(text, level=1 if element.attr("text:style-name") in self.title_styles else 0)
+            return paragraph(text, level=1 if element.attr("text:style-name") in self.titles else 0)
         level = min(max(number_in(element.attr("text:outline-level")), 1), 9)
         is_counted = self.headings.levels and not element.closest(r"text\:list")
         is_counted = is_counted and element.attr("text:is-list-header") != "true"
@@ -165,20 +171,15 @@ class OpenDocumentReader:
         return cells
 
     def _emphasis(self, cell: Element) -> str:
-        """Its bold type and its colour."""
         colour = ""
         for style in self._styles("table-cell", cell.attr("table:style-name")):
             for properties in style.iter_elements("style:table-cell-properties"):
                 colour = properties.attr("fo:background-color") or colour
-        colour = "" if colour.lower() in ("transparent", "#ffffff") else colour
-        return f"bold {colour}" if self._is_bold(cell, Look()) else colour
-
-    def _is_bold(self, element: Element, look: Look) -> bool:
-        look = self._look(element, "text" if element.tag == "text:span" else "paragraph", look)
-        return all(
-            self._is_bold(node, look) if isinstance(node, Element) else look.bold or not node.text.strip()
-            for node in element.children
-        )
+        first = cell.find(["text:p", "text:h"]) or cell
+        look = self._look(first, "paragraph", Look())
+        if first.children and isinstance(span := first.children[0], Element):
+            look = self._look(span, "text", look)
+        return emphasis(look.bold, colour)
 
 
 def _is_hidden(element: Element) -> bool:
@@ -187,19 +188,19 @@ def _is_hidden(element: Element) -> bool:
     return element.tag in NOT_SHOWN or any(element.attr(name) == value for name, value in HIDING.items())
 
 
-def _restyled(look: Look, style: Element) -> Look:
-    """The look with what this style changes."""
-    properties = style.find("style:text-properties") or Element("none")
+def _changes(style: Element) -> dict[str, bool]:
+    """The fields of a Look that this style sets."""
+    properties, changes = style.find("style:text-properties") or Element("none"), {}
     if display := properties.attr("text:display"):
-        look = look._replace(hidden=display == "none")
+        changes["hidden"] = display == "none"
     if position := properties.attr("style:text-position"):
         height = number_in(position.replace("super", "33").replace("sub", "-33"), 0)
-        look = look._replace(raised=height >= CLEARLY_RAISED, lowered=height <= -CLEARLY_RAISED)
+        changes |= {"raised": height >= CLEARLY_RAISED, "lowered": height <= -CLEARLY_RAISED}
     if line := properties.attr("style:text-line-through-style"):
-        look = look._replace(struck=line != "none")
+        changes["struck"] = line != "none"
     if weight := properties.attr("fo:font-weight"):
-        look = look._replace(bold=is_bold(weight))
-    return look
+        changes["bold"] = is_bold(weight)
+    return changes
 
 
 def _list_levels(style: Element | None) -> list[ListLevel]:

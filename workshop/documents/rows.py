@@ -12,12 +12,13 @@ from workshop.documents.contents import Unreadable
 from workshop.documents.tidying import RAISED_DIGITS, one_line
 
 ROW = re.compile(r"(?m)^\| .* \|$")
-HEADING_OR_ROW = re.compile(r"(?m)^(?:#+|\|) ")
+HEADING = re.compile(r"(?<=\n)#+ ")
 FOOTNOTE = re.compile(rf"\n[{RAISED_DIGITS}].*")
 MOST_CELLS = 2_000_000
 LARGEST_TABLE = 50_000_000  # in characters, once merged cells and labels are written out
 TOO_LARGE = ("too large", "Split its largest table.")
 LONGEST_HEADER = 40
+NO_COLOUR = {"auto", "clear", "nil", "transparent", "white", "fff", "ffffff"}
 
 
 @dataclass(eq=False)
@@ -37,6 +38,11 @@ Grid = list[list[Cell]]
 """Rows of equal length. A merged cell stands in each place that it covers."""
 
 
+def emphasis(begins_bold: bool, colour: str) -> str:
+    colour = "" if colour.lower().lstrip("#") in NO_COLOUR else colour.lower()
+    return f"bold {colour}" if begins_bold else colour
+
+
 def row_text(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
@@ -47,8 +53,10 @@ def cells_of(row: str) -> list[str]:
 
 def labelled(label: str, text: str) -> str:
     """A cell as it stands in a row. Each row of a table inside it is put in brackets."""
-    text = one_line(ROW.sub(lambda row: f"({'; '.join(filter(None, cells_of(row[0])))})", text))
-    label = one_line(label).rstrip(": ").replace(": ", " ")
+    if "|" in text:
+        text = ROW.sub(lambda row: f"({'; '.join(filter(None, cells_of(row[0])))})", text)
+    text = one_line(HEADING.sub("", text) if "#" in text else text)
+    label = one_line(label).rstrip(": ").replace(": ", " ") if label else ""
     return (f"{label}: {text}" if label else text).replace("|", r"\|")
 
 
@@ -144,10 +152,10 @@ def _has_digit(text: str) -> bool:
 
 
 def _is_layout(grid: Grid) -> bool:
-    """Whether the table only arranges the page: it has one column, or holds headings, tables or articles."""
-    texts = [cell.text.strip() for row in grid for cell in row]
-    holds_articles = len(grid) == 1 and any("\n\n" in text for text in texts)
-    return len(texts) == len(grid) or holds_articles or any(map(HEADING_OR_ROW.search, texts))
+    """Whether the table only arranges the page: it has one column, or holds tables or articles."""
+    texts = [cell.text for row in grid for cell in row]
+    articles = (text for text in texts if "\n\n" in text.strip() and (len(grid) == 1 or HEADING.search(text)))
+    return len(texts) == len(grid) or any(articles) or any(ROW.search(text) for text in texts if "|" in text)
 
 
 def _row_texts(grid: Grid, header: Grid) -> Iterator[str]:
@@ -168,7 +176,10 @@ def _row_texts(grid: Grid, header: Grid) -> Iterator[str]:
 def _labels(header: Grid) -> list[str]:
     """For each column. A header on two levels gives "Years from"."""
     columns = (_filled(list(column)) for column in zip(*header, strict=True))
-    return [" ".join(FOOTNOTE.sub("", cell.text.strip()) for cell in column) for column in columns]
+    return [
+        " ".join(FOOTNOTE.sub("", HEADING.sub("", cell.text).strip()) for cell in column)
+        for column in columns
+    ]
 
 
 def _labelled_row(row: list[Cell], labels: list[str]) -> str:

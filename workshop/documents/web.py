@@ -10,28 +10,20 @@ from turbohtml.cssom import ComputedStyle, computed_style
 
 from workshop.documents.contents import Contents, Unreadable
 from workshop.documents.elements import child_elements, outermost
-from workshop.documents.markup import (
-    ListLevel,
-    Look,
-    Numbering,
-    is_bold,
-    number_in,
-    paragraph,
-    with_marker,
-)
-from workshop.documents.rows import Cell, table_text
+from workshop.documents.markup import ListLevel, Look, Numbering, is_bold, number_in, paragraph, with_marker
+from workshop.documents.rows import Cell, emphasis, table_text
 from workshop.documents.tidying import APART, kept_apart, tidied
 from workshop.files import decoded
 
 BROWSER_STYLES = """
     head, script, style, template, noscript, iframe, xml, del, rp { display: none !important }
-    nav, svg, button, select { display: none !important }
+    nav, button, option:not([selected]), svg title, svg desc, svg defs { display: none !important }
     [hidden], dialog:not([open]), datalist, input[type=hidden], input[type=password] { display: none }
     address, article, aside, blockquote, caption, center, dd, details, div, dl, dt, fieldset, figcaption,
     figure, footer, form, header, hr, legend, li, main, ol, p, pre, section, summary, ul { display: block }
-    img, input, textarea, rt, mn, mi, td, th { display: inline-block }
-    b, strong, th { font-weight: bold }  pre, textarea { white-space: pre }
-    sup { vertical-align: super }  sub { vertical-align: sub }
+    img, input, textarea, option, text, tspan, rt, mn, mi, td, th { display: inline-block }
+    b, strong, th, h1, h2, h3, h4, h5, h6 { font-weight: bold }  pre, textarea { white-space: pre }
+    sup { vertical-align: super }  sub { vertical-align: sub }  s, strike { text-decoration: line-through }
 """
 # The library passes over rules inside @media, and over those behind the <!-- that old pages begin with.
 MEDIA_RULES = re.compile(r"@media([^{}@]*+)\{((?:[^{}@]*+\{[^{}]*+\})*+)\s*\}")
@@ -40,7 +32,10 @@ EXTRA_SPACES = re.compile(r" (?<=[\n ] )(?!\|) *")  # two before a | are an empt
 CONTROLS, CONTROLS_AND_NEWLINE = re.compile(r"[\0-\t\v-\x1f]"), re.compile(r"[\0-\x1f]")
 SPACE_BESIDE = ("margin-left", "margin-right", "padding-left", "padding-right")
 NOTHING = re.compile(r"0+(?:\.0+)?[a-z%]*")
-OFF_SCREEN = -999
+ABOVE_ZERO, TINY = re.compile(r"[0.]*[1-9]"), re.compile(r"(?:0[a-z%]*|1px)$")
+OFF_SCREEN = re.compile(r"-(?:999|\d{4})")
+RAISING = ("super", "top", "text-top")
+DECORATION = "outline-style"  # the library knows no text-decoration, so this property carries its value
 WIDEST_CELL = 100  # pages write colspan=999 for "all columns"
 
 _style_of = lru_cache(maxsize=64)(computed_style)
@@ -48,9 +43,10 @@ _style_of = lru_cache(maxsize=64)(computed_style)
 
 def read(path: Path) -> Contents:
     page = _parsed(path)
-    heading = page.find("title") or page.find("h1")
+    heading = page.select_one("head > title") or page.find("h1")
     title = heading.text if heading else ""
-    return Contents(tidied(title), {"": tidied(page_text(page, path.parent))})
+    gaps = ["pages in frames"] if page.find(["iframe", "frame"]) else []
+    return Contents(tidied(title), {"": tidied(page_text(page, path.parent))}, gaps)
 
 
 def _parsed(path: Path) -> Document:
@@ -87,6 +83,7 @@ def _saved_sheet(folder: Path, address: str) -> str:
 
 def _for_screen(sheet: str) -> str:
     sheet = sheet.replace("<!--", "").replace("-->", "")
+    sheet = re.sub(r"text-decoration(?:-line)?", DECORATION, sheet)
     return MEDIA_RULES.sub(lambda rules: "" if OTHER_MEDIA.search(rules[1]) else rules[2], sheet)
 
 
@@ -112,22 +109,29 @@ def _text(element: Element, around: Look) -> str:
 
 
 def _is_hidden(style: ComputedStyle) -> bool:
-    is_off_screen = min(number_in(style["left"]), number_in(style["top"])) <= OFF_SCREEN
-    return style["display"].lower() == "none" or is_off_screen or bool(NOTHING.fullmatch(style["opacity"]))
+    """What is meant for screen readers alone is pushed off the screen, or into a box of one pixel."""
+    is_off_screen = any(OFF_SCREEN.match(style[way]) for way in ("left", "top", "text-indent"))
+    is_shut = style["overflow-y"] == "hidden" and any(
+        TINY.match(style[way]) for way in ("height", "max-height")
+    )
+    return (
+        style["display"].lower() == "none"
+        or is_off_screen
+        or is_shut
+        or bool(NOTHING.fullmatch(style["opacity"]))
+    )
 
 
 def _look(element: Element, style: ComputedStyle, around: Look) -> Look:
-    alignment = style["vertical-align"].lower()
-    is_lifted = (
-        style["position"] == "relative" and style["top"].startswith("-") and style["display"] == "inline"
-    )
+    is_inline = style["display"] == "inline"
+    alignment = style["vertical-align"].lower() if is_inline else ""
+    is_moved = is_inline and style["position"] == "relative"
+    is_lifted = is_moved and (style["top"].startswith("-") or bool(ABOVE_ZERO.match(style["bottom"])))
     return Look(
         hidden=style["visibility"].lower() != "visible" or bool(NOTHING.fullmatch(style["font-size"])),
-        raised=around.raised or alignment == "super" or is_lifted,
+        raised=around.raised or alignment in RAISING or bool(ABOVE_ZERO.match(alignment)) or is_lifted,
         lowered=around.lowered or alignment == "sub",
-        struck=around.struck
-        or element.tag in ("s", "strike")
-        or "line-through" in (element.attr("style") or ""),
+        struck=around.struck or "line-through" in f"{style[DECORATION]} {element.attr('style')}",
     )
 
 
@@ -153,8 +157,13 @@ def _set_off(element: Element, style: ComputedStyle, pieces: list[str]) -> str:
         return paragraph(text, level=int(element.tag[1]))
     if not display.startswith(("inline", "contents", "table-cell")):
         return paragraph(text)
-    has_space = any(number_in(style[side].lstrip("0."), 0) > 0 for side in SPACE_BESIDE)
-    return APART + text + APART if has_space or display != "inline" or style["float"] != "none" else text
+    has_space = (
+        display != "inline"
+        or style["float"] != "none"
+        or any(ABOVE_ZERO.match(style[side]) for side in SPACE_BESIDE)
+    )
+    # A number that is a link is a note's or a page's, whatever a missing style sheet made of it.
+    return APART + text + APART if has_space or (element.tag == "a" and text.isdecimal()) else text
 
 
 def _table(table: Element, look: Look) -> str:
@@ -178,15 +187,11 @@ def _cell(element: Element, look: Look, rows_left: int) -> Cell:
     row = element.parent if isinstance(element.parent, Element) else element
     in_head = isinstance(row.parent, Element) and row.parent.tag == "thead"
     cell = Cell(kept_apart(_text(element, look)), columns, rows, is_header=in_head or element.tag == "th")
-    cell.emphasis = "bold" if _is_bold(element) else _colour(element) or _colour(row)
+    texts = (node.parent for node in element.descendants if isinstance(node, Text) and node.data.strip())
+    begins_bold = isinstance(first := next(texts, None), Element) and is_bold(_style_of(first)["font-weight"])
+    cell.emphasis = emphasis(begins_bold, _colour(element)) or emphasis(False, _colour(row))
     return cell
 
 
-def _is_bold(cell: Element) -> bool:
-    holders = (node.parent for node in cell.descendants if isinstance(node, Text) and node.data.strip())
-    return all(isinstance(one, Element) and is_bold(_style_of(one)["font-weight"]) for one in holders)
-
-
 def _colour(element: Element) -> str:
-    colour = (element.attr("bgcolor") or _style_of(element)["background-color"]).lower()
-    return "" if colour in ("transparent", "white", "#fff", "#ffffff") else colour
+    return element.attr("bgcolor") or _style_of(element)["background-color"]

@@ -8,21 +8,13 @@ from turbohtml import Element
 
 from workshop.documents.contents import Contents, Unreadable
 from workshop.documents.elements import outermost
-from workshop.documents.markup import (
-    PLAIN_TYPE,
-    Look,
-    footnote,
-    number_in,
-    paragraph,
-    text_box,
-    with_marker,
-)
+from workshop.documents.markup import Look, footnote, number_in, paragraph, text_box, with_marker
 from workshop.documents.office import SAVE_AGAIN, Package, office_contents
-from workshop.documents.rows import Cell, table_text
+from workshop.documents.rows import Cell, emphasis, table_text
 from workshop.documents.tidying import APART
-from workshop.documents.word_styles import Styles, is_on, properties
+from workshop.documents.word_styles import LOOK_PROPERTIES, Styles, is_on, properties
 
-NOT_SHOWN = {"w:pPr", "w:rPr", "w:sdtPr", "w:del", "w:moveFrom"}
+SETTINGS = {"w:pPr", "w:rPr", "w:sdtPr", "w:tcPr"}
 CHARACTERS = {
     **dict.fromkeys(["w:tab", "w:ptab", "w:sym"], " "),
     **dict.fromkeys(["w:br", "w:cr"], "\n"),
@@ -34,7 +26,7 @@ OBJECTS = ["w:object", "w:altChunk", "c:chart"]
 
 def read(path: Path) -> Contents:
     reader = WordReader(Package(path))
-    body = reader.text(reader.document)
+    body = reader.text(reader.document, Look())
     return office_contents(body, reader.margins(), reader.document.find(list(OBJECTS)) is not None)
 
 
@@ -42,14 +34,14 @@ class WordReader:
     def __init__(self, package: Package) -> None:
         self.package = package
         main = self._links("").get("officeDocument", "word/document.xml")
-        self.document, self.links = package.tree(main), self._links(main)
+        self.document, self.links = _simplified(package.tree(main)), self._links(main)
         if self.document.tag != "w:document":
             raise Unreadable("damaged or not a Word file", SAVE_AGAIN)
         self.styles = Styles(self._part("styles"), self._part("numbering"))
         self.notes = {
             (f"{note.tag}Reference", note.attr("w:id")): note
             for kind in ("footnote", "endnote")
-            for note in self._part(f"{kind}s").iter_elements(f"w:{kind}")
+            for note in _simplified(self._part(f"{kind}s")).iter_elements(f"w:{kind}")
         }
         self.note_count = 0
 
@@ -72,81 +64,103 @@ class WordReader:
             shown = {"default": True, "even": has_even, "first": is_on(properties(section).get("w:titlePg"))}
             for reference in section.iter_elements(["w:headerReference", "w:footerReference"]):
                 if shown.get(reference.attr("w:type") or "default"):
-                    yield self.text(self._part(reference.attr("r:id")))
+                    yield self.text(_simplified(self._part(reference.attr("r:id"))), Look())
 
-    def text(self, parent: Element, style: str = "", look: Look = PLAIN_TYPE) -> str:
-        """All that an element shows. `style` is its paragraph's, and `look` is its run's."""
+    def text(self, parent: Element, look: Look) -> str:
+        """All that an element shows."""
         pieces = []
         for element in parent.children:
-            if not isinstance(element, Element) or element.tag in NOT_SHOWN:
+            if not isinstance(element, Element) or (tag := element.tag) in SETTINGS:
                 continue
-            if element.tag in ("w:t", "m:t", "a:t"):
+            if tag in ("w:t", "m:t", "a:t"):
                 pieces.append(look.shown(element.text))
-            elif element.tag == "w:r":
-                own = self.styles.look(style, element)
-                pieces.append("" if own.hidden else self.text(element, style, own))
+            elif tag in ("w:p", "a:p"):
+                pieces.append(self._paragraph(element))
             else:
-                pieces.append(self._element(element, style, look))
+                pieces.append(self._element(element, look))
         return "".join(pieces)
 
-    def _element(self, element: Element, style: str, look: Look) -> str:
+    def _element(self, element: Element, look: Look) -> str:
         match element.tag:
-            case "w:p" | "a:p":
-                return self._paragraph(element)
+            case "w:r":
+                return self.text(element, self.styles.look(element, look))
+            case _ if look.hidden:  # a run in it may be shown all the same
+                return "".join(self._element(run, look) for run in outermost(element, "w:r"))
             case "w:tbl":
-                return table_text([self._cells(row, element) for row in _rows(element)])
+                return self._table(element)
             case "w:footnoteReference" | "w:endnoteReference":
                 return self._note(element)
             case "w:txbxContent":
-                return text_box(self.text(element))
+                return text_box(self.text(element, Look()))
             case "dgm:relIds":  # a SmartArt diagram
-                return text_box(self.text(self._part(element.attr("r:dm"))))
+                return text_box(self.text(self._part(element.attr("r:dm")), Look()))
             case "v:textpath":  # WordArt
                 return text_box(element.attr("string") or "")
             case "mc:AlternateContent":  # the same thing, for newer and for older programs
-                versions = (
-                    self.text(version, style, look)
-                    for version in outermost(element, "mc:Choice", "mc:Fallback")
-                )
+                versions = (self.text(one, look) for one in outermost(element, "mc:Choice", "mc:Fallback"))
                 return next((text for text in versions if text.replace(APART, "").strip()), APART)
             case "w:ffData":
                 return _form_field(element)
             case "m:den":
-                return f"/{self.text(element)}{APART}"
-        text = CHARACTERS.get(element.tag) or self.text(element, style, look)
+                return f"/{self.text(element, look)}{APART}"
+        text = CHARACTERS.get(element.tag) or self.text(element, look)
         return APART + text + APART if element.tag in SET_APART else text
 
     def _paragraph(self, element: Element) -> str:
-        settings = self.styles.of_paragraph(element)
-        text = self.text(element, settings.get("w:pStyle", ""))
-        if not text.strip() and element.find("w:r"):
-            return "\n\n"  # it is deleted or hidden, and takes no number
-        return with_marker(
-            paragraph(text, self.styles.heading_level(settings)), self.styles.list_marker(settings)
-        )
+        style = self.styles.of_paragraph(element)
+        text = self.text(element, style.look)
+        if not text.strip() and (style.look.hidden or element.find("w:t")):
+            return "\n\n"  # it is hidden, and takes no number
+        return with_marker(paragraph(text, style.heading_level), self.styles.list_marker(style))
 
     def _note(self, reference: Element) -> str:
         note = self.notes.pop((reference.tag, reference.attr("w:id")), None)
         if note is None:
             return APART
         self.note_count += 1
-        return footnote(self.note_count, self.text(note))
+        return footnote(self.note_count, self.text(note, Look()))
 
-    def _cells(self, row: Element, table: Element) -> list[Cell]:
+    def _table(self, table: Element) -> str:
+        rows = [self._cells(row) for row in outermost(table, "w:tr")]
+        if rows and self.styles.sets_off_first_row(table):
+            for cell in rows[0]:
+                cell.emphasis = "first row"
+        return table_text(rows)
+
+    def _cells(self, row: Element) -> list[Cell]:
         of_row = properties(row, "w:trPr")
         cells = [Cell(columns=skipped)] if (skipped := number_in(of_row.get("w:gridBefore"), 0)) > 0 else []
         for element in outermost(row, "w:tc"):
             of_cell = properties(element, "w:tcPr")
-            cell = Cell(self.text(element), max(1, number_in(of_cell.get("w:gridSpan"))))
+            cell = Cell(self.text(element, Look()), max(1, number_in(of_cell.get("w:gridSpan"))))
             cell.continues = of_cell.get("w:vMerge", "restart") != "restart"
             cell.is_header = is_on(of_row.get("w:tblHeader"))
-            cell.emphasis = self.styles.emphasis(element, table)
-            cells.append(cell)
+            cell.emphasis = emphasis(self._begins_bold(element), of_cell.get("w:shd", ""))
+            if cells and of_cell.get("w:hMerge", "restart") != "restart":
+                cells[-1].columns += cell.columns
+            else:
+                cells.append(cell)
         return cells
 
+    def _begins_bold(self, cell: Element) -> bool:
+        text, first = cell.find("w:t"), cell.find("w:p")
+        look = self.styles.of_paragraph(first).look if first else Look()
+        run = text.parent if text else None
+        return (self.styles.look(run, look) if isinstance(run, Element) and run.tag == "w:r" else look).bold
 
-def _rows(table: Element) -> list[Element]:
-    return [row for row in outermost(table, "w:tr") if "w:del" not in properties(row, "w:trPr")]
+
+def _simplified(part: Element) -> Element:
+    """Without what is deleted, and without the runs that cannot change how their text looks.
+
+    In these CSS selectors, the colon of a name needs a backslash.
+    """
+    part.remove(r"w\:tr:has(> w\:trPr > w\:del), w\:tc:has(> w\:tcPr > w\:cellDel)")
+    part.remove(r":not(w\:rPr) > :is(w\:del, w\:moveFrom)")
+    part.remove(r"w\:p:has(> w\:pPr :is(w\:del, w\:moveFrom)):not(:has(w\:r))")
+    changes_look = ", ".join(rf"> w\:{name}" for name in LOOK_PROPERTIES)
+    part.remove(rf"w\:rPr:not(:has({changes_look}))")
+    part.strip_tags(r"w\:r:not(:has(> w\:rPr))")
+    return part
 
 
 def _form_field(field: Element) -> str:

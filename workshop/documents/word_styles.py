@@ -1,24 +1,25 @@
 """How Word sets a piece of text. Its own formatting overrules its style, which overrules its paragraph's."""
 
 import re
+from typing import NamedTuple
 
 from turbohtml import Axis, Element
 
-from workshop.documents.elements import child_elements, outermost
+from workshop.documents.elements import child_elements
 from workshop.documents.markup import ListLevel, Look, Numbering, number_in
 
 Properties = dict[str, str]
 NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
-CLEARLY_RAISED = 4  # in half points
+CLEARLY_RAISED = 3  # in half points
+LOOK_PROPERTIES = ["rStyle", "vanish", "vertAlign", "position", "strike", "dstrike", "b"]
+"""All that `Styles.look` reads."""
 
 
-def properties(parent: Element | None, *path: str) -> Properties:
-    """The values in the element at this path: {"w:b": "1", "w:vertAlign": "superscript"}."""
-    for tag in path:
-        parent = parent.find(tag, axis=Axis.CHILDREN) if parent else None
-    return {
-        child.tag: child.attr("w:fill") or child.attr("w:val", "1") or "" for child in child_elements(parent)
-    }
+def properties(parent: Element | None, child: str = "") -> Properties:
+    """The values in an element, or in this child of it: {"w:b": "1", "w:vertAlign": "superscript"}."""
+    if parent and child:
+        parent = parent.find(child, axis=Axis.CHILDREN)
+    return {one.tag: one.attr("w:fill") or one.attr("w:val", "1") or "" for one in child_elements(parent)}
 
 
 def is_on(value: str | None) -> bool:
@@ -26,7 +27,15 @@ def is_on(value: str | None) -> bool:
 
 
 def _paragraph_properties(element: Element) -> Properties:
-    return properties(element, "w:pPr") | properties(element, "w:pPr", "w:numPr")
+    settings = element.find("w:pPr", axis=Axis.CHILDREN)
+    return properties(settings) | properties(settings, "w:numPr")
+
+
+class ParagraphStyle(NamedTuple):
+    look: Look
+    heading_level: int
+    list_id: str
+    list_depth: int
 
 
 class Styles:
@@ -34,7 +43,7 @@ class Styles:
         self.elements = {style.attr("w:styleId") or "": style for style in styles.iter_elements("w:style")}
         self.default = styles.find("w:style", attrs={"w:type": "paragraph", "w:default": "1"})
         self.inherited: dict[str, Properties] = {}
-        self.looks: dict[tuple[str, str], Look] = {}
+        self.paragraphs: dict[str, ParagraphStyle] = {}
         self.lists, self.restarts = _lists(numbering)
 
     def _of_style(self, name: str) -> Properties:
@@ -46,46 +55,26 @@ class Styles:
                 self.inherited[name] = self._of_style(own.get("w:basedOn", name)) | own
         return self.inherited[name]
 
-    def of_paragraph(self, element: Element) -> Properties:
-        own = _paragraph_properties(element)
-        return self._of_style(own.get("w:pStyle", "")) | own
+    def of_paragraph(self, paragraph: Element) -> ParagraphStyle:
+        settings = paragraph.find("w:pPr", axis=Axis.CHILDREN)
+        if (key := settings.html if settings else "") not in self.paragraphs:
+            own = _paragraph_properties(paragraph)
+            style = self._of_style(own.get("w:pStyle", "")) | own
+            in_list = style.get("w:numId", ""), number_in(style.get("w:ilvl"), 0)
+            self.paragraphs[key] = ParagraphStyle(_restyled(Look(), style), _heading_level(style), *in_list)
+        return self.paragraphs[key]
 
-    def look(self, paragraph_style: str, run: Element) -> Look:
-        formatting = run.find("w:rPr", axis=Axis.CHILDREN)
-        key = (paragraph_style, formatting.html if formatting else "")
-        if key not in self.looks:
-            own = properties(formatting)
-            of_style = self._of_style(own["w:rStyle"]) if "w:rStyle" in own else {}
-            self.looks[key] = _look(self._of_style(paragraph_style) | of_style | own)
-        return self.looks[key]
+    def look(self, run: Element, around: Look) -> Look:
+        own = properties(run, "w:rPr")
+        return _restyled(around, self._of_style(own["w:rStyle"]) | own if "w:rStyle" in own else own)
 
-    def heading_level(self, paragraph: Properties) -> int:
-        """0 for other text, which has the outline level 9 or none."""
-        name = re.fullmatch(r"title|heading ([1-9])", paragraph.get("w:name", "").lower())
-        level = number_in(paragraph.get("w:outlineLvl"), number_in(name[1]) - 1 if name else 9)
-        return level + 1 if 0 <= level < 9 else 0
-
-    def list_marker(self, paragraph: Properties) -> str:
-        name, depth = paragraph.get("w:numId", ""), number_in(paragraph.get("w:ilvl"), 0)
-        if name not in self.lists:
+    def list_marker(self, style: ParagraphStyle) -> str:
+        if style.list_id not in self.lists:
             return ""
-        return self.lists[name].next_marker(depth, self.restarts.pop((name, depth), None))
+        restart = self.restarts.pop((style.list_id, style.list_depth), None)
+        return self.lists[style.list_id].next_marker(style.list_depth, restart)
 
-    def emphasis(self, cell: Element, table: Element) -> str:
-        """Its bold type and its colour, or what the table's style gives to a first row."""
-        if cell.parent == table.find("w:tr") and self._sets_off_first_row(table):
-            return "first row"
-        looks = (
-            self.look(self.of_paragraph(paragraph).get("w:pStyle", ""), run)
-            for paragraph in outermost(cell, "w:p")
-            for run in outermost(paragraph, "w:r")
-            if run.text.strip()
-        )
-        colour = properties(cell, "w:tcPr").get("w:shd", "auto").lower()
-        colour = "" if colour in ("auto", "clear", "nil", "ffffff") else colour
-        return f"bold {colour}" if all(look.bold for look in looks) else colour
-
-    def _sets_off_first_row(self, table: Element) -> bool:
+    def sets_off_first_row(self, table: Element) -> bool:
         style = self.elements.get(properties(table, "w:tblPr").get("w:tblStyle", ""))
         switches = table.find("w:tblLook")
         if not style or (switches and switches.attr("w:firstRow") in ("0", "false")):
@@ -93,15 +82,26 @@ class Styles:
         return style.find("w:tblStylePr", attrs={"w:type": "firstRow"}) is not None
 
 
-def _look(run: Properties) -> Look:
-    height = number_in(run.get("w:position"), 0)
-    return Look(
-        hidden=is_on(run.get("w:vanish")),
-        raised=run.get("w:vertAlign") == "superscript" or height >= CLEARLY_RAISED,
-        lowered=run.get("w:vertAlign") == "subscript" or height <= -CLEARLY_RAISED,
-        struck=is_on(run.get("w:strike")) or is_on(run.get("w:dstrike")),
-        bold=is_on(run.get("w:b")),
-    )
+def _restyled(look: Look, run: Properties) -> Look:
+    """The look with what these properties change."""
+    if "w:vanish" in run:
+        look = look._replace(hidden=is_on(run["w:vanish"]))
+    if "w:vertAlign" in run or "w:position" in run:
+        height, alignment = number_in(run.get("w:position"), 0), run.get("w:vertAlign")
+        look = look._replace(
+            raised=alignment == "superscript" or height >= CLEARLY_RAISED,
+            lowered=alignment == "subscript" or height <= -CLEARLY_RAISED,
+        )
+    if "w:strike" in run or "w:dstrike" in run:
+        look = look._replace(struck=is_on(run.get("w:strike")) or is_on(run.get("w:dstrike")))
+    return look._replace(bold=is_on(run["w:b"])) if "w:b" in run else look
+
+
+def _heading_level(paragraph: Properties) -> int:
+    """0 for other text, which has the outline level 9 or none."""
+    name = re.fullmatch(r"title|heading ([1-9])", paragraph.get("w:name", "").lower())
+    level = number_in(paragraph.get("w:outlineLvl"), number_in(name[1]) - 1 if name else 9)
+    return level + 1 if 0 <= level < 9 else 0
 
 
 def _lists(numbering: Element) -> tuple[dict[str, Numbering], dict[tuple[str, int], int]]:

@@ -28,6 +28,7 @@ TEX_CODES = str.maketrans(
 NO_LETTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]")
 LOST_IN_WORD = re.compile(rf"\ufffd(?:(?<={LETTER}.)|[a-zß-ÿ]|\ufffd\ufffd)")
 LONE_HYPHEN = re.compile(rf"\n-\n(?<={LETTER}\n-\n)(?=[a-zß-ÿ])")  # many fonts call a soft hyphen a hyphen
+LONGEST_NUMBER = 6
 FAR = 1e6
 SAMPLE_EVERY = 12
 SPACED_OUT = re.compile(rf"(?<!\S){LETTER}(?: {LETTER}){{4,}}(?![\w'’])")
@@ -132,19 +133,22 @@ class Letters:
                 self.mended[at] = "" if touching or at != spaces[0] else " "
 
     def _raise_note_number(self, last: int) -> None:
-        """1974¹ comes as 19741, with the last digit smaller and higher than the others."""
+        """1974¹ comes as 19741, and ²1951 as 21951, with one end of the number higher than the other."""
         first = last
-        while first and self.text[first - 1].isalnum() and last - first < 4:
+        while first and self.text[first - 1].isalnum() and last - first < LONGEST_NUMBER:
             first -= 1
-        if self._is_raised(last, line := self.box(first, loose=True)):
-            for place in range(first + 1, last + 1):
-                if self._is_raised(place, line):
+        low, high = sorted(
+            [self.box(first, loose=True), self.box(last, loose=True)], key=lambda box: box.bottom
+        )
+        if _is_above(high, low):
+            for place in range(first, last + 1):
+                if _is_above(self.box(place, loose=True), low):
                     self.mended[place] = raised(self.mended[place])
 
-    def _is_raised(self, place: int, line: Box) -> bool:
-        digit = self.box(place, loose=True)
-        smaller, higher = digit.height < 0.85 * line.height, digit.bottom > line.bottom + 0.2 * line.height
-        return smaller and higher and digit.bottom < line.top and digit.left > line.left
+
+def _is_above(digit: Box, line: Box) -> bool:
+    """Beside a lowered digit, the others are higher too. But they are also larger."""
+    return line.bottom + 0.2 * line.height < digit.bottom < line.top and digit.height < 1.1 * line.height
 
 
 def _closed_up(found: re.Match[str]) -> str:
