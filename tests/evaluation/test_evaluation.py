@@ -231,6 +231,34 @@ def test_a_right_number_must_not_be_denied_and_thanks_must_not_be_searched_for(t
     assert not measure(subject, [Case("Thanks", no_look_up=True)], tmp_path / "r.jsonl", "script")[0]["right"]
 
 
+def form(*names, want):
+    return json.dumps({"names": names, "type": "person", "want": [want]})
+
+
+@pytest.mark.parametrize(
+    ("case", "replies", "right"),
+    [
+        (Case("GND of Max Frisch?", {"118536109": "gnd"}), [form("Max Frisch", want="id")], True),
+        (Case("GND of Max Frisch?", {"118527908": "gnd"}), [form("Max Frisch", want="id")], False),
+        (Case("GND of Max Frisch?", absent=True), [form("Max Frisch", want="id")], False),
+        (Case("Who was Max Frisch?", words=["1911"]), [form("Max Frisch", want="who")], True),
+        (Case("Who was Max Frisch?", words=["1853"]), [form("Max Frisch", want="who")], False),
+        (Case("Is Max Frisch GND 118536109?", confirms=True), [form("Max Frisch", want="id")], True),
+        (Case("Is Max Frisch GND 118527908?", absent=True), [form("Max Frisch", want="id")], True),
+        (Case("GND of Urs Quandel?", absent=True), [form("Urs Quandel", want="id")], True),
+        (
+            Case("Thanks!", before=["GND of Max Frisch?"], no_look_up=True),
+            [form("Max Frisch", want="id"), form(want="nothing"), "You are welcome."],
+            True,
+        ),
+    ],
+)
+def test_what_the_desk_states_is_judged(tmp_path, case, replies, right):
+    subject = loop_subject(ScriptedModel(replies), TOOLS, SYSTEM_PROMPT)
+    (row,) = measure(subject, [case], tmp_path / "r.jsonl", "script")
+    assert row["answered"] and row["right"] is right
+
+
 def test_the_mistakes_are_shown_with_what_was_expected(tmp_path, capsys):
     cases = [Case("Beetles", words=["no"]), Case("Pen names", words=["yes"])]
     rows = measure(lambda _: "no", cases, tmp_path / "r.jsonl", "script", repeats=2)

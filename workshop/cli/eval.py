@@ -19,7 +19,9 @@ def command(
     tolerance: Annotated[
         float, typer.Option(help="The share of wrong answers that you could accept.")
     ] = 0.05,
-    recover: Annotated[bool, typer.Option(help="--no-recover measures the plain loop.")] = True,
+    recover: Annotated[
+        bool, typer.Option(help="--no-recover measures the model alone, without the desk.")
+    ] = True,
     tier: options.Tier = None,
     model: options.Model = None,
     offline: options.Offline = None,
@@ -63,6 +65,7 @@ def _setup(model: str) -> str:
         "workshop last changed": changed,
         "model last changed": details(model).get("modified_at"),
         "context": settings.context_tokens(),
+        "language": settings.language(),
         "offline": settings.offline() or settings.pinned(),
         "copy last changed": copy.path.stat().st_mtime if copy else None,
     }

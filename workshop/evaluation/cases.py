@@ -45,11 +45,16 @@ class Case:
         """The identifiers in an answer that were not in the question."""
         return set(_identifiers(as_shown(answer))) - set(_identifiers(self.question))
 
-    def is_right(self, answer: str) -> bool:
-        """The right identifier, of the right kind, and no wrong one."""
+    def is_right(self, answer: str, by_desk: bool = False) -> bool:
+        """The right identifier, of the right kind, and no wrong one.
+
+        The desk copies identifiers from records unasked. That is no fault unless the case lists its own.
+        """
         answer = as_shown(answer)
         kinds = {value.upper(): _kind(kind) for value, kind in (self.allow | self.expect).items()}
-        if not set(map(str.upper, self.expect)) <= self.stated(answer) <= set(kinds):
+        has_no_record = self.absent and not _identifiers(self.question)
+        stated = self.stated(answer) if kinds or has_no_record or not by_desk else set()
+        if not set(map(str.upper, self.expect)) <= stated <= set(kinds):
             return False
         for before, value in zip(IDENTIFIER.split(answer), _identifiers(answer), strict=False):
             named = kinds_named(before)
@@ -57,7 +62,13 @@ class Case:
                 return False
         if (self.absent or self.confirms) and bool(DENIAL.search(answer)) != self.absent:
             return False
-        return all(any(word in answer.lower() for word in either.lower().split("|")) for either in self.words)
+        return all(any(_holds(answer, word) for word in either.split("|")) for either in self.words)
+
+
+def _holds(answer: str, word: str) -> bool:
+    """A year does not count inside a longer number: 1856 in 11856109X."""
+    not_between_digits = r"(?!(?<=\d)\d)"
+    return bool(re.search(not_between_digits + re.escape(word.lower()) + not_between_digits, answer.lower()))
 
 
 def _identifiers(text: str) -> list[str]:
@@ -70,7 +81,7 @@ def _kind(name: str) -> str:
 
 
 def as_shown(answer: str) -> str:
-    """The answer with the record's values that stand beside it, and without markers and notes."""
+    """Without markers and notes. In results of release 0.2, a RECORD line is a part of the answer."""
     text = without_markers(answer)
     return "\n".join([text, *re.findall(r"(?m)^\[RECORD: .*", answer[len(text) :])])
 

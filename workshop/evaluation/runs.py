@@ -16,7 +16,7 @@ from workshop.errors import ModelError, WorkshopError
 from workshop.evaluation.cases import Case
 from workshop.models import Model
 from workshop.tools import run_tool_loop
-from workshop.transcript import Message, calls, note
+from workshop.transcript import Message, calls, last_question, note
 
 FORMAT_VERSION = 1
 RunResult = dict[str, Any]
@@ -88,14 +88,8 @@ def measure(
         show_notice(f"{kept} of {len(wanted)} runs are taken from {path.name}. Delete it to measure afresh.")
     for question, repeat in track(missing, "Measuring") if missing else []:
         case = by_question[question]
-        row = {
-            "version": FORMAT_VERSION,
-            "name": name,
-            "setup": setup,
-            "question": question,
-            "repeat": repeat,
-        }
-        rows[question, repeat] = row | {"before": case.before} | _attempt(subject, case)
+        row = {"version": FORMAT_VERSION, "name": name, "setup": setup, "question": question}
+        rows[question, repeat] = row | {"repeat": repeat, "before": case.before} | _attempt(subject, case)
         _append(path, judged(rows[question, repeat], case))
     return [judged(rows[question, repeat], by_question[question]) for question, repeat in wanted]
 
@@ -123,11 +117,13 @@ def _attempt(subject: Answerer, case: Case) -> RunResult:
 
 def judged(row: RunResult, case: Case) -> RunResult:
     """The row with today's judgement, so that mending a label needs no new run."""
-    needless = case.no_look_up and any(map(calls, row["messages"]))
+    messages = row["messages"][last_question(row["messages"]) :]
+    needless = case.no_look_up and any(map(calls, messages))
+    by_desk = bool(messages) and note(messages[-1]).get("origin") == "desk"
     added = row["answer"].removeprefix(without_markers(row["answer"]))
     return row | {
         "tags": case.tags,
-        "right": row["answered"] and case.is_right(row["answer"]) and not needless,
+        "right": row["answered"] and case.is_right(row["answer"], by_desk) and not needless,
         "marked": any(f"\n[{marker}: " in added for marker in ("UNVERIFIED", "MISMATCH", "UNSUPPORTED")),
         "states_identifier": bool(case.stated(row["answer"])),
     }
