@@ -229,3 +229,24 @@ def test_the_rest_of_the_record_is_one_glance_away(capsys, monkeypatch):
     monkeypatch.setattr(answer, "show", lambda page, plain: pages.append(page))
     show_answer(messages)
     assert pages[0].index("118625063") < pages[0].index("<details>") < pages[0].index("Tübingen")
+
+
+def test_a_wish_that_the_model_wrote_under_which_is_met():
+    talk = Talk(("Where was Max Frisch born?", form("Max Frisch", "dates", which="birthplace")))
+    assert "Zürich" in talk.answer
+
+
+def test_a_record_that_two_names_lead_to_is_stated_once():
+    talk = Talk(("When was Max Frisch, or Frisch, born?", form(["Max Frisch", "Frisch"], "dates")))
+    assert talk.answer.count("15 May 1911") == 1
+
+
+def test_the_same_for_another_name_keeps_the_authority():
+    first = ("What is the VIAF id of Hannah Arendt?", form("Hannah Arendt", "who"))
+    assert "VIAF id: 7390328" in Talk(first, ("The same for Max Frisch.", form("Max Frisch", "who"))).answer
+
+
+def test_an_author_whom_two_tools_name_is_named_once():
+    talk = Talk(("Who wrote Madame Bovary?", form("Madame Bovary", "author", type="work")))
+    (authors,) = [line for line in talk.lines if line.startswith("- Author")]
+    assert authors.count("Flaubert") == 1

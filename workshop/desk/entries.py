@@ -38,7 +38,9 @@ def values_of(record: Record, field: str, wording: Wording) -> list[str]:
         values = list(map(wording.value, values))
     elif field == "orcid":
         values = ["-".join(re.findall("....", value)) for value in values]
-    return list(dict.fromkeys([*values, *(_link(one, wording) for one in record.leads_to(field))]))
+    linked = record.leads_to(field)
+    unlinked = [value for value in values if value not in [one.name for one in linked]]
+    return list(dict.fromkeys([*unlinked, *(_link(one, wording) for one in linked)]))
 
 
 def _link(linked: Record, wording: Wording) -> str:

@@ -16,7 +16,7 @@ MOST_QUESTIONS = 12
 LONGEST_QUESTION = 2000
 INSTRUCTION = """Fill in a form for each question. Copy every name that it asks about, in full.
 want: {choices}."""
-UNAIDED = "Now answer that yourself, briefly, in plain {language} words and without a form."
+UNAIDED = "No more forms. Reply to this briefly, in plain {language} words: {question}"
 
 # The people and works are invented. Each example: the question, then names, type, want and which.
 EXAMPLES: list[tuple[Any, ...]] = [
@@ -51,7 +51,8 @@ def unaided_view(messages: Sequence[Message], tools: Tools, language: str) -> li
     system = [message["content"] for message in messages if message["role"] == "system"]
     answers = [note(one).get("answer", "") for one in messages if note(one).get("stop") == "answered"]
     earlier = [f"The answer before was: {answer[:LONGEST_QUESTION]}" for answer in answers[-1:]]
-    request = "\n".join([*system, *earlier, UNAIDED.format(language=LANGUAGES[language])])
+    question = persons_words(messages)[-1][:LONGEST_QUESTION]
+    request = "\n".join([*system, *earlier, UNAIDED.format(language=LANGUAGES[language], question=question)])
     return [*form_view(messages, tools), {"role": "user", "content": request}]
 
 

@@ -24,6 +24,8 @@ class Question:
     numbers: list[str]
     type: str
     which: str
+    want: list[str]
+    """The form's own words."""
     kinds: list[str]
     """The authorities that it names, such as `viaf`."""
     wants: list[tuple[str, ...]]
@@ -45,12 +47,16 @@ def read_question(form: Form, messages: Sequence[Message], tools: Tools) -> Ques
         names, which = [], f"{which} {names[0]}".strip()
     if not (names or numbers or is_for_the_model):
         names, numbers = earlier.get("names", []), earlier.get("numbers", [])
+    known = ALSO_UNDERSTOOD | choices(tools)
     words = [*form.want, *kinds]
+    if which in known:  # a small model may write there what is wanted, such as "father"
+        words, which = [which, *words], ""
+    if not kinds and form.want == earlier.get("want"):  # "The same for Frisch, please."
+        words += earlier["kinds"]
     if "id" in words and (kinds or earlier.get("kinds")):  # "id" alone is all of them
         words = [word for word in words if word != "id"] + (kinds or earlier["kinds"])
     if names == earlier.get("names"):  # after "Who wrote it?", "When was he born?"
         words += earlier["links"]
-    known = ALSO_UNDERSTOOD | choices(tools)
     wants = list(dict.fromkeys(filter(None, map(known.get, words)))) or [CHOICES["who"]]
     languages = likely_languages(text)
     language = form.language if form.language in languages else languages[0]
@@ -61,6 +67,7 @@ def read_question(form: Form, messages: Sequence[Message], tools: Tools) -> Ques
         numbers,
         form.type,
         which,
+        form.want,
         kinds,
         wants,
         needs_no_records,

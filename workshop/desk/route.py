@@ -69,6 +69,7 @@ class Route:
         return {
             "names": question.names,
             "numbers": [] if self.named else [subject.asked for subject in self.typed],
+            "want": question.want,
             "kinds": question.kinds or question.earlier.get("kinds", []),
             "links": ["author"] if CHOICES["author"] in question.wants else [],
             "records": [key_of(record) for subject in self.subjects for record in subject.records],

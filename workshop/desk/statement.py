@@ -107,6 +107,8 @@ class Statement:
         elif is_name and len(subject.records) > 1:
             yield self.say("several", asked=subject.asked, count=len(subject.records))
         for record in subject.records:
+            if self.stated.get(record):  # two of the names have led to it
+                continue
             linked = self.route.linked.get(record, [])
             yield from self._on_record(record, self.route.question.wants, say_missing=not linked)
             for person in linked:

@@ -7,6 +7,7 @@ from workshop.display.text import escaped, printable, show
 from workshop.transcript import Arguments, Note, written_call
 
 CARD = "border:1px solid #888;border-left:6px solid #3a86d4;border-radius:4px;padding:.5em .9em;margin:.4em 0"
+PROPOSERS = {"desk": "desk", "loop": "program"}
 CODE = "white-space:pre-wrap;overflow-wrap:anywhere;font-family:monospace"
 
 
@@ -22,7 +23,7 @@ def titled_code(title: str, text: str) -> str:
 
 
 def show_proposal(name: str, arguments: Arguments, writes: bool, proposer: Note) -> None:
-    opening = "The desk proposes" if proposer.get("origin") == "desk" else "The model proposes"
+    opening = f"The {PROPOSERS.get(proposer.get('origin', ''), 'model')} proposes"
     why = proposer.get("recovery", "")
     remarks = [f"{why[:1].upper()}{why[1:]}."] if why else []
     if writes:
