@@ -1,94 +1,114 @@
-"""Our loop beside others: python -m benchmarks.loop MODEL LOOP [--half tuning]
+"""The desk beside other loops, on whole records: python -m benchmarks.desk MODEL LOOP [--first N]
 
-Each run resumes from its file in results/loop/. Ours answers the whole half, and the others its fixed 24.
-`--half checks` gives the answers on which the answer checks are measured.
+It needs ../shared/gnd, and Ollama on this computer. Each run resumes from its file in results/desk/.
+To measure another release, put its checkout first on PYTHONPATH, run `python -P`, and name the loop `release`.
 """
 
 import argparse
-import hashlib
 import json
 import re
+import subprocess
+import sys
+import tempfile
+import time
 from pathlib import Path
 
-from benchmarks import loop_peers
+import ollama
+import psutil
+
 from workshop import settings
-from workshop.evaluation import bundled_cases, loop_subject, measure, rate, read_cases
-from workshop.evaluation.cases import as_shown
-from workshop.evaluation.runs import judged, read_rows
-from workshop.models import Ollama, Reply
-from workshop.tools import SYSTEM_PROMPT, TOOLS
+from workshop.models import Ollama
+from workshop.tools import SYSTEM_PROMPT, TOOLS, run_tool_loop
+from workshop.transcript import calls, note
 
-RESULTS = Path(__file__).parent / "results" / "loop"
-WARM_UP = "What is the GND number of Hannah Arendt?"
-LOOPS = {"ours": "Ours", "plain": "Plain loop", "pydantic-ai": "pydantic-ai"}
-MODELS = {"smollm2": "SmolLM2 1.7B", "granite": "Granite 2B"}
-
-
-class Stub:
-    """Reads nothing. It fills a schema with its first choices, and otherwise always says the same."""
-
-    name, origin = "stub", "scripted"
-
-    def chat(self, request, on_text=None):
-        return Reply(json.dumps(first_choice(request.format)) if request.format else "Here is the record.")
+HERE = Path(__file__).parent
+RESULTS = HERE / "results" / "desk"
+RECORDS = HERE.parents[1] / "shared" / "gnd"
+FIRST_QUESTION = {"question": "What is the GND number of Hannah Arendt?", "before": []}
+LOOPS = {"ours": "Ours", "plain": "Plain loop", "pydantic-ai": "pydantic-ai", "release": "Release 0.2"}
+REQUESTS = 12  # for one question, which is more than ours can make
 
 
-def first_choice(schema):
-    if "properties" in schema:
-        return {name: first_choice(inner) for name, inner in schema["properties"].items()}
-    if "items" in schema:
-        return [first_choice(schema["items"])] * schema.get("minItems", 0)
-    return schema.get("enum", [""])[0]
+def lines_of(path):
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
 
 
-def subject_for(model, loop):
+def cases_of(name):
+    return lines_of(HERE / "desk_questions" / f"{name}.jsonl")
+
+
+def path_of(model, loop, cases="test"):
+    return RESULTS / f"{cases}-{re.sub(r'[^a-z0-9.]+', '-', model)}-{loop}.jsonl"
+
+
+def our_loop(model, **options):
+    """Like each loop here: a function that holds one conversation, and yields each answer with its steps."""
+
+    def converse(questions):
+        messages = [{"role": "system", "content": SYSTEM_PROMPT}]
+        for question in questions:
+            asked = [*messages, {"role": "user", "content": question}]
+            messages = run_tool_loop(asked, TOOLS, Ollama(model), lambda _, arguments: arguments, **options)
+            last = messages[-1]
+            if note(last)["stop"] in ("model_error", "interrupted"):
+                sys.exit(last["content"])
+            steps = [
+                calls(one) or one["content"] for one in messages[len(asked) : -1] if one["role"] != "tool"
+            ]
+            yield {"answer": last["content"], "by": note(last)["origin"], "steps": steps}
+
+    return converse
+
+
+def loop_named(loop, model):
     if loop == "pydantic-ai":
-        return loop_peers.pydantic_ai(model)
-    chosen = Stub() if model == "stub" else Ollama(model)
-    options = {} if loop == "ours" else {"recover": False, "max_turns": loop_peers.REQUESTS}
-    return loop_subject(chosen, TOOLS, SYSTEM_PROMPT, **options)
+        from benchmarks.desk_peers import pydantic_ai
+
+        return pydantic_ai(model, REQUESTS)
+    return our_loop(model, recover=False, max_turns=REQUESTS) if loop == "plain" else our_loop(model)
 
 
-def cases_of(half):
-    own = Path(__file__).with_name("answers_questions.jsonl")
-    return read_cases(own) if half == "checks" else bundled_cases(half)
+def processor_seconds(weights):
+    """Those of this process and of Ollama's process for this model. Other work does not count."""
+    runners = [one for one in psutil.process_iter(["cmdline"]) if weights in (one.info["cmdline"] or [])]
+    return time.process_time() + sum(sum(runner.cpu_times()[:2]) for runner in runners)
 
 
-def path_of(model, loop, half="test"):
-    return RESULTS / f"{half}-{re.match(r'[a-z0-9]+', model)[0]}-{loop}.jsonl"
-
-
-def key_of(question, answer):
-    """What a label is filed under, so that it holds only for the very answer that was read."""
-    return hashlib.sha256(f"{question}\n{as_shown(answer)}".encode()).hexdigest()[:16]
-
-
-def labelled_rows(model, loop, half="test"):
-    """A run's rows. `right` is the reader's label, and `matches` what `workshop eval` would say."""
-    cases = {case.question: case for case in cases_of(half)}
-    labels = json.loads((RESULTS / "labels.json").read_text("utf-8"))["labels"]
-    rows = [judged(row, cases[row["question"]]) for row in read_rows(path_of(model, loop, half))]
-    unanswered = {"right": False, "in_language": False}
-    return [
-        row
-        | {"matches": row["right"]}
-        | (labels[key_of(row["question"], row["answer"])] if row["answered"] else unanswered)
-        for row in rows
-    ]
+def measured(converse, case, weights):
+    """The last answer of the case's conversation, and the seconds of each of its questions."""
+    seconds, before = [], processor_seconds(weights)
+    for answer in converse([*case["before"], case["question"]]):
+        now = processor_seconds(weights)
+        seconds, before = [*seconds, round(now - before, 2)], now
+        row = {"question": case["question"], "before": case["before"], "seconds": seconds, **answer}
+    return row
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", help="a model's name, or stub")
+    parser.add_argument("model")
     parser.add_argument("loop", choices=LOOPS)
-    parser.add_argument("--half", choices=["tuning", "test", "checks"], default="test")
+    parser.add_argument("--cases", default="test", help="a file's name in desk_questions/")
+    parser.add_argument("--first", type=int, help="only this many cases")
     given = parser.parse_args()
-    settings.override(offline=True, tier="4b")
-    subject = subject_for(given.model, given.loop)
-    subject(WARM_UP)  # untimed: loads the model and leaves this loop's own prefix in Ollama's cache
-    cases = [case for case in cases_of(given.half) if given.loop == "ours" or "subset" in case.tags]
-    path = path_of(given.model, given.loop, given.half)
-    print(rate(measure(subject, cases, path, f"{given.loop}, {given.model}")))
+    path = path_of(given.model, given.loop, given.cases)
+    weights = re.search(r"(?m)^FROM (.+)", ollama.show(given.model).modelfile)[1]
+    with tempfile.TemporaryDirectory() as folder:
+        settings.override(offline=True, tier="4b", cache=folder, data=folder)
+        subprocess.run(
+            [sys.executable, "-P", "-m", "workshop", "import-gnd", *RECORDS.glob("*.gz")], check=True
+        )
+        converse = loop_named(given.loop, given.model)
+        ollama.generate(
+            given.model, keep_alive=0
+        )  # so the first question loads it, and reads the whole prompt
+        time.sleep(3)
+        first = measured(converse, FIRST_QUESTION, weights)
+        rows = lines_of(path) or [first]
+        for case in cases_of(given.cases)[len(rows) - 1 : given.first]:
+            rows.append(measured(converse, case, weights))
+            RESULTS.mkdir(exist_ok=True)
+            path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), "utf-8")
 
 
 if __name__ == "__main__":
