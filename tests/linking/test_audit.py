@@ -39,6 +39,14 @@ def test_a_number_is_unknown_only_if_the_gnd_says_so(tmp_path):
         assert audit_links(source).counts == {"lookup_failed": 1}
 
 
+def test_a_number_counts_wherever_it_stands_in_a_cell(tmp_path):
+    field = f"$$a Keller, Gottfried $$0 (IDREF)027088413 $$0 (DE-588){POLITICIAN.gnd} $$4 aut"
+    (source := tmp_path / "in.tsv").write_text(f"name\tcopy\n{field}\t{field}\nMax Frisch\t\n")
+    for gnd in (None, "name", "copy"):
+        rows = audit_links(source, gnd=gnd).rows
+        assert [(row.status, row.current_gnd) for row in rows] == [("ok", POLITICIAN.gnd), ("empty", "")]
+
+
 def test_the_command_audits(tmp_path):
     (tmp_path / "in.csv").write_text(f"who,id\nMax Frisch,{WRITER.gnd}\n")
     app = typer.Typer()

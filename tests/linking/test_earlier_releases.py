@@ -74,6 +74,12 @@ def test_a_sheet_whose_names_were_sorted_alone_gives_none(tmp_path):
     assert decisions(tmp_path / "sorted.csv", reviewed=True) == [("", "")] * len(rows)
 
 
+def test_a_sheet_of_the_first_release_has_one_decision_for_a_cell_of_several_names(tmp_path):
+    sheet = RELEASES / "0.1/linked.csv"
+    rows = link_names(sheet, "name", tmp_path / "final.csv", reviewed=True).rows
+    assert (rows[2].gnd, rows[2].decided_by) == (f" || {WALSER}", " || person")
+
+
 def test_progress_of_the_first_release_resumes_with_every_decision(tmp_path):
     """That release wrote these files: at `draft` offline, then at `act` against a stand-in for lobid."""
     shutil.copytree(RELEASES / "0.1", tmp_path, dirs_exist_ok=True)

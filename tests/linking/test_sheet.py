@@ -133,6 +133,19 @@ def test_a_corrected_name_takes_a_number_that_fits_it(link, read_back):
     assert numbers(read_back(name=["Robert Walser"], gnd=[WALSER])) == [WALSER]
 
 
+def test_a_decision_at_draft_on_a_row_that_the_sheet_did_not_settle_is_resumed(link, read_back, tmp_path):
+    link("name\nMax Frisch\nAda Muster\n", autonomy="draft", script=["y", "n"])
+    read_back(name=["Robert Walser", "Ada Muster"])
+    sheet = tmp_path / "reviewed.csv"
+    link_names(sheet, reviewed=True, autonomy="draft", script=["y"])
+    assert numbers(link_names(sheet, reviewed=True)) == [WALSER, ""]
+
+
+def test_two_names_of_one_person_in_a_cell_keep_their_links(link, read_back):
+    link("name,id\nMax Frisch; Frisch Max,1\n", autonomy="draft", script=["a"])
+    assert numbers(read_back()) == [f"{FRISCH} || {FRISCH}"]
+
+
 def test_a_moved_gnd_column_is_read(link, saved):
     link(THREE)
     header, *rows = [[row[2], *row[:2], *row[3:]] for row in saved()]

@@ -1,8 +1,8 @@
 """Linking names to the GND, with a person deciding. Start reading at `link.py`."""
 
 from workshop.linking.audit import audit_links
-from workshop.linking.deciding.outcomes import Finding, Outcome
+from workshop.linking.columns.outcomes import AuditFinding, Outcome
 from workshop.linking.link import link_names
 from workshop.linking.result import Result
 
-__all__ = ["Finding", "Outcome", "Result", "audit_links", "link_names"]
+__all__ = ["AuditFinding", "Outcome", "Result", "audit_links", "link_names"]

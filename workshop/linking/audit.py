@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import lru_cache, partial
+from itertools import zip_longest
 from pathlib import Path
 
 from workshop.display import show_notice
 from workshop.display.progress import track
-from workshop.linking.columns.added import NO, gnd_in, share_of, value_at
+from workshop.linking.columns.added import NO, gnd_in, one_for_each, value_at
 from workshop.linking.columns.finding import find_layout, read_names_table
 from workshop.linking.columns.headers import GND, is_called
-from workshop.linking.deciding.outcomes import Finding, one_for_row
+from workshop.linking.columns.layout import Layout
+from workshop.linking.columns.outcomes import AuditFinding, one_for_row
 from workshop.linking.library_files import open_library_file
 from workshop.linking.matching import (
     NAME_ALONE,
@@ -22,12 +24,13 @@ from workshop.linking.matching import (
     compare,
     heading,
     is_placeholder,
+    read_entry,
     sentence,
 )
 from workshop.linking.result import Result
 from workshop.linking.saving.outputs import check_output, write_sheet
 from workshop.linking.saving.progress import Progress
-from workshop.tables import Column, Table, output_path, plain
+from workshop.tables import Column, output_path, plain
 
 REMEMBERED = 5000
 
@@ -47,7 +50,7 @@ def audit_links(
     occupation: str | None = None,
     when: str | None = None,
     sheet: str | None = None,
-) -> Result[Finding]:
+) -> Result[AuditFinding]:
     """Look up each number in the column `gnd`, or in a library file, and write a table of findings to `out`.
 
     No number is changed. The other arguments are those of `link_names`.
@@ -59,35 +62,43 @@ def audit_links(
         layout = file.layout_to_audit()
     else:
         layout = find_layout(read_names_table(path, column, sheet), type, columns)
-    table, place = layout.table, _number_place(layout.table, gnd)
+    table, place = layout.table, _number_place(layout, gnd)
     out = output_path(path, out, "audited")
     check_output(out, progress := Progress(out))
     show_notice(f"Checking {table.header[place].strip()!r}. {layout.described()}".strip())
     check = lru_cache(REMEMBERED)(partial(_finding, lru_cache(REMEMBERED)(by_number), Search()))
-    findings = [
-        check(one.name.entry([one.when]), share_of(value_at(table.rows[one.row], place), one))
-        for one in track(layout.mentions, "Checking numbers")
+    rows = []
+    for mentions in track(layout.by_row, "Checking numbers"):
+        cell = "" if place == layout.places["name"] else value_at(mentions[0].row, place)
+        pairs = zip_longest(mentions, one_for_each(cell, len(mentions)))
+        rows.append(one_for_row([check(mention.entry(), number) for mention, number in pairs]))
+    added = [
+        Column(f"audit_{one.name}", [getattr(row, one.name) for row in rows]) for one in fields(AuditFinding)
     ]
-    rows = list(map(one_for_row, layout.by_row(findings)))
-    added = [Column(f"audit_{one.name}", [getattr(row, one.name) for row in rows]) for one in fields(Finding)]
     write_sheet(out, table, added, progress)
     return Result(out, layout.names(), rows)
 
 
-def _number_place(table: Table, gnd: str | None) -> int:
-    usual = [cell for cell in table.header if is_called(cell, GND)]
-    return table.place(gnd or (usual[0] if len(usual) == 1 else "gnd"))
+def _number_place(layout: Layout, gnd: str | None) -> int:
+    """The numbers have a column of their own, or stand inside the names' cells."""
+    usual = [cell for cell in layout.table.header if is_called(cell, GND)]
+    if not (gnd or usual) and any(mention.entry().number for mention in layout.mentions):
+        return layout.places["name"]
+    return layout.table.place(gnd or (usual[0] if len(usual) == 1 else "gnd"))
 
 
-def _finding(look_up: Callable[[str], Numbered], search: Search, entry: Entry, cell: str | None) -> Finding:
+def _finding(
+    look_up: Callable[[str], Numbered], search: Search, entry: Entry, cell: str | None
+) -> AuditFinding:
     if cell is None:
-        return Finding("doubtful", reason="The row does not have as many numbers as names.")
+        return AuditFinding("doubtful", reason="The row does not have as many numbers as names.")
+    cell = cell or entry.number
     if is_placeholder(cell) or plain(cell) in NO:
-        return Finding("empty", reason="There is no number.")
-    if number := gnd_in(cell):
+        return AuditFinding("empty", reason="There is no number.")
+    if number := gnd_in(cell) or _number_among_others(cell):
         finding = _judged(entry, number, look_up(number))
     else:
-        finding = Finding("invalid", reason=f"{cell[:40]!r} is no GND number, or a digit is mistyped.")
+        finding = AuditFinding("invalid", reason=f"{cell[:40]!r} is no GND number, or a digit is mistyped.")
     if finding.status in ("wrong", "unknown", "invalid", "doubtful"):
         better = assess(entry, search).suggestion
         if better and better.record.gnd != finding.current_gnd:
@@ -96,9 +107,15 @@ def _finding(look_up: Callable[[str], Numbered], search: Search, entry: Entry, c
     return finding
 
 
-def _judged(entry: Entry, number: str, found: Numbered) -> Finding:
+def _number_among_others(cell: str) -> str | None:
+    """As in `$$0 (IDREF)027088413 $$0 (DE-588)131837702`."""
+    entry = read_entry(cell)
+    return None if entry.doubts else gnd_in(entry.number)
+
+
+def _judged(entry: Entry, number: str, found: Numbered) -> AuditFinding:
     if not found.record:
-        return Finding("unknown" if found.status == "no_match" else found.status, reason=found.note)
+        return AuditFinding("unknown" if found.status == "no_match" else found.status, reason=found.note)
     one = compare(entry, found.record)
     merged = one.record.gnd != number
     notes = [
@@ -110,4 +127,4 @@ def _judged(entry: Entry, number: str, found: Numbered) -> Finding:
         found.note,
     ]
     status = "merged" if merged and one.verdict == "ok" else one.verdict
-    return Finding(status, one.record.gnd, heading(one.record), reason=" ".join(filter(None, notes)))
+    return AuditFinding(status, one.record.gnd, heading(one.record), reason=" ".join(filter(None, notes)))

@@ -10,18 +10,18 @@ from workshop.errors import NobodyThere, WorkshopError
 from workshop.evaluation.intervals import supported_setting
 from workshop.linking.columns.added import added_places
 from workshop.linking.columns.finding import find_layout, name_column, read_names_table
+from workshop.linking.columns.outcomes import Outcome, one_for_row
 from workshop.linking.deciding.hints import Hints
 from workshop.linking.deciding.job import Job
-from workshop.linking.deciding.other_identifiers import with_other_identifiers
-from workshop.linking.deciding.outcomes import Outcome, one_for_row
+from workshop.linking.deciding.other_identifiers import add_other_identifiers
 from workshop.linking.deciding.readback import Readback
-from workshop.linking.deciding.review import Review
+from workshop.linking.deciding.review import Sitting
 from workshop.linking.library_files import open_library_file
 from workshop.linking.options import option
 from workshop.linking.quality import known_numbers, measure
 from workshop.linking.result import Result
 from workshop.linking.saving.earlier_releases import migrate
-from workshop.linking.saving.linked import LinkedFiles
+from workshop.linking.saving.outputs import Outputs
 from workshop.linking.saving.progress import Progress
 from workshop.models import Model
 from workshop.sources.local import gnd_copy
@@ -97,30 +97,30 @@ def link_names(
     else:
         layout = find_layout(read_names_table(path, column, sheet), type, columns, reviewed)
     right = known_numbers(layout) if known else {}
-    outputs = LinkedFiles(layout.table, file, out)
+    outputs = Outputs(layout.table, file, out)
     progress = Progress(outputs.out)
     job = Job(layout, progress, Hints(model, progress, use_model))
     if progress.version_1:
-        migrate(job, name_column(layout.table, column), outputs.out)
+        migrate(layout, progress, name_column(layout.table, column), outputs.out)
     outputs.check(job)
     _announce(job)
     if layout.reviewed:
-        Readback(job).take_over()
+        Readback(layout).take_over()
     job.look_up(act=setting == "act")
     try:
         if setting == "draft":
             _review(job, script, doubtful)
     finally:  # also after an interrupt, or with nobody there
-        job.outcomes = with_other_identifiers(job.outcomes)
-        rows = list(map(one_for_row, layout.by_row(job.outcomes)))
+        add_other_identifiers(layout.mentions)
+        rows = [one_for_row([mention.outcome for mention in row]) for row in layout.by_row]
         outputs.write(job, rows)
-    quality = measure(job, right, tolerance) if known else None
+    quality = measure(right, tolerance) if known else None
     return Result(outputs.out, layout.names(), rows, quality)
 
 
 def _review(job: Job, script: Iterable[str] | None, doubtful: bool) -> None:
     try:
-        Review(job, script, doubtful).run()
+        Sitting(job, script, doubtful).run()
     except KeyboardInterrupt as stop:
         stop.add_note("Every decision so far is kept.")
         raise
@@ -139,5 +139,5 @@ def _announce(job: Job) -> None:
         show_notice(
             f"This is an earlier output. To take its gnd column as your decisions, add {option('reviewed')}."
         )
-    if kept := sum(bool(job.progress.decisions.get(key)) for key in job.row_keys):
+    if kept := sum(bool(job.progress.decisions.get(one.row_key)) for one in job.layout.mentions):
         show_notice(f"Resuming with earlier decisions for {kept} rows.")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from workshop.errors import WorkshopError
 from workshop.evaluation.intervals import supported_setting, verdict, wilson
-from workshop.linking.columns.added import NO, gnd_in, share_of
+from workshop.linking.columns.added import NO, gnd_in, one_for_each
 from workshop.linking.columns.layout import Layout
-from workshop.linking.deciding.job import Job
+from workshop.linking.columns.mentions import RowMention
 from workshop.linking.matching import is_placeholder
 from workshop.records.words import folded_words
 from workshop.tables import plain
@@ -41,29 +41,29 @@ def _rate(count: int, total: int) -> str:
     )
 
 
-def known_numbers(layout: Layout) -> dict[int, str]:
-    """By mention: the right number, or "" where the cell says `none`. An empty cell is not measured."""
-    known, table = {}, layout.table
-    for n, mention in enumerate(layout.mentions):
-        text = share_of(layout.cell(table.rows[mention.row], "known"), mention) or ""
-        if (number := gnd_in(text)) or plain(text) in NO - {"-"}:
-            known[n] = number or ""
-        elif not is_placeholder(text):
-            raise WorkshopError(
-                f"Row {table.line(mention.row)} has {text[:40]!r} as its known id, which is no GND number. "
-                "Correct it, empty the cell, or write none if the GND has no record."
-            )
+def known_numbers(layout: Layout) -> dict[RowMention, str]:
+    """The right numbers, or "" where the cell says `none`. An empty cell is not measured."""
+    known = {}
+    for row in layout.by_row:
+        for mention, text in zip(row, one_for_each(layout.cell(row[0].row, "known"), len(row)), strict=False):
+            if (number := gnd_in(text)) or plain(text) in NO - {"-"}:
+                known[mention] = number or ""
+            elif not is_placeholder(text):
+                raise WorkshopError(
+                    f"Row {mention.line} has {text[:40]!r} as its known id, which is no GND number. "
+                    "Correct it, empty the cell, or write none if the GND has no record."
+                )
     if not known:
-        header = table.header[layout.places["known"]]
+        header = layout.table.header[layout.places["known"]]
         raise WorkshopError(f"The column {header!r} holds no GND number to measure against.")
     return known
 
 
-def measure(job: Job, known: Mapping[int, str], tolerance: float) -> Quality:
+def measure(known: Mapping[RowMention, str], tolerance: float) -> Quality:
     """Rows with the same words in the name, and the same details, known id and suggestion, are one case."""
     cases = set()
-    for n, number in known.items():
-        name, outcome = job.mentions[n].name, job.outcomes[n]
+    for mention, number in known.items():
+        name, outcome = mention.name, mention.outcome
         if outcome.status != "empty":
             cases.add((frozenset(folded_words(name.text)), name.details, number, outcome.suggested_gnd))
     right = [number == suggestion for _, _, number, suggestion in cases if suggestion]

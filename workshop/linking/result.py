@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic
 
 from workshop.display.table import show_table
-from workshop.linking.deciding.outcomes import BETWEEN_NAMES, Cells
+from workshop.linking.columns.outcomes import BETWEEN_NAMES, Cells
 from workshop.linking.quality import Quality
 
 

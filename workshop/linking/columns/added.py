@@ -1,12 +1,9 @@
 """The columns that linking adds: finding them again in a reviewed sheet, and reading what was typed there."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
 from workshop.errors import WorkshopError
-from workshop.linking.columns.mentions import Mention
-from workshop.linking.deciding.outcomes import COLUMNS, Outcome
+from workshop.linking.columns.outcomes import COLUMNS
 from workshop.records.authorities import check_digit_ok, normalise_gnd
 from workshop.tables import Row, Table, plain, stored
 
@@ -28,12 +25,12 @@ def value_at(row: Row, place: int | None) -> str:
     return (stored(cell) or cell).strip()
 
 
-def share_of(cell: str, mention: Mention, between: str = r"\|+|[;,\n]") -> str | None:
-    """The part of a cell that belongs to one of a row's names. None if it has too many parts, or too few."""
-    if mention.parts == 1 or not cell:
-        return cell
-    values = re.split(between, cell)
-    return values[mention.part].strip() if len(values) == mention.parts else None
+def one_for_each(cell: str, names: int, between: str = r"\|+|[;,\n]") -> list[str]:
+    """The cell's value for each of a row's names. Empty if it has too many values, or too few."""
+    if names == 1 or not cell:
+        return [cell] * names
+    values = [value.strip() for value in re.split(between, cell)]
+    return values if len(values) == names else []
 
 
 def added_places(table: Table) -> dict[str, int]:
@@ -64,20 +61,3 @@ def places_to_read(table: Table) -> dict[str, int]:
             f"{table.path.name} lacks the column {lacking[0]} that linking adds, so it cannot be read back."
         )
     return {name: anywhere[name] for name in ADDED if name in anywhere} | added_places(table)
-
-
-def read_cell(row: Row, place: int | None, mention: Mention) -> str:
-    """One name's part of an added cell."""
-    return share_of(value_at(row, place), mention, r"\|\|") or ""
-
-
-def read_outcome(row: Row, places: Mapping[str, int], mention: Mention) -> Outcome:
-    """One name's added cells as they stand in the sheet."""
-    cells: dict[str, Any] = {name: read_cell(row, places.get(name), mention) for name in COLUMNS}
-    typed = value_at(row, places["gnd"])
-    own_share = share_of(typed, mention)
-    cells["gnd"] = typed if own_share is None else own_share  # one word or number for the whole row
-    cells["status"] = plain(cells["status"])
-    if cells["hls"].isdigit():  # a CSV file loses the zeros
-        cells["hls"] = cells["hls"].zfill(6)
-    return Outcome(**cells)

@@ -1,19 +1,18 @@
 """Which column of a table holds what, and the names that its rows give."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 from workshop.linking.columns.added import added_places, value_at
 from workshop.linking.columns.headers import type_called
-from workshop.linking.columns.mentions import Mention, Name
+from workshop.linking.columns.mentions import RowMention, TypedName
 from workshop.linking.matching import LONGEST_NAME, clean, names_in, split_values
 from workshop.linking.saving.progress import fingerprint
 from workshop.records.words import folded_words
 from workshop.tables import Row, Table
 
-Item = TypeVar("Item")
 DETAILS = ("birth", "death", "dates", "occupation")
 MOST_NAMES = 100
 
@@ -44,46 +43,50 @@ class Layout:
     def cell(self, row: Row, what: str) -> str:
         return value_at(row, self.places.get(what))
 
-    def other_cells(self, row: int, but: Sequence[str] = ()) -> list[str]:
+    def other_cells(self, row: Row, but: Sequence[str] = ()) -> list[str]:
         """What a person is shown beside a name, each as `header: value`."""
         hidden = {self.places.get(what) for what in ("name", "forename", "type", "known", *but)}
         hidden.update(self._earlier_output)
-        cells = enumerate(zip(self.table.header, self.table.rows[row], strict=False))
+        cells = enumerate(zip(self.table.header, row, strict=False))
         return [
             f"{header.strip()}: {cell.strip()}"
             for place, (header, cell) in cells
             if place not in hidden and cell.strip()
         ]
 
-    def notes(self, row: int) -> list[str]:
-        """What the model is shown beside a name."""
-        return self.other_cells(row, but=("when", "found_in"))
-
     @cached_property
     def _earlier_output(self) -> list[int]:
         return list(added_places(self.table).values())
 
-    def by_row(self, values: Sequence[Item]) -> Iterator[Sequence[Item]]:
-        """One value for each mention, gathered by the table's rows."""
-        return (values[n : n + one.parts] for n, one in enumerate(self.mentions) if not one.part)
-
     def names(self) -> list[str]:
         """One text for each row."""
-        return ["; ".join([one.name.text for one in row]) for row in self.by_row(self.mentions)]
+        return ["; ".join([one.name.text for one in row]) for row in self.by_row]
 
     @cached_property
-    def mentions(self) -> list[Mention]:
-        mentions = []
-        known: dict[tuple[str, tuple[str, ...]], list[Name]] = {}
+    def mentions(self) -> list[RowMention]:
+        return [mention for row in self.by_row for mention in row]
+
+    @cached_property
+    def by_row(self) -> list[list[RowMention]]:
+        """Rows that are exactly alike are told apart by their order, so a new one changes no earlier key."""
+        rows: list[list[RowMention]] = []
+        read: dict[tuple[str, ...], list[TypedName]] = {}
+        seen: Counter[str] = Counter()
         for index, row in enumerate(self.table.rows):
-            cells = tuple(self.cell(row, what) for what in ("name", "forename", "type", *DETAILS))
-            doubt = self._doubt(row)
-            names = known[doubt, cells] = known.get((doubt, cells)) or self._names_in(row, doubt)
+            cells = (
+                self._doubt(row),
+                *(self.cell(row, what) for what in ("name", "forename", "type", *DETAILS)),
+            )
+            if cells not in read:
+                read[cells] = self._names_in(row)
             content = [cell.strip() for cell in row[: self.added.get("suggested_gnd")] if cell.strip()]
-            for part, name in enumerate(names):
+            rows.append([])
+            for name in read[cells]:
                 key = fingerprint([name.text, name.type, content])[:16]
-                mentions.append(Mention(name, self.cell(row, "when"), key, index, part, len(names)))
-        return mentions
+                seen[key] += 1
+                key = key if seen[key] == 1 else f"{key}.{seen[key]}"
+                rows[-1].append(RowMention(name, self.cell(row, "when"), row, self.table.line(index), key))
+        return rows
 
     def _doubt(self, row: Row) -> str:
         sign, stated = self.table.separator, self.cell(row, "type")
@@ -91,12 +94,15 @@ class Layout:
             return f"The row has more cells than the header: does a {sign!r} lack quotation marks?"
         return f"The type {stated[:40]!r} was not understood." if stated and not type_called(stated) else ""
 
-    def _names_in(self, row: Row, doubt: str) -> list[Name]:
+    def _names_in(self, row: Row) -> list[TypedName]:
         type = type_called(self.cell(row, "type")) or self.type
         texts = self._texts(row, type)
         cells = {what: cell[:LONGEST_NAME] for what in DETAILS if (cell := self.cell(row, what))}
         details, remark = _share_out(cells if type == "Person" else {}, len(texts))
-        return [Name(text, type, own, doubt, remark) for text, own in zip(texts, details, strict=True)]
+        return [
+            TypedName(text, type, own, self._doubt(row), remark)
+            for text, own in zip(texts, details, strict=True)
+        ]
 
     def _texts(self, row: Row, type: str) -> list[str]:
         cell, forenames = self.cell(row, "name"), self.cell(row, "forename")

@@ -1,18 +1,22 @@
-"""A name with its details, and the rows that mention it."""
+"""A name with its details, and each place where a row mentions it."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from workshop.linking.matching import Entry, read_entry
+from workshop.linking.columns.outcomes import Outcome
+from workshop.linking.matching import Candidate, Entry, compare, read_entry
 from workshop.linking.saving.progress import fingerprint
-from workshop.tables import plain
+from workshop.records.record import Record
+from workshop.tables import Row, plain
+
+DATED_HEADING = re.compile(r"(.*) \((-?[\[\]\dvX/]*)-(-?[\[\]\dvX/]*)\)")
+EMPTY = Outcome()
 
 
 @dataclass(slots=True)
-class Name:
-    """The cells that say who is meant, as typed."""
+class TypedName:
+    """The cells that say who is meant."""
 
     text: str
     type: str
@@ -38,19 +42,39 @@ class Name:
         return entry.remarking(self.remark) if self.remark else entry
 
 
-class Mention(NamedTuple):
-    """One name in one row."""
+@dataclass(slots=True, eq=False)
+class RowMention:
+    """One name in one row, and what has become of it."""
 
-    name: Name
+    name: TypedName
     when: str
     """The date of the row's document."""
+    row: Row
+    line: int
     row_key: str
     """Made from the row's content, so it follows the row when the table is sorted or grows."""
-    row: int
-    part: int
-    parts: int
-    """How many names the cell holds."""
+    outcome: Outcome = EMPTY
+    in_sheet: Outcome | None = None
+    """The decision that a reviewed sheet has for it."""
+    not_taken_over: str = ""
+    """Why the sheet's decision was not used."""
 
-    def in_same_cell(self, n: int) -> range:
-        """The indexes of the cell's mentions, given that of this one."""
-        return range(n - self.part, n - self.part + self.parts)
+    @property
+    def name_key(self) -> str:
+        """Shared by the rows that have the same name, details and document date."""
+        return f"{self.name.key}:{self.when}"
+
+    @property
+    def program_key(self) -> str:
+        """The program's own links are stored apart, as they hold only at `act`."""
+        return f"program:{self.name_key}"
+
+    def entry(self) -> Entry:
+        return self.name.entry([self.when])
+
+    def compared_with_heading(self, outcome: Outcome) -> Candidate:
+        """For when the record itself cannot be looked up."""
+        entry = self.entry()
+        if entry.type == "Person" and (dated := DATED_HEADING.fullmatch(outcome.heading)):
+            return compare(entry, Record(outcome.gnd, entry.type, dated[1], birth=dated[2], death=dated[3]))
+        return compare(entry, Record(outcome.gnd, entry.type, outcome.heading))

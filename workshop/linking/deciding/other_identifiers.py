@@ -5,18 +5,21 @@ from dataclasses import replace
 from workshop.display import show_notice
 from workshop.display.progress import track
 from workshop.errors import ToolError
-from workshop.linking.deciding.outcomes import Outcome, noted
+from workshop.linking.columns.mentions import RowMention
+from workshop.linking.columns.outcomes import Outcome, noted
 from workshop.records.record import GND_URI
 from workshop.sources import wikidata
 
 FAILED = "Wikidata did not answer, so wikidata and hls may be missing."
 
 
-def with_other_identifiers(outcomes: list[Outcome]) -> list[Outcome]:
-    lacking = {one for one in outcomes if one.uri and not (one.wikidata and one.hls)}
+def add_other_identifiers(mentions: list[RowMention]) -> None:
+    found = {mention.outcome for mention in mentions}
+    lacking = [one for one in found if one.uri and not (one.wikidata and one.hls)]
     answers = _ask(sorted({one.uri.removeprefix(GND_URI) for one in lacking}))
     completed = {one: _completed(one, answers.get(one.uri.removeprefix(GND_URI))) for one in lacking}
-    return [completed.get(one, one) for one in outcomes]
+    for mention in mentions:
+        mention.outcome = completed.get(mention.outcome, mention.outcome)
 
 
 def _ask(numbers: list[str]) -> dict[str, dict[str, str]]:

@@ -1,22 +1,24 @@
 """Taking over the decisions of a reviewed sheet. A row's key tells whether they were made for that row."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
-from itertools import islice
+from functools import cache, lru_cache
+from typing import Any
 
 from workshop.display import show_notice
 from workshop.display.progress import track
 from workshop.errors import WorkshopError
-from workshop.linking.columns.added import KEY, NO, YES, gnd_in, places_to_read, read_cell, read_outcome
-from workshop.linking.deciding import outcomes
-from workshop.linking.deciding.job import Job
-from workshop.linking.deciding.outcomes import Outcome
+from workshop.linking.columns import outcomes
+from workshop.linking.columns.added import ADDED, KEY, NO, YES, gnd_in, one_for_each, places_to_read, value_at
+from workshop.linking.columns.layout import Layout
+from workshop.linking.columns.mentions import RowMention
+from workshop.linking.columns.outcomes import Outcome
 from workshop.linking.matching import Assessment, Candidate, by_number, compare
 from workshop.linking.saving.earlier_releases import slipped_without_keys
 from workshop.records.record import GND_URI
+from workshop.tables import plain
 
 NAMED_ROWS = 10
-REMEMBERED = 5000
 ANOTHER_ROW = "it was made for another row. Was the name changed, or were only some of the columns sorted?"
 
 
@@ -25,113 +27,126 @@ class NotTakenOver(Exception):
 
 
 class Readback:
-    def __init__(self, job: Job) -> None:
-        self.job, self.look_up = job, lru_cache(REMEMBERED)(by_number)
-        rows, places = job.layout.table.rows, places_to_read(job.layout.table)
-        self.shared: dict[Outcome, Outcome] = {}
-        self.cells = [self._once(read_outcome(rows[one.row], places, one)) for one in job.mentions]
-        self.keys = [read_cell(rows[one.row], places.get(KEY), one) for one in job.mentions]
-        self.slipped = self._slipped() if KEY in places else slipped_without_keys(job, self.cells)
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.places = layout, places_to_read(layout.table)
+        self.look_up = lru_cache(5000)(by_number)
+        self.once = cache(lambda outcome: outcome)  # equal outcomes become one object, which saves memory
+        self.cells: dict[RowMention, Outcome] = {}
+        self.keys: dict[RowMention, str] = {}
+        for mentions in layout.by_row:
+            self._read(mentions)
+        self.slipped = self._slipped() if KEY in self.places else slipped_without_keys(self.cells)
 
-    def _once(self, outcome: Outcome) -> Outcome:
-        """Equal outcomes are one object, so that a large sheet fits into memory."""
-        return self.shared.setdefault(outcome, outcome)
+    def _read(self, mentions: list[RowMention]) -> None:
+        """A cell that has no value for each of the row's names is read as if it stood beside each."""
+        row = {name: value_at(mentions[0].row, self.places.get(name)) for name in ADDED}
+        values = {name: one_for_each(cell, len(mentions), r"\|\|") for name, cell in row.items()}
+        values["gnd"] = one_for_each(row["gnd"], len(mentions))
+        for part, mention in enumerate(mentions):
+            cells: dict[str, Any] = {name: values[name][part] if values[name] else row[name] for name in row}
+            cells["status"] = plain(cells["status"])
+            if cells["hls"].isdigit():  # a CSV file loses the zeros
+                cells["hls"] = cells["hls"].zfill(6)
+            self.keys[mention] = cells.pop(KEY)
+            self.cells[mention] = self.once(Outcome(**cells))
+
+    def _slipped(self) -> set[RowMention]:
+        """Where the added cells stand beside another row of the sheet than their own."""
+        then = {one: key.partition("-")[2].partition(".")[0] for one, key in self.keys.items()}
+        now = {one: one.row_key.partition(".")[0] for one in self.keys}
+        in_both = set(then.values()) & set(now.values())
+        return {one for one in self.keys if then[one] != now[one] and {then[one], now[one]} <= in_both}
 
     def take_over(self) -> None:
-        for n, number in track(self._decisions().items(), "Checking the decisions"):
-            try:
-                self.job.from_sheet[n] = self._once(self._link(n, number) if number else self._rejection(n))
-            except NotTakenOver as reason:
-                self.job.not_taken_over[n] = f"The sheet's decision was not taken over: {reason}"
-        for n, note in islice(self.job.not_taken_over.items(), NAMED_ROWS):
-            show_notice(f"Row {self.job.line(n)}: {note}")
-        if len(self.job.not_taken_over) > NAMED_ROWS:
-            show_notice(f"In all, {len(self.job.not_taken_over)} decisions were not taken over.")
+        self._refuse_unclear_cells()
+        for mentions in track(self.layout.by_row, "Checking the decisions"):
+            for mention, number in self._decisions(mentions):
+                try:
+                    decision = self._link(mention, number) if number else self._rejection(mention)
+                    mention.in_sheet = self.once(decision)
+                except NotTakenOver as reason:
+                    mention.not_taken_over = f"The sheet's decision was not taken over: {reason}"
+        refused = [one for one in self.cells if one.not_taken_over]
+        for mention in refused[:NAMED_ROWS]:
+            show_notice(f"Row {mention.line}: {mention.not_taken_over}")
+        if len(refused) > NAMED_ROWS:
+            show_notice(f"In all, {len(refused)} decisions were not taken over.")
 
-    def _slipped(self) -> set[int]:
-        """Where the added cells stand beside another row of the sheet than their own."""
-        written = [key.partition("-")[2].partition(".")[0] for key in self.keys]
-        present = [mention.row_key for mention in self.job.mentions]
-        in_both = set(written) & set(present)
-        pairs = enumerate(zip(written, present, strict=True))
-        return {n for n, (then, now) in pairs if then != now and {then, now} <= in_both}
-
-    def _decisions(self) -> dict[int, str]:
-        """A GND number for each link, and "" for each rejection. An unclear cell is an error."""
-        decisions, unclear = {}, []
-        for n, cells in enumerate(self.cells):
-            typed = cells.gnd.casefold()
-            accepted = typed in YES or (not typed and cells.status == "linked" and not cells.decided_by)
-            if number := gnd_in((cells.uri or cells.suggested_gnd) if accepted else typed):
-                decisions[n] = number
-            elif typed in NO or (cells.decided_by and (accepted or not typed)):
-                decisions[n] = ""
-            elif typed and not accepted:
-                unclear.append(f"row {self.job.line(n)}: {cells.gnd[:40]!r}")
+    def _refuse_unclear_cells(self) -> None:
+        unclear = {
+            one.line: f"row {one.line}: {cells.gnd[:40]!r}"
+            for one, cells in self.cells.items()
+            if cells.gnd and cells.gnd.casefold() not in YES | NO and not gnd_in(cells.gnd)
+        }
         if unclear:
-            raise _unclear(self.job.layout.table.path.name, list(dict.fromkeys(unclear)))
-        return {n: number for n, number in decisions.items() if self._is_meant(n, decisions)}
+            listed = "; ".join(list(unclear.values())[:NAMED_ROWS])
+            raise WorkshopError(
+                f"In {self.layout.table.path.name}, the gnd column is unclear in {listed}. Write a GND "
+                "number (is a digit mistyped?), yes to accept a suggestion, no to reject all, or nothing. "
+                "For several names in a cell, write one for each, with ; between them."
+            )
 
-    def _is_meant(self, n: int, decisions: dict[int, str]) -> bool:
+    def _decisions(self, mentions: list[RowMention]) -> Iterator[tuple[RowMention, str]]:
         """One number in a row of several names belongs to the name that it fits best."""
-        mention, number = self.job.mentions[n], decisions[n]
-        sharing = [other for other in mention.in_same_cell(n) if decisions.get(other) == number]
-        if not number or len(sharing) == 1:
-            return bool(number) or not mention.name.entry([]).empty
-        if not (record := self.look_up(number).record):
-            return GND_URI + number == self.cells[n].uri or not any(self.cells[one].uri for one in sharing)
-        return n == max(sharing, key=lambda other: compare(self.job.entry([other]), record).fit)
+        numbers = {one: _number_decided(self.cells[one]) for one in mentions}
+        for mention, number in numbers.items():
+            if number:
+                sharing = [one for one in mentions if numbers[one] == number]
+                fits = {one: self._compared(one, number).fit for one in sharing} if sharing[1:] else {}
+                if not fits or fits[mention] == max(fits.values()):
+                    yield mention, number
+            elif number is not None and not mention.entry().empty:
+                yield mention, ""
 
-    def _name_has_changed(self, n: int) -> bool:
-        return bool(self.keys[n]) and not self.keys[n].startswith(self.job.mentions[n].name.sheet_key)
+    def _compared(self, mention: RowMention, number: str) -> Candidate:
+        if record := self.look_up(number).record:
+            return compare(mention.entry(), record)
+        cells = self.cells[mention]
+        return mention.compared_with_heading(cells if cells.uri == GND_URI + number else Outcome())
 
-    def _rejection(self, n: int) -> Outcome:
-        cells = self.cells[n]
-        if n in self.slipped or self._name_has_changed(n):
+    def _name_has_changed(self, mention: RowMention) -> bool:
+        return bool(self.keys[mention]) and not self.keys[mention].startswith(mention.name.sheet_key)
+
+    def _rejection(self, mention: RowMention) -> Outcome:
+        cells = self.cells[mention]
+        if mention in self.slipped or self._name_has_changed(mention):
             raise NotTakenOver(ANOTHER_ROW)
         return cells if cells.decided_by and not cells.uri else outcomes.rejected(cells, "person")
 
-    def _link(self, n: int, number: str) -> Outcome:
-        cells, found = self.cells[n], self.look_up(number)
-        if n in self.slipped:
+    def _link(self, mention: RowMention, number: str) -> Outcome:
+        cells, found = self.cells[mention], self.look_up(number)
+        if mention in self.slipped:
             raise NotTakenOver(ANOTHER_ROW)
         described = cells.uri == GND_URI + number
         if not found.record and (not described or found.status == "no_match"):
             raise NotTakenOver(found.note if number in found.note else f"{number}: {found.note}")
-        chosen = compare(self.job.entry([n]), found.record) if found.record else self.job.as_written(n, cells)
-        if self._may_be_for_someone_else(n, number, chosen):
+        chosen = self._compared(mention, number)
+        if self._may_be_for_someone_else(mention, number, chosen):
             raise NotTakenOver(f"the row has changed, and {number} may not fit it: {chosen.reason}.")
         untouched = described and cells.status == "linked" and cells.gnd.casefold() not in YES
         by = cells.decided_by if untouched and cells.decided_by else "person"
         if not found.record:
             return replace(cells, gnd=number, status="linked", decided_by=by)
-        return self._linked(n, number, chosen, by)
-
-    def _may_be_for_someone_else(self, n: int, number: str, chosen: Candidate) -> bool:
-        """A sheet without keys shows a change only where our own suggestion no longer fits."""
-        if self.keys[n]:
-            return self._name_has_changed(n) and chosen.verdict != "ok"
-        may_be_a_variant = not chosen.fit and not self.look_up(number).record
-        return number == self.cells[n].suggested_gnd and not chosen.fits and not may_be_a_variant
-
-    def _linked(self, n: int, number: str, chosen: Candidate, by: str) -> Outcome:
-        cells, found = self.cells[n], self.look_up(number)
         source = Assessment("linked", "", retrieved=found.retrieved, source=found.note)
         outcome = outcomes.linked(cells, chosen, source, by)
         if not chosen.fits:
-            show_notice(f"Row {self.job.line(n)}: {number} is {outcome.heading}. Check this number.")
+            show_notice(f"Row {mention.line}: {number} is {outcome.heading}. Check this number.")
         if outcome.gnd != number:
             outcome = outcomes.noted(outcome, f"{number} has been merged into this record.")
-        if cells.uri == outcome.uri:
-            outcome = replace(
-                outcome, wikidata=outcome.wikidata or cells.wikidata, hls=outcome.hls or cells.hls
-            )
         return replace(outcome, rivals=outcomes.offered(cells, but=outcome.gnd))
 
+    def _may_be_for_someone_else(self, mention: RowMention, number: str, chosen: Candidate) -> bool:
+        """A sheet without keys shows a change only where our own suggestion no longer fits."""
+        if self.keys[mention]:
+            return self._name_has_changed(mention) and chosen.verdict != "ok"
+        may_be_a_variant = not chosen.fit and not self.look_up(number).record
+        return number == self.cells[mention].suggested_gnd and not chosen.fits and not may_be_a_variant
 
-def _unclear(file: str, cells: list[str]) -> WorkshopError:
-    return WorkshopError(
-        f"In {file}, the gnd column is unclear in {'; '.join(cells[:NAMED_ROWS])}. "
-        "Write a GND number (is a digit mistyped?), yes to accept a suggestion, no to reject all, or "
-        "nothing. For several names in a cell, write one for each, with ; between them."
-    )
+
+def _number_decided(cells: Outcome) -> str | None:
+    """A GND number for a link, "" for a rejection, and None if nothing was decided."""
+    typed = cells.gnd.casefold()
+    accepted = typed in YES or (not typed and cells.status == "linked" and not cells.decided_by)
+    if number := gnd_in((cells.uri or cells.suggested_gnd) if accepted else typed):
+        return number
+    return "" if typed in NO or cells.decided_by else None

@@ -59,15 +59,22 @@ class LibraryFile:
     def reviewed_layout(self, path: Path, sheet: str | None) -> Layout:
         return _layout(read_table(path, "found_in", sheet=sheet), reviewed=True)
 
-    def slots_for(self, links: dict[str, tuple[str, str]]) -> dict[Slot, str]:
-        """`links` has a name and its number by `found_in`. Those that get a slot are taken out of it."""
+    def with_links(self, layout: Layout) -> Iterator[bytes]:
+        """A link is written only where the file still has that name, and no number for it."""
+        links = {layout.cell(one.row, "found_in"): one for one in layout.mentions if one.outcome.gnd}
         numbers = {}
         for name in self.names() if links else []:
-            text, number = links.get(name.found_in, ("", ""))
-            if name.slot and not name.number and plain(text) == plain(name.text):
-                numbers[name.slot] = number
-                del links[name.found_in]
-        return numbers
+            link = links.get(name.found_in)
+            if link and name.slot and not name.number and plain(link.name.text) == plain(name.text):
+                numbers[name.slot] = links.pop(name.found_in).outcome.gnd
+        yield from self.with_numbers(numbers)
+        show_notice(f"Added {len(numbers)} GND numbers to the copy of {self.path.name}.")
+        if links:
+            found_in, link = next(iter(links.items()))
+            show_notice(
+                f"{len(links)} links were not written, such as that of {link.name.text!r} in {found_in}. "
+                f"{self.path.name} does not have that name in that place, or has a number for it."
+            )
 
     def path_for_copy(self, out: str | Path | None) -> Path:
         path = Path(out).expanduser() if out else self.path.with_stem(f"{self.path.stem}-linked")

@@ -7,57 +7,59 @@ from pathlib import Path
 from workshop.display import show_notice
 from workshop.errors import WorkshopError
 from workshop.linking.columns.added import added_places
-from workshop.linking.columns.layout import DETAILS
-from workshop.linking.deciding.job import Job
-from workshop.linking.deciding.outcomes import Outcome, noted
-from workshop.linking.saving.progress import fingerprint
+from workshop.linking.columns.layout import DETAILS, Layout
+from workshop.linking.columns.mentions import RowMention
+from workshop.linking.columns.outcomes import Outcome, noted
+from workshop.linking.saving.progress import Progress, fingerprint
 from workshop.records.matching import Fit
+from workshop.records.record import GND_URI
 from workshop.records.words import folded_words
 from workshop.tables import Table, read_table, stored
 
 CHECK = "Check this link: an earlier release made it, perhaps on less evidence than a link now needs."
 
 
-def migrate(job: Job, column: int, out: Path) -> None:
+def migrate(layout: Layout, progress: Progress, column: int, out: Path) -> None:
     """Store each decision of format version 1 again, under the key of its row. Each stays with that row."""
-    places = job.layout.places
-    details = {what: places[what] for what in DETAILS if what in places}
-    mentions = _mentions_by_old_key(job, column, out)
+    details = {what: layout.places[what] for what in DETAILS if what in layout.places}
+    mentions = _mentions_by_old_key(layout, column, out)
     mentions |= {f"{key} {details}": found for key, found in mentions.items()}  # the program's own links
-    decided_since = set(job.progress.decisions)
-    for old_key, decision in list(job.progress.version_1.items()):
-        if old_key not in mentions:
-            continue
-        n = max(mentions[old_key], key=lambda n: job.as_written(n, decision or Outcome()).fit)
-        key = job.row_keys[n]
-        if decision and decision.decided_by == "program":
-            key, decision = job.program_key(n), _checked(job, n, decision)
-        job.progress.decide([] if key in decided_since else [key], decision, replaces=old_key)
+    decided_since = set(progress.decisions)
+    for old_key, decision in list(progress.version_1.items()):
+        found = mentions.get(old_key, [])
+        if decision and decision.gnd and found:  # one link for several names belongs to the best fit
+            fits = {one: one.compared_with_heading(decision).fit for one in found}
+            found = [max(fits, key=fits.__getitem__)]
+        keys = [one.row_key for one in found]
+        if found and decision and decision.decided_by == "program":
+            keys, decision = [found[0].program_key], _checked(found[0], decision)
+        if keys:
+            progress.decide([key for key in keys if key not in decided_since], decision, replaces=old_key)
 
 
-def _mentions_by_old_key(job: Job, column: int, out: Path) -> dict[str, list[int]]:
+def _mentions_by_old_key(layout: Layout, column: int, out: Path) -> dict[str, list[RowMention]]:
     """Release 0.1 had one key for a cell of several names, and 0.2 one for each name."""
-    table, salt = job.layout.table, [column, job.layout.type]
+    table, salt = layout.table, [column, layout.type]
     now = _content_keys(table, salt)
     keys_of_row: dict[tuple[str, int], list[str]] = defaultdict(list)
-    for contents in [now, *_content_keys_of_output(out, table.header[column], table.sheet, salt)]:
+    for contents in [now, _content_keys_of_output(out, table.header[column], table.sheet, salt)]:
         whole_table = fingerprint(contents)
         for index, row in enumerate(_counted(contents)):
             keys_of_row[row].append(fingerprint([whole_table, index]))  # for rows that were exactly alike
-    rows, mentions = _counted(now), defaultdict(list)
-    for n, mention in enumerate(job.mentions):
-        content, count = row = rows[_index(table, mention.row)]
-        for key in {*keys_of_row[row], *([content] if count == 1 else [])}:
-            mentions[key].append(n)
-            mentions[f"{key}/{mention.part}"].append(n)
-    return dict(mentions)
+    rows, by_key = _counted(now), {}
+    for number, mentions in enumerate(layout.by_row):
+        content, count = row = rows[_index(table, number)]
+        for key in keys_of_row[row] + ([content] if count == 1 else []):
+            by_key[key] = mentions
+            by_key |= {f"{key}/{part}": [mention] for part, mention in enumerate(mentions)}
+    return by_key
 
 
-def _content_keys_of_output(out: Path, header: str, sheet: str, salt: object) -> list[list[str]]:
+def _content_keys_of_output(out: Path, header: str, sheet: str, salt: object) -> list[str]:
     """The last output shows the table as it was then, before any rows were added."""
     with suppress(WorkshopError, KeyError):
         table = read_table(out, header, sheet=sheet if sheet and out.suffix == ".xlsx" else None)
-        return [_content_keys(table, salt, added_places(table)["suggested_gnd"])]
+        return _content_keys(table, salt, added_places(table)["suggested_gnd"])
     return []
 
 
@@ -83,28 +85,29 @@ def _counted(keys: list[str]) -> list[tuple[str, int]]:
     return counted
 
 
-def _checked(job: Job, n: int, link: Outcome) -> Outcome | None:
+def _checked(mention: RowMention, link: Outcome) -> Outcome | None:
     """A link that the program made stays, unless the cell means someone else."""
-    now = job.as_written(n, link)
+    now = mention.compared_with_heading(link)
     if now.elsewhere:
-        show_notice(f"Row {job.line(n)}: the link to {link.heading} is withdrawn, as {now.reason}.")
+        show_notice(f"Row {mention.line}: the link to {link.heading} is withdrawn, as {now.reason}.")
         return None
     return link if now.fit == Fit.SAME and now.years == 2 else noted(link, CHECK)
 
 
-def slipped_without_keys(job: Job, cells: list[Outcome]) -> set[int]:
+def slipped_without_keys(cells: dict[RowMention, Outcome]) -> set[RowMention]:
     """In a sheet without keys, a suggestion that has slipped lacks its row's name, and has another row's.
 
     Once two have slipped, no decision is safe, so this gives all the mentions or none.
     """
-    names = {_words(mention.name.text) for mention in job.mentions}
-    suggested = [
-        n for n, one in enumerate(cells) if one.suggested_gnd and one.uri.endswith(one.suggested_gnd)
-    ]
-    slipped = [
-        n for n in suggested if _words(cells[n].heading) in names and not job.as_written(n, cells[n]).fit
-    ]
-    return set(range(len(cells))) if len({cells[n].heading for n in slipped}) > 1 else set()
+    names = {_words(mention.name.text) for mention in cells}
+    slipped = {
+        one.heading
+        for mention, one in cells.items()
+        if one.uri == GND_URI + one.suggested_gnd
+        and _words(one.heading) in names
+        and not mention.compared_with_heading(one).fit
+    }
+    return set(cells) if len(slipped) > 1 else set()
 
 
 def _words(name: str) -> frozenset[str]:

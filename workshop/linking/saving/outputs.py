@@ -6,12 +6,76 @@ from pathlib import Path
 
 from workshop.display import show_notice
 from workshop.errors import WorkshopError
+from workshop.linking.columns.added import KEY
+from workshop.linking.columns.layout import Layout
+from workshop.linking.columns.outcomes import COLUMNS, Outcome, joined
+from workshop.linking.deciding.job import Job
+from workshop.linking.library_files import LibraryFile
 from workshop.linking.options import option
 from workshop.linking.saving.progress import FINGERPRINT_LENGTH, Progress
-from workshop.tables import Column, Table, free_header, left_behind, with_columns, write_file
+from workshop.tables import Column, Table, free_header, left_behind, output_path, with_columns, write_file
 
 Decided = Sequence[Sequence[str]]
 """The keys of each decision that a person has made."""
+
+
+class Outputs:
+    """A sheet with the added columns and, of a library file, a copy with the numbers."""
+
+    def __init__(self, table: Table, file: LibraryFile | None, out: str | Path | None) -> None:
+        self.file = file
+        self.copy: Path | None = None
+        self.sheet: Path | None = None
+        suffix = Path(out or "").suffix.lower()
+        if file and suffix not in (".csv", ".tsv", ".xlsx"):
+            self.out = self.copy = file.path_for_copy(out)
+            sheet = self.copy.with_suffix(".xlsx")
+            if not (sheet.exists() and sheet.samefile(table.path)):  # the sheet that she has reviewed stays
+                self.sheet = sheet
+        elif suffix in (".xml", ".mrc"):
+            raise WorkshopError(
+                f"To write {out}, give the MARC, TEI or EAD file as the input, and its reviewed sheet with "
+                f"{option('decisions')}."
+            )
+        else:
+            self.out = self.sheet = output_path(table.path, out, "linked")
+
+    def check(self, job: Job) -> None:
+        """A reviewed sheet brings its decisions with it. All others have to be in the progress file."""
+        progress, kept = job.progress, set(job.progress.replaced)
+        for mention in job.layout.mentions:
+            if job.layout.reviewed or mention.row_key in progress.decisions:
+                kept.add(mention.row_key)
+            has_exceptions = mention.name.key in progress.names_with_exceptions
+            if mention.name_key in progress.decisions and not has_exceptions:
+                kept.add(mention.name_key)
+        for path in filter(None, [self.copy, self.sheet]):
+            check_output(path, progress, kept)
+
+    def write(self, job: Job, rows: list[Outcome]) -> None:
+        self.check(job)  # she may have edited an output during the review
+        by_people = (one for one in job.layout.mentions if one.outcome.decided_by not in ("", "program"))
+        decided = [[one.row_key] if one.in_sheet else job.keys_of([one]) for one in by_people]
+        if self.sheet:
+            write_sheet(self.sheet, job.layout.table, _columns(job.layout, rows), job.progress, decided)
+        if self.file and self.copy:
+            _write(self.copy, self.file.with_links(job.layout), job.progress, decided)
+        if self.file and self.sheet:
+            show_notice(
+                f"To review in a spreadsheet program, fill in the column gnd of {self.sheet.name}. Then link "
+                f"{self.file.path.name} again, and name that sheet with {option('decisions')}."
+            )
+
+
+def _columns(layout: Layout, rows: list[Outcome]) -> list[Column]:
+    """The columns of a reviewed sheet are brought up to date where they stand."""
+    cells = {name: [getattr(row, name) for row in rows] for name in COLUMNS}
+    cells[KEY] = [joined([f"{one.name.sheet_key}-{one.row_key}" for one in row]) for row in layout.by_row]
+    header, places = layout.table.header, layout.added
+    return [
+        Column(header[places[name]], texts, places[name]) if name in places else Column(name, texts)
+        for name, texts in cells.items()
+    ]
 
 
 def check_output(out: Path, progress: Progress, kept: Collection[str] = ()) -> None:
@@ -33,7 +97,18 @@ def check_output(out: Path, progress: Progress, kept: Collection[str] = ()) -> N
         )
 
 
-def write_output(out: Path, chunks: Iterable[bytes], progress: Progress, decided: Decided = ()) -> None:
+def write_sheet(
+    out: Path, table: Table, columns: list[Column], progress: Progress, decided: Decided = ()
+) -> None:
+    for name in (column.header for column in columns if column.place is None):
+        if (free := free_header(table, name)) != name:
+            show_notice(f"The table has a column {name} already, so ours is called {free}.")
+    if notice := left_behind(table, out):
+        show_notice(notice)
+    _write(out, [with_columns(table, columns, out)], progress, decided)
+
+
+def _write(out: Path, chunks: Iterable[bytes], progress: Progress, decided: Decided) -> None:
     """The progress file notes the output's fingerprint, by which the next run knows it as its own."""
 
     def noting() -> Iterator[bytes]:
@@ -44,16 +119,3 @@ def write_output(out: Path, chunks: Iterable[bytes], progress: Progress, decided
         progress.add(written=digest.hexdigest()[:FINGERPRINT_LENGTH], decided=decided)
 
     write_file(out, noting())
-
-
-def write_sheet(
-    out: Path, table: Table, columns: list[Column], progress: Progress, decided: Decided = ()
-) -> None:
-    for name in (column.header for column in columns if column.place is None):
-        if (free := free_header(table, name)) != name:
-            show_notice(
-                f"The table has a column {name} already. It stays as it is, and ours is called {free}."
-            )
-    if notice := left_behind(table, out):
-        show_notice(notice)
-    write_output(out, [with_columns(table, columns, out)], progress, decided)

@@ -34,7 +34,7 @@ COLUMNS = [field.name for field in fields(Outcome)]
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class AuditFinding:
     """The columns that an audit adds."""
 
     status: str
@@ -44,7 +44,7 @@ class Finding:
     reason: str = ""
 
 
-Cells = TypeVar("Cells", bound=Outcome | Finding)
+Cells = TypeVar("Cells", bound=Outcome | AuditFinding)
 
 
 def joined(values: Sequence[str]) -> str:
@@ -117,9 +117,12 @@ def noted(outcome: Outcome, note: str) -> Outcome:
 
 
 def _describing(outcome: Outcome, candidate: Candidate) -> Outcome:
-    record = candidate.record
+    """Identifiers that Wikidata gave for the same record stay."""
+    record, uri = candidate.record, GND_URI + candidate.record.gnd
     wikidata, hls = (ids[0] if len(ids) == 1 else "" for ids in map(record.values, ["wikidata", "hls"]))
-    return replace(outcome, heading=heading(record), uri=GND_URI + record.gnd, wikidata=wikidata, hls=hls)
+    if outcome.uri == uri:
+        wikidata, hls = wikidata or outcome.wikidata, hls or outcome.hls
+    return replace(outcome, heading=heading(record), uri=uri, wikidata=wikidata, hls=hls)
 
 
 def _rivals(candidates: Sequence[Candidate], chosen: Candidate | None) -> str:
