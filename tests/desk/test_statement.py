@@ -232,8 +232,8 @@ def test_the_rest_of_the_record_is_one_glance_away(capsys, monkeypatch):
 
 
 def test_a_wish_that_the_model_wrote_under_which_is_met():
-    talk = Talk(("Where was Max Frisch born?", form("Max Frisch", "dates", which="birthplace")))
-    assert "Zürich" in talk.answer
+    talk = Talk(("Where was Goethe born?", form("Goethe", "dates", which="birthplace")))
+    assert "Place of birth: Frankfurt am Main" in talk.answer
 
 
 def test_a_record_that_two_names_lead_to_is_stated_once():
