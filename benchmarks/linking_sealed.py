@@ -43,7 +43,7 @@ def _of_dictionaries(shared, numbers):
 def _of_library_files(shared):
     for path in sorted(shared.glob("formats/*/*.xml")):
         with redirect_stdout(io.StringIO()):
-            names = open_library_file(path, []).names.values()
+            names = list(open_library_file(path, []).names())
         for name in names:
             if name.number and name.type in ("Person", "CorporateBody"):
                 yield name.text, name.type, name.dates, name.number
