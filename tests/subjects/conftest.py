@@ -1,0 +1,3 @@
+from tests.references.conftest import typing
+
+__all__ = ["typing"]
