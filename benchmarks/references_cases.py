@@ -27,7 +27,7 @@ def text_of(case):
 
 
 def accepted(case):
-    """For each field, the values that count as right. The labels' own additions, such as "pp.", do not count."""
+    """For each field, the values that count as right. An addition such as "pp." does not count."""
 
     def labelled(*fields):
         return [text for field, text in case if field in fields]

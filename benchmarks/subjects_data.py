@@ -47,6 +47,11 @@ def dev(folder):
     )
 
 
+def german(folder):
+    examples, new, labels = dev(folder)
+    return RecordSet(*([one for one in part if one["lang"] == "de"] for part in (examples, new)), labels)
+
+
 def held_out(folder):
     """For tuning: a part of the training records, and the rest as examples."""
     records = read_lines(folder / "train.jsonl.gz")

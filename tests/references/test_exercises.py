@@ -57,6 +57,5 @@ def test_teaching_a_heading(title, heading, said, capsys, tmp_path, monkeypatch)
         "examples": lesson_file("subjects/indexed.csv"),
         "vocabulary": lesson_file("subjects/headings.tsv"),
     }
-    exec(code_with("08", "def suggestions_with").rpartition("\n")[0], names)
     exec(code_with("08", "checks exercise B"), names)
     assert said in " ".join(capsys.readouterr().out.split())

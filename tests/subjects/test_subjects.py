@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 from tests.servers import serving
 from workshop.cli import make_app
 from workshop.errors import WorkshopError
-from workshop.sources.local import gnd_copy
 from workshop.sources.gnd_import import import_gnd
+from workshop.sources.local import gnd_copy
 from workshop.subjects import confirm_subjects, ndcg, show_headings, suggest_subjects
 from workshop.subjects.ranking import Ranker
 from workshop.subjects.reading import read_vocabulary

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Annotated
+from unicodedata import normalize
 
 from workshop.display import show_notice
 from workshop.display.progress import track
@@ -88,7 +89,7 @@ def _read_references(path: Path) -> Table:
 
 
 def _references(copy: WorkingCopy) -> list[str]:
-    references = [" ".join(cell.split()) for cell in copy.cells("reference")]
+    references = [" ".join(normalize("NFC", cell).split()) for cell in copy.cells("reference")]
     if not any(references):
         raise WorkshopError(f"{copy.table.path.name} has no references.")
     if len(longest := max(references, key=len)) > LONGEST_REFERENCE:

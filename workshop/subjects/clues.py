@@ -9,7 +9,7 @@ from workshop.subjects.similarity import Array, Lists, Terms, TextSearch, highes
 
 NEIGHBOURS, LEAST_SIMILARITY = 60, 0.06
 MOST_BY_EXAMPLES, MOST_BY_LABEL, MOST_BY_MEANING = 45, 25, 15
-LONGEST_ABSTRACT, OPENING, TERMS_COUNTED = 3000, 300, 30
+LONGEST_ABSTRACT, TERMS_COUNTED = 3000, 30
 WHOLE_LABEL, MOST_OF_LABEL = 0.99, 0.6
 # What the clues are worth before anything is learned.
 RULE_OF_THUMB = {
@@ -129,9 +129,7 @@ class CandidateFinder:
         parts = {
             "words in text": (by_words, words),
             "words in title": (by_words, by_words.terms(record.title)),
-            "words in opening": (by_words, by_words.terms(record.abstract[:OPENING])),
             "letters in title": (by_letters, letters),
-            "letters in main title": (by_letters, by_letters.terms(record.title.partition(" : ")[0])),
         }
         clues = {"length": np.log1p(self.lengths[headings]), "mentions": np.log1p(self.mentions[headings])}
         clues["words"] = np.log1p(by_words.terms_of.lengths[headings])

@@ -36,7 +36,12 @@ def confirm_subjects(path: str | Path, by: str = "person") -> None:
             show_notice("Nobody is there to decide, so the rows stay open. Run this where you can type.")
             return
         copy.save()
-    show_notice(f"No suggestion is waiting. Your decisions are in {copy.path.name}.")
+    rows = zip(copy.cells("title"), copy.rows, strict=True)
+    assigned = [[title, row["confirmed_subjects"]] for title, row in rows if row["confirmed_subjects"]]
+    summary = (
+        f"No suggestion is waiting. Titles with confirmed headings in {copy.path.name}: {len(assigned)}."
+    )
+    show_table([summary], ["title", "confirmed_subjects"], assigned[-5:])
 
 
 def _ask(by_rank: dict[str, str]) -> list[str]:
