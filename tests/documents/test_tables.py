@@ -93,7 +93,20 @@ def test_a_pdfs_header_reaches_the_next_page_unless_another_table_begins(tmp_pat
     assert read_documents(path)[1].text.splitlines()[-1] == last
 
 
-def test_merged_cells_that_would_fill_the_memory_are_refused(tmp_path):
-    (path := tmp_path / "a.html").write_text(f"<table><tr><td rowspan=0>{'x' * 10**5}{'<tr><td>y' * 1000}")
+@pytest.mark.parametrize(
+    "rows",
+    ["<td rowspan=0>" + "x" * 10**4 + "<tr><td>y" * 1000, "<tr><td colspan=99 rowspan=0>x" * 99],
+    ids=["long", "wide"],
+)
+def test_merged_cells_that_would_fill_the_memory_are_refused(tmp_path, rows):
+    (path := tmp_path / "a.html").write_text(f"<table>{rows}")
     with pytest.raises(WorkshopError, match="too large"):
         read_documents(path)
+
+
+def test_a_long_note_beside_many_rows_is_in_each_of_them(tmp_path):
+    note = "Nur mit Bewilligung. " * 50
+    (path := tmp_path / "a.html").write_text(
+        f"<table><td rowspan=0>{note}{'<tr><td>Briefe an den Rat' * 2000}"
+    )
+    assert read_documents(path)[0].text.count(f"| {note}| Briefe an den Rat |") == 2000

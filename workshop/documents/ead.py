@@ -9,7 +9,7 @@ from pathlib import Path
 
 from workshop.documents.contents import Contents, Unreadable
 from workshop.documents.markup import Look, number_in
-from workshop.documents.rows import Cell, labelled, row_text, table_text
+from workshop.documents.rows import LONGEST_LABEL, Cell, labelled, row_text, table_text
 from workshop.documents.tidying import APART, one_line, tidied, tidied_pages
 from workshop.errors import WorkshopError
 from workshop.tables.xml_stream import Element, read_elements, root_name
@@ -82,7 +82,7 @@ def _units(unit: Element, above: list[str]) -> Iterator[tuple[str, str]]:
     )
     if cells:
         yield shelfmark, row_text([*cells, labelled("Part of", " > ".join(above))] if above else cells)
-    name = ", ".join(part for part in (shelfmark, title, dates) if part)
+    name = ", ".join(part for part in (shelfmark, title, dates) if part)[:LONGEST_LABEL]
     for field in fields:
         if field.name in UNITS:
             yield from _units(field, [*above, name] if name else above)

@@ -14,9 +14,9 @@ from workshop.documents.tidying import RAISED_DIGITS, one_line
 ROW = re.compile(r"(?m)^\| .* \|$")
 HEADING = re.compile(r"(?<=\n)#+ ")
 FOOTNOTE = re.compile(rf"\n[{RAISED_DIGITS}].*")
-MOST_CELLS = 2_000_000
-LARGEST_TABLE = 50_000_000  # in characters, once merged cells and labels are written out
-TOO_LARGE = ("too large", "Split its largest table.")
+# Writing out its merged cells makes a table grow. These are in characters, and an empty cell counts as one.
+SMALL_TABLE, LARGEST_TABLE, MOST_GROWTH = 10_000, 50_000_000, 100
+LONGEST_LABEL = 200
 LONGEST_HEADER = 40
 NO_COLOUR = {"auto", "clear", "nil", "transparent", "white", "fff", "ffffff"}
 
@@ -56,7 +56,7 @@ def labelled(label: str, text: str) -> str:
     if "|" in text:
         text = ROW.sub(lambda row: f"({'; '.join(filter(None, cells_of(row[0])))})", text)
     text = one_line(HEADING.sub("", text) if "#" in text else text)
-    label = one_line(label).rstrip(": ").replace(": ", " ") if label else ""
+    label = one_line(label[:LONGEST_LABEL]).rstrip(": ").replace(": ", " ") if label else ""
     return (f"{label}: {text}" if label else text).replace("|", r"\|")
 
 
@@ -64,8 +64,6 @@ def table_text(rows: Sequence[Sequence[Cell]]) -> str:
     """As in HTML, a row lists only the cells that begin in it."""
     grid = [row for row in as_grid(rows) if _filled(row)]
     header = header_rows(grid)
-    if sum(len(cell.text) for row in header for cell in row) * len(grid) > LARGEST_TABLE:
-        raise Unreadable(*TOO_LARGE)
     if not header and _is_layout(grid):
         paragraphs = [cell.text for row in rows for cell in row]
     else:
@@ -75,7 +73,8 @@ def table_text(rows: Sequence[Sequence[Cell]]) -> str:
 
 def as_grid(rows: Sequence[Sequence[Cell]]) -> Grid:
     places: list[dict[int, Cell]] = [{} for _ in rows]
-    size = 0
+    own_size, size = sum(len(cell.text) + 1 for row in rows for cell in row), 0
+    room = min(SMALL_TABLE + MOST_GROWTH * own_size, LARGEST_TABLE)
     for number, row in enumerate(rows):
         column = 0
         for cell in row:
@@ -84,8 +83,8 @@ def as_grid(rows: Sequence[Sequence[Cell]]) -> Grid:
             covered = places[number : number + cell.rows]
             shown = places[number - 1].get(column, cell) if cell.continues and number else cell
             size += len(covered) * len(shown.text)
-            if (column + cell.columns) * len(rows) > MOST_CELLS or size > LARGEST_TABLE:
-                raise Unreadable(*TOO_LARGE)
+            if size + (column + cell.columns) * len(rows) > room:
+                raise Unreadable("too large", "Split the table that has the most merged cells.")
             for line in covered:
                 line.update(dict.fromkeys(range(column, column + cell.columns), shown))
     width = max((max(line) + 1 for line in places if line), default=0)

@@ -55,7 +55,8 @@ class WordReader:
         return links
 
     def _part(self, link: str | None) -> Element:
-        return self.package.tree(self.links.get(link or "", ""))
+        """Each part is given once, however often it is referred to."""
+        return self.package.tree(self.links.pop(link or "", ""))
 
     def margins(self) -> Iterator[str]:
         """Word keeps the headers of first and even pages even while they are switched off."""
