@@ -276,6 +276,9 @@ def test_a_forename_more_than_the_record_has_takes_a_date():
     [
         ("Hofbibliothek Musterdorf", "Hofbibliothek (Musterdorf)", True),
         ("Muster (Verlag)", "Verlag Muster (Wien)", True),
+        ("Lesende Gesellschaft, Musterdorf", "Lesende Gesellschaft in Musterdorf", True),
+        ("Muster, Beispiel und Compagnie", "Muster, Beispiel und Compagnie", True),
+        ("Muster, Ada", "Ada Muster (Galerie)", False),
         ("Ada Muster", "Ada Muster GmbH", False),
         ("Ada Muster", "Ada Muster (Firma)", False),
         ("Ada Muster", "Ada-Muster-Archiv", False),

@@ -43,12 +43,12 @@ class BodyName(NamedTuple):
 def body_name(text: str) -> BodyName:
     text = re.sub(r"(?i)\bcantone?\b", "Kanton", text)
     number = next(filter(None, found.groups())) if (found := COUNT.search(text)) else "0"
-    pieces = re.split(r" ?[,:;] ?", ",".join(BRACKET.findall(_country_last(text))))
+    pieces = re.split(r" ?[,:;] ?", ",".join(BRACKET.findall(text)))
     qualifier = [word for piece in pieces if not _country(piece) for word in _split(piece)]
     return BodyName(
         tuple(map(key, _split(text))),
         tuple(map(key, core_words(text))),
-        tuple(key(word) for word in qualifier if _tells(word) and not word[0].isdigit()),
+        tuple(key(word) for word in qualifier if _is_significant(word) and not word[0].isdigit()),
         frozenset(filter(None, map(_country, pieces))),
         int(number) if number.isdigit() else roman(number),
         frozenset(YEAR.findall(text)),
@@ -57,22 +57,16 @@ def body_name(text: str) -> BodyName:
 
 def core_words(text: str) -> list[str]:
     """The words of the core, as typed."""
-    words = _split(BRACKET.sub(" ", COUNT.sub(" ", _country_last(text)))) or _split(text)
-    return list(filter(_tells, words)) or words
+    words = _split(BRACKET.sub(" ", COUNT.sub(" ", text))) or _split(text)
+    return list(filter(_is_significant, words)) or words
 
 
-def _tells(word: str) -> bool:
+def _is_significant(word: str) -> bool:
     return not (fold(word) in SMALL_WORDS or fold(word) in LEGAL_FORMS or YEAR.fullmatch(word))
 
 
 def _split(text: str) -> list[str]:
     return words_of(ELIDED.sub(" ", DOTTED.sub(lambda found: found[0].replace(".", "") + " ", text)))
-
-
-def _country_last(text: str) -> str:
-    """`Suisse. Office fédéral` is read as `Office fédéral (Suisse)`, so that Schweiz is the same."""
-    first, _, rest = text.partition(". ")
-    return f"{rest} ({first})" if rest and _country(first) else text
 
 
 def _country(text: str) -> str:
@@ -94,20 +88,16 @@ def body_fit(text: str, name: str, record: Record) -> Fit:
     typed, recorded = body_name(text), body_name(name)
     if not (fit := _core_fit(typed, recorded)):
         return Fit.NONE
-    same_event = typed.number and typed.number == recorded.number  # then the place need not be confirmed
-    place = _qualifier_fit(typed, recorded, record)
-    return min(fit, _event_fit(typed, recorded, record), Fit.SAME if same_event else place)
+    return min(fit, _event_fit(typed, recorded, record), _qualifier_fit(typed, recorded, record))
 
 
 def _core_fit(typed: BodyName, recorded: BodyName) -> Fit:
     if "".join(typed.core) == "".join(recorded.core):
-        other_articles = SMALL_WORDS.intersection(typed.words) != SMALL_WORDS.intersection(recorded.words)
-        return Fit.SHORTER if other_articles and not (typed.qualifier or recorded.qualifier) else Fit.SAME
+        same_articles = SMALL_WORDS.intersection(typed.words) == SMALL_WORDS.intersection(recorded.words)
+        return Fit.SAME if same_articles else Fit.SHORTER
     shared = set(typed.core + typed.qualifier) & set(recorded.core)
     lacking, surplus = set(recorded.core) - set(typed.words), set(typed.core) - set(recorded.words)
     if set(typed.core) & shared and not (lacking or surplus):  # Kunsthaus Zürich, Kunsthaus (Zürich)
-        return Fit.SHORTER
-    if typed.number and typed.number == recorded.number and len(shared) > 2 and not (lacking and surplus):
         return Fit.SHORTER
     if shared and len(lacking) == len(surplus) == 1:
         shorter, longer = sorted([*surplus, *lacking], key=len)
@@ -142,7 +132,7 @@ def _qualifier_fit(typed: BodyName, recorded: BodyName, record: Record) -> Fit:
     ours = _unmatched(typed.qualifier, list(map(key, known)))
     theirs = _unmatched(own.qualifier, list(typed.words))
     if not ours:
-        return Fit.SHORTER if theirs or (own.countries and not typed.countries) else Fit.SAME
+        return Fit.SHORTER if theirs else Fit.SAME
     elsewhere = theirs or (record.places and len(ours) == len(typed.qualifier))
     another_thing = REGIONS.intersection(map(fold, ours)) or record.type in ("SubjectHeading", "Work")
     return Fit.LOOSE if elsewhere or another_thing else Fit.SHORTER

@@ -26,7 +26,7 @@ COMPARISONS = {
     LOOSE:   (LOOSE,  LOOSE,   LOOSE,  NONE,   NONE,  LOOSE),
 }
 # fmt: on
-ANOTHER_NAME = re.compile(r"[aeos]|[nl][ae]|(?:in|ett|ell|ian)[ae]|i[ae]|us")
+NAME_ENDING = re.compile(r"[aeos]|[nl][ae]|(?:in|ett|ell|ian)[ae]|i[ae]|us")
 """Endings that make another forename, such as Erika of Erik. No one abbreviates to save them."""
 
 
@@ -63,7 +63,7 @@ def _person_fit(text: str, name: str, record: Record) -> Fit:
     """`name` is the record's heading or one of its variants."""
     typed, recorded, heading = personal_name(text), personal_name(name), personal_name(record.name)
     abridged = _is_abridged(recorded, heading)
-    fit = max(_best_reading(typed, recorded, abridged), _word_for_word(typed, recorded))
+    fit = max(_best_reading_fit(typed, recorded, abridged), _fit_in_any_order(typed, recorded))
     if not fit:
         return NONE
     numeral = recorded.numeral or heading.numeral
@@ -102,15 +102,15 @@ def before_surnames(record: Record) -> bool:
     return any(date.year < 1500 for date in read_dates(record.birth or record.death))
 
 
-def _best_reading(typed: Name, recorded: Name, abridged: bool) -> Fit:
+def _best_reading_fit(typed: Name, recorded: Name, abridged: bool) -> Fit:
     """Half a surname counts only if it is the likeliest one: Hans Peter Müller is no Hans Peter."""
     best = max(
         _reading_fit(ours, theirs, abridged) for ours in typed.readings for theirs in recorded.readings
     )
+    if best != PARTLY or len(set(typed.words) & set(recorded.words)) > 2:
+        return best
     has_surname = any(_has_word(recorded.words, word) for word in typed.readings[0].surname)
-    if best == PARTLY and not has_surname and len(set(typed.words) & set(recorded.words)) < 3:
-        return LOOSE
-    return best
+    return PARTLY if has_surname else LOOSE
 
 
 def _has_word(words: Words, word: str) -> bool:
@@ -123,7 +123,7 @@ def _reading_fit(typed: Reading, recorded: Reading, abridged: bool) -> Fit:
     return COMPARISONS[surname][COLUMNS.index(forenames)] if forenames else NONE
 
 
-def _word_for_word(typed: Name, recorded: Name) -> Fit:
+def _fit_in_any_order(typed: Name, recorded: Name) -> Fit:
     """Catalogues disagree on where the surname begins: Jacobsen, Louise Brix or Brix Jacobsen, Louise."""
     if typed.words == recorded.readings[0].surname:  # García Márquez
         return SURNAME if recorded.readings[0].forenames else SAME
@@ -158,20 +158,20 @@ def _forenames_fit(typed: Words, recorded: Words, abridged: bool) -> Fit:
         return NONE if typed else SURNAME if recorded else SAME
     if "".join(typed).replace(".", "") == "".join(recorded).replace(".", ""):  # Hans Peter, Hanspeter
         return SAME if any(len(word.rstrip(".")) > 1 for word in typed) else SHORTER
-    in_step = [_forename_fit(ours, theirs) for ours, theirs in zip(typed, recorded, strict=False)]
-    if all(in_step) and len(typed) <= len(recorded):
-        one_is_similar = in_step.count(LOOSE) == 1 and SAME in in_step  # Johann Jakob, Johannes Jakob
-        return PARTLY if one_is_similar else min(*in_step, SHORTER)
-    if _among(typed, recorded):  # Leonhard for Johann Leonhard
+    fits = [_forename_fit(ours, theirs) for ours, theirs in zip(typed, recorded, strict=False)]
+    if all(fits) and len(typed) <= len(recorded):
+        one_is_similar = fits.count(LOOSE) == 1 and SAME in fits  # Johann Jakob, Johannes Jakob
+        return PARTLY if one_is_similar else min(*fits, SHORTER)
+    if _all_found_in(typed, recorded):  # Leonhard for Johann Leonhard
         return PARTLY
     if abridged:
         return NONE
-    if _among(recorded, typed):
-        return SHORTER if in_step[0] == SAME and len(typed) == len(recorded) else PARTLY  # Jack Hall, Jack H.
-    return LOOSE if all(in_step) else NONE
+    if _all_found_in(recorded, typed):
+        return PARTLY
+    return LOOSE if all(fits) else NONE
 
 
-def _among(some: Words, others: Words) -> bool:
+def _all_found_in(some: Words, others: Words) -> bool:
     """Whether each of `some` stands for one of the `others`, in the same order."""
     remaining = iter(others)
     return all(any(_forename_fit(one, other) >= TYPO for other in remaining) for one in some)
@@ -184,7 +184,7 @@ def _forename_fit(typed: str, recorded: str) -> Fit:
     if len(ours) > 3 and sound(ours.removesuffix("us")) == sound(theirs.removesuffix("us")):
         return TYPO  # Josef and Joseph, Modest and Modestus
     if theirs.startswith(ours):  # Joh., but not Paul(a)
-        abbreviated = typed.endswith(".") and not ANOTHER_NAME.fullmatch(theirs[len(ours) :])
+        abbreviated = typed.endswith(".") and not NAME_ENDING.fullmatch(theirs[len(ours) :])
         return SHORTER if len(ours) <= 2 or abbreviated else LOOSE
     return LOOSE if len(theirs) > 2 and ours.startswith(theirs) else word_fit(ours, theirs)
 

@@ -4,10 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from workshop.records.spelling import WORD, Fit, Words, key, tidy, words_of
+from workshop.records.spelling import WORD, Words, key, tidy
 from workshop.records.words import fold, roman, word_list
-
-__all__ = ["Fit", "key", "words_of"]
 
 PARTICLES = word_list("particles")
 RULERS = {word: kind for kind in ("popes", "emperors", "kings") for word in word_list(kind)}
@@ -27,6 +25,7 @@ BIRTH_NAME = re.compile(
     r",? \(?(?:geb(?:orene|\.)?|née|born|verh\.|épouse) ((?:von |de )?[^\W\d_a-z][^\W\d]+(?:-\w+)?)\b"
     r"(?!\.? ?\d)\)?"
 )
+D_APOSTROPHE = re.compile(r"\b([dD])'")
 WORD_AND_STOP = re.compile(rf"({WORD.pattern})(\.?)")
 BRACKET = re.compile(r"[(<\[]([^)>\]]*)[)>\]]?")
 LOST_BLANK = re.compile(r"(?<=[a-zß-ÿ]{3})(?=[A-ZÄÖÜ][a-zß-ÿ])")
@@ -63,11 +62,11 @@ def personal_name(text: str) -> Name:
     text = ORDER.sub(" ", DEGREE.sub(" ", BRACKET.sub(" ", BIRTH_NAME.sub(" ", text))))
     text, generation = _take_generation(text)
     text, numeral = take_numeral(text)
-    text = re.sub(r"\bSa[in][nk]t\b", "St", re.sub(r"\b([dD])'", r"\1 ", text))
+    text = D_APOSTROPHE.sub(r"\1 ", text)
     untitled = _without_titles(text)
     parts = _parts(untitled)
-    readings = _readings(untitled)
-    if not numeral and _parts(text) != parts:  # the title may be a name
+    readings = _readings(untitled if numeral else untitled.rstrip(" ,"))
+    if not numeral and untitled != text:  # the title may be a name
         readings += _readings(text)
     if len(parts) > 1 and (numeral or FORENAME_FIRST.search(text)):
         readings.append(Reading(parts[1], parts[0]))
@@ -92,22 +91,21 @@ def take_numeral(text: str) -> tuple[str, str]:
         before, after, numeral = text[: found.start()], text[found.end() :], found[0].rstrip(".")
         following = [fold(word) for word in WORD.findall(after)]
         ends_name = not following or following[0] in PARTICLES | TITLES or after.startswith(",")
-        after_comma = before.count(",") == 1 and before.rstrip().endswith(",")  # Leo, X., Papa
-        if (
-            len(numeral) > 1
-            or (ends_name and "," not in before)
-            or (after_comma and TITLES.intersection(following))
-        ):
+        if len(numeral) > 1 or (ends_name and "," not in before):
             return f"{before},{after}", numeral
     return text, ""
+
+
+def is_title(word: str) -> bool:
+    return fold(word.strip(". ")) in TITLES
 
 
 def _without_titles(text: str) -> str:
     """The last word before a comma is a name, whatever else it could be: `Oskar Maria Graf`."""
     first, comma, rest = text.partition(",")
     *opening, last = first.split() or [""]
-    kept = [word for word in opening if fold(word.strip(".")) not in TITLES]
-    rest = re.sub(r"[\w-]+\.?", lambda word: "" if fold(word[0].strip(".")) in TITLES else word[0], rest)
+    kept = [word for word in opening if not is_title(word)]
+    rest = re.sub(r"[\w-]+\.?", lambda word: "" if is_title(word[0]) else word[0], rest)
     return f"{' '.join([*kept, last])}{comma}{rest}"
 
 
@@ -142,9 +140,3 @@ def _readings(text: str) -> list[Reading]:
     readings += [Reading(bare[:cut], first[cut:]) for cut in cuts]  # KELLER Gottfried
     readings = [one for one in readings if min(map(len, one.surname)) > 1]
     return [Reading(bare, ())] if "," in text or not readings else readings
-
-
-def name_words(text: str) -> list[str]:
-    """The words as typed, without degrees and particles."""
-    words = words_of(re.sub(r"\b[dD]['’]", " ", _take_generation(DEGREE.sub(" ", text))[0]))
-    return [word for word in words if word in ("V", "D") or fold(word) not in PARTICLES]

@@ -18,10 +18,11 @@ LOOSE_MARKS = re.compile("[\u0300-\u036f\ufe20-\ufe2f]")
 SOUNDS = [
     (r"c(?=[aoulrk])|(?<!i)c$", "k"),  # Carl, Karl
     (r"(?:s|t?s?c|z)h+(?:t?s?ch)?|t[sz]|[cs]z|kh|[cz]", "s"),  # Chekhov, Tschechow, Čechov
-    (r"ph|w|f+$", "v"),  # Joseph, Josef
-    (r"[jy]", "i"),
-    (r"(?<=.)h", ""),
-    (r"(.)\1+", r"\1"),
+    (r"ph", "f"),  # Stephan, Stefan
+    (r"w|f+$", "v"),  # Gustaf, Gustav
+    (r"[jy]", "i"),  # Meyer, Meier
+    (r"(?<=.)h", ""),  # Walther, Walter
+    (r"(.)\1+", r"\1"),  # Matthias, Mathias
 ]
 SLAVIC = re.compile(r"(?:[eo]va?|ski|skaia)$")
 
@@ -58,7 +59,8 @@ def tidy(text: str) -> str:
 @lru_cache(maxsize=50_000)
 def key(word: str) -> str:
     """The spelling in which a word is compared: Müller and MUELLER give the same, and Muller another."""
-    return without_accents(word.lower().translate(UMLAUTS)).replace("'", "")
+    plain = without_accents(word.lower().translate(UMLAUTS)).replace("'", "")
+    return "st" if plain in ("sankt", "saint") else plain
 
 
 @lru_cache(maxsize=100_000)
@@ -68,14 +70,15 @@ def word_fit(typed: str, recorded: str) -> Fit:
         return Fit.SAME
     typed, recorded = _without_umlauts(typed), _without_umlauts(recorded)
     length = max(len(typed), len(recorded))
-    if typed == recorded or (sound(typed) == sound(recorded) and SLAVIC.search(sound(typed))):
+    sound_alike = sound(typed) == sound(recorded)
+    if typed == recorded or (sound_alike and SLAVIC.search(sound(typed))):
         return Fit.TYPO
-    if length < 4 or re.search(r"\d", typed + recorded):  # the 3rd conference is not the 4th
+    if length < 4 or not (typed + recorded).isalpha():  # the 3rd conference is not the 4th
         return Fit.NONE
     slips = OSA.distance(typed, recorded, score_cutoff=2)
     if slips == 1:
         return Fit.TYPO if _only_a_slip(typed, recorded) else Fit.LOOSE
-    return Fit.LOOSE if (slips == 2 and length >= 8) or sound(typed) == sound(recorded) else Fit.NONE
+    return Fit.LOOSE if (slips == 2 and length >= 8) or sound_alike else Fit.NONE
 
 
 @lru_cache(maxsize=50_000)

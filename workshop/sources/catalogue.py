@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from workshop.errors import LookupFailed
-from workshop.records.matching import fit_of
-from workshop.records.names import Fit
+from workshop.records.matching import Fit, fit_of
 from workshop.records.record import Record, Row
 from workshop.records.words import folded_words
 from workshop.sources import gnd, wikidata

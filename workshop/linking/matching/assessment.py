@@ -102,20 +102,20 @@ def _by_its_number(entry: Entry, search: Search) -> Assessment:
 
 def _by_its_name(entry: Entry, search: Search) -> Assessment:
     found = search.hits(entry)
-    by_number = sorted(found.candidates, key=lambda one: one.record.gnd)  # whichever source listed them
-    candidates = tuple(sorted(by_number, key=_strength, reverse=True))
+    in_order = sorted(found.candidates, key=lambda one: one.record.gnd)  # whichever source listed them
+    candidates = tuple(sorted(in_order, key=_rank, reverse=True))
     status, reason = _verdict(entry, candidates, found)
     held_back = (
         _held_back(entry, candidates, found.live, not found.cut_short) if status == "suggested" else ""
     )
-    reason = " ".join(filter(None, [reason, *entry.doubts, *entry.remarks, _source(found)]))
+    reason = " ".join(filter(None, [reason, *entry.doubts, *entry.remarks, _source_note(found)]))
     source = source_of(found.retrieved, found.copy)
     return Assessment(status, reason, candidates, found.retrieved, held_back, source, _unanswered(found))
 
 
-def _strength(one: Candidate) -> tuple[int, ...]:
+def _rank(one: Candidate) -> tuple[int, ...]:
     grade, occupation = min(one.fit, Fit.SHORTER), one.occupation == "agrees"
-    beside_the_name = one.possible, one.plausible, not _shared(one), one.years
+    beside_the_name = one.possible, one.plausible, not _is_undifferentiated(one), one.years
     return *beside_the_name, grade, occupation, one.fit, -_words_lacking(one), not one.variant
 
 
@@ -123,40 +123,44 @@ def _words_lacking(one: Candidate) -> int:
     return len(one.unaccounted) if one.fit == Fit.PARTLY else 0
 
 
-def _shared(one: Candidate) -> bool:
+def _is_undifferentiated(one: Candidate) -> bool:
     """Whether the record stands for everyone of that name."""
     return "undifferentiated" in one.record.values("form")
 
 
 def _verdict(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> tuple[Status, str]:
     if not (candidates and candidates[0].plausible):
-        return _nobody(entry, candidates, found)
+        return _verdict_without_candidate(entry, candidates, found)
     best = candidates[0]
     if not best.possible:
         return "ambiguous", f"{heading(best.record)} comes near: {best.reason}."
     if doubt := _doubt(entry, candidates, found):
-        lacking = best.unaccounted and not best.elsewhere
+        lacking = best.unaccounted and not best.words_for_someone_else
         return "ambiguous", doubt + (f" The best record lacks {quoted(best.unaccounted)}." if lacking else "")
     passed_over = [one for one in candidates if one.ruled_out and one.fit >= Fit.TYPO]
     sentences = [
         "" if best.entry.type == entry.type else "This is a corporate body, not a person.",
         sentence(best.reason),
         "" if best.facts else NAME_ALONE,
-        *map(_ruled_out, passed_over[:1]),
+        *map(_why_passed_over, passed_over[:1]),
     ]
     return "suggested", " ".join(filter(None, sentences))
 
 
-def _ruled_out(one: Candidate) -> str:
+def _why_passed_over(one: Candidate) -> str:
     similar = "" if one.fit >= Fit.TYPO else f" ({one.reason.partition(';')[0]})"
     verb = "is ruled out" if one.ruled_out else "does not fit"
     return f"{heading(one.record)}{similar} {verb}: {one.dates.difference}."
 
 
-def _nobody(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> tuple[Status, str]:
+def _verdict_without_candidate(
+    entry: Entry, candidates: tuple[Candidate, ...], found: Hits
+) -> tuple[Status, str]:
     reason = "No record has this name."
     if candidates:
-        reason = _ruled_out(candidates[0]) + (" No other candidate fits either." if candidates[1:] else "")
+        reason = _why_passed_over(candidates[0]) + (
+            " No other candidate fits either." if candidates[1:] else ""
+        )
     if found.partial:
         status: Status = "lookup_failed" if online() and not gnd_copy.current() else "not_in_offline_data"
         return status, f"{reason} The GND may have one that fits."
@@ -173,15 +177,15 @@ def _doubt(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> str:
     one_year_will_do = best.years and len(others) < FEW
     how = "is only similar" if best.fit == Fit.LOOSE else "agrees only in part"
     alike = {Fit.LOOSE: "have a similar name", Fit.PARTLY: "agree in part"}.get(best.fit, "fit")
-    undated = not best.years
+    undated, someone_else = not best.years, quoted(best.words_for_someone_else)
     doubts = {
-        f"The cell says {quoted(best.elsewhere)}, so it may not mean {heading(best.record)}.": best.elsewhere,
+        f"The cell says {someone_else}, so it may not mean {heading(best.record)}.": someone_else,
         "A surname alone does not identify a person.": _surname_alone(best, others),
         f"The name {how}, and {'no dates confirm it' if undated else 'one year is too little'}.": (
             weak and not (best.confirmed or one_year_will_do)
         ),
         f"{len(rivals) + 1} records {alike}, and nothing in the row tells them apart.": rivals,
-        "The record stands for everyone of this name.": _shared(best),
+        "The record stands for everyone of this name.": _is_undifferentiated(best),
         "The name fits, but the row is unclear.": undated and entry.doubts,
         "The name fits, but the occupation differs and no dates confirm it.": (
             undated and best.occupation == "differs"
@@ -195,22 +199,22 @@ def _doubt(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> str:
 
 
 def _surname_alone(best: Candidate, others: list[Candidate]) -> bool:
-    """One word is a whole name if a year agrees, or the person lived before surnames, or it is no one's."""
+    """A record's one-word name will do if a year agrees, or if no other candidate could be called so."""
     if best.entry.type != "Person" or len(best.entry.words) > 1 or personal_name(best.entry.name).numeral:
         return best.fit == Fit.SURNAME
     if best.fit < Fit.TYPO:
-        return not (best.fit == Fit.SURNAME and best.years and before_surnames(best.record))
+        return True
     if best.years or not others:
         return False
     if not before_surnames(best.record):
         return True
-    contested = len(others) >= FEW or any(before_surnames(other.record) for other in others)
+    contested = any(before_surnames(other.record) for other in others)
     return contested and len(personal_name(best.record.name).words) > 1
 
 
 def _is_rival(other: Candidate, best: Candidate) -> bool:
     """Whether `other` stays in the running beside the best candidate."""
-    if _shared(other):
+    if _is_undifferentiated(other):
         return False
     if best.years > other.years and (other.dates.difference or not other.years):
         return other.fit >= Fit.SHORTER > best.fit
@@ -241,7 +245,7 @@ def _held_back(entry: Entry, candidates: tuple[Candidate, ...], live: bool, comp
     return next((obstacle for obstacle, applies in obstacles.items() if applies), "")
 
 
-def _source(found: Hits) -> str:
+def _source_note(found: Hits) -> str:
     cut = found.cut_short
     unread = f"Only {len(cut.records)} of {cut.total} hits were read." if cut else ""
     if found.live:

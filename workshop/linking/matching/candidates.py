@@ -29,6 +29,9 @@ NAME_REASONS = {
 }
 MOSTLY = 0.6
 RELATIONS, TITLES_OF_WOMEN = word_list("relations"), word_list("titles_of_women")
+NOBLE = re.compile(r"\b(?:von|vom|zu|v\.)(?: |$)")
+INVERTED = re.compile(r"\S+,(?!.* (?:und|and|&) )")
+"""`Keller, Gottfried`, but not `Muster, Beispiel und Co.`"""
 SECOND_PERSON = re.compile(r"\b(?:und|and)\b|[&+](?! ?\d)|\bu\. ?a\b")
 
 
@@ -75,7 +78,7 @@ class Candidate:
     @property
     def fits(self) -> bool:
         """Nothing in the row speaks against it."""
-        return self.possible and self.same_type and not self.elsewhere
+        return self.possible and self.same_type and not self.words_for_someone_else
 
     @property
     def same_type(self) -> bool:
@@ -89,10 +92,11 @@ class Candidate:
             return "doubtful"
         if self.ruled_out or not self.same_type or not (self.fit or self.comes_near):
             return "wrong"
-        thin = self.fit < Fit.TYPO and not self.confirmed
-        thin = thin or self.entry.number not in ("", self.record.gnd)
+        weak_name = self.fit < Fit.TYPO and not self.confirmed
+        other_number = self.entry.number not in ("", self.record.gnd)
         other_occupation = self.occupation == "differs" and not self.years
-        return "doubtful" if not self.fits or thin or other_occupation or self.entry.doubts else "ok"
+        doubtful = not self.fits or weak_name or other_number or other_occupation or self.entry.doubts
+        return "doubtful" if doubtful else "ok"
 
     @property
     def confirmed(self) -> bool:
@@ -103,36 +107,34 @@ class Candidate:
             return True
         ours, theirs = personal_name(self.entry.name), personal_name(self.variant or self.record.name)
         shared = [word for word in theirs.words if word in ours.words and len(word) > 1]
-        nothing_left = all(len(word) == 1 for word in self.unaccounted) and not ours.numeral
-        has_all_of_it = len(shared) == len(theirs.words) == 2
-        of_a_place = ours.particle and before_surnames(self.record)  # Lucas de Padua
-        return len(shared) > 2 or (nothing_left and (has_all_of_it or of_a_place))
+        only_initials_left = all(len(word) == 1 for word in self.unaccounted) and not ours.numeral
+        has_both_words = len(shared) == len(theirs.words) == 2
+        named_after_a_place = ours.particle and before_surnames(self.record)  # Lucas de Padua
+        return len(shared) > 2 or (only_initials_left and (has_both_words or named_after_a_place))
 
     @property
     def comes_near(self) -> bool:
         """It does not have the name, but is too close to it to be passed over."""
         if self.entry.type != "Person":
-            return any(_resembles_body(self.entry.name, name, self.record) for name in self.record.names)
+            return any(_resembles_body(self.entry.name, name) for name in self.record.names)
         if self.dates.difference:
             return False
         if self.years == 2:
             return any(word_fit(word, other) for word in self.entry.words for other in self._known_words)
-        return any(_resembles_person(self.entry.name, name, self.years) for name in self.record.names)
+        return any(_resembles_person(self.entry.name, name) for name in self.record.names)
 
     @cached_property
     def _known_words(self) -> set[str]:
         return set(map(key, words_of(" ".join(self.record.names))))
 
     @cached_property
-    def elsewhere(self) -> tuple[str, ...]:
+    def words_for_someone_else(self) -> tuple[str, ...]:
         """The words by which the cell seems to mean someone else: a wife, an heir, a workshop."""
         if self.entry.type != "Person":
             return ()
         marks = RELATIONS if self.record.gender == "female" else RELATIONS | TITLES_OF_WOMEN
         found = [word for word in words_of(clean(self.entry.text)) if fold(word) in marks]
-        if not re.search(
-            r"\b(?:von|vom|zu|v\.) ", f"{self.entry.name} "
-        ):  # von Thurn und Taxis is one person
+        if not NOBLE.search(self.entry.name):  # von Thurn und Taxis is one person
             found += SECOND_PERSON.findall(self.entry.name)
         return tuple(word for word in found if key(word) not in self._known_words)
 
@@ -144,13 +146,13 @@ class Candidate:
             lacking = [word for word in self.entry.words if not _any_like(word, self._known_words)]
             words = [word for word in words_of(self.entry.name) if key(word) in lacking] + words
         if not (words and self.fit):
-            return self.elsewhere
+            return self.words_for_someone_else
         places = [record.birthplace, record.deathplace, *record.places, *record.countries]
         known = self._known_words | set(map(key, words_of(" ".join([*places, *record.values("titles")]))))
         occupations = "; ".join(record.occupations)
         words = [word for word in words if key(word) not in known]
         words = [word for word in words if occupation_fit(word, occupations) != "agrees"]
-        return tuple(dict.fromkeys([*self.elsewhere, *words]))
+        return tuple(dict.fromkeys([*self.words_for_someone_else, *words]))
 
     @property
     def reason(self) -> str:
@@ -177,8 +179,8 @@ def compare(entry: Entry, record: Record) -> Candidate:
 
 
 def as_a_body(entry: Entry) -> Entry | None:
-    """A list of persons often has a library or a society among them, without life dates or a comma."""
-    if entry.type != "Person" or entry.dates or "," in entry.text:
+    """A list of persons often has a library or a society among them, without life dates."""
+    if entry.type != "Person" or entry.dates or INVERTED.match(entry.text):
         return None
     name = read_entry(entry.text, "CorporateBody").name
     return replace(entry, type="CorporateBody", name=name, extra=(), occupation="")
@@ -196,14 +198,11 @@ def _any_like(word: str, others: Iterable[str]) -> bool:
     return any(word.startswith(other) or other.startswith(word) or word_fit(word, other) for other in others)
 
 
-def _resembles_person(text: str, name: str, years: int) -> bool:
-    """A surname like the record's, and a forename like it or, if a year agrees, with its initial."""
-    ours, theirs = personal_name(text), personal_name(name)
-    surnames, forenames = zip(ours.readings[0], theirs.readings[0], strict=True)
-    if ours.numeral or _likeness(*surnames) < 0.7:
-        return False
-    initials = [{word[0] for word in words[:1]} for words in forenames]
-    return (years > 0 and initials[0] == initials[1]) or _likeness(*forenames) >= MOSTLY
+def _resembles_person(text: str, name: str) -> bool:
+    """A surname like the record's, and a forename like it."""
+    ours, theirs = personal_name(text).readings[0], personal_name(name).readings[0]
+    similar_surname = _likeness(ours.surname, theirs.surname) >= 0.7
+    return similar_surname and _likeness(ours.forenames, theirs.forenames) >= MOSTLY
 
 
 def _likeness(ours: Words, theirs: Words) -> float:
@@ -211,12 +210,9 @@ def _likeness(ours: Words, theirs: Words) -> float:
     return max((OSA.normalized_similarity(*pair) for pair in pairs), default=0)
 
 
-def _resembles_body(text: str, name: str, record: Record) -> bool:
-    """Most words are the same, give or take their endings, and it is no other conference of the series."""
-    typed, recorded = body_name(text), body_name(name)
-    if typed.number and body_name(record.name).number not in (0, typed.number):
-        return False
-    ours, theirs = ({word[:6] for word in one.core} for one in (typed, recorded))
+def _resembles_body(text: str, name: str) -> bool:
+    """Most words are the same, give or take their endings."""
+    ours, theirs = ({word[:6] for word in body_name(one).core} for one in (text, name))
     shared = len(ours & theirs)
     return shared > 0 and (shared == len(ours) or 2 * shared >= MOSTLY * (len(ours) + len(theirs)))
 

@@ -7,7 +7,7 @@ from workshop.linking.matching.cells import clean, is_placeholder
 from workshop.linking.matching.years import DATE_WORD, LifeDate, beside_dates, life_dates
 from workshop.records.authorities import check_digit_ok
 from workshop.records.bodies import FAMILY, SMALL_WORDS, body_name
-from workshop.records.names import BIRTH_NAME, DEGREE, GENERATIONS, ORDER, PARTICLES, TITLES, personal_name
+from workshop.records.names import BIRTH_NAME, DEGREE, GENERATIONS, ORDER, PARTICLES, is_title, personal_name
 from workshop.records.spelling import Words, words_of
 from workshop.records.words import fold, occupations_in
 
@@ -72,9 +72,6 @@ class Entry:
         """The dates that could confirm a record, unlike `19XX`."""
         return [one for one in self.dates if one.confirms]
 
-    def with_dates(self, text: str, event: str | None) -> "Entry":
-        return _with_dates(self, text, event or "")
-
     def at(self, when: tuple[str, ...]) -> "Entry":
         return replace(self, when=tuple(when))
 
@@ -132,15 +129,15 @@ def _take_numbers(cell: str) -> tuple[str, list[str]]:
 
 
 def _with_person(entry: Entry, cell: str) -> Entry:
-    name, rest = _split(_in_order(NICKNAME.sub("", cell)))
+    name, rest = _split(_without_brackets_in_name(NICKNAME.sub("", cell)))
     if len(words_of(name)) > MOST_WORDS:
         return entry.doubting(TOO_LONG)
     if not personal_name(name).words:
         return entry.doubting("The cell does not begin with a name.")
     entry = _with_dates(replace(entry, name=name, occupation=rest), rest, "")
-    extra = [*NICKNAME.findall(cell), *_telling_words(beside_dates(rest))]
+    extra = [*NICKNAME.findall(cell), *_significant_words(beside_dates(rest))]
     if BIRTH_NAME.search(name):  # a record has to know both surnames
-        extra += [*BIRTH_NAME.findall(name), *_telling_words(BIRTH_NAME.sub("", name))]
+        extra += [*BIRTH_NAME.findall(name), *_significant_words(BIRTH_NAME.sub("", name))]
     if "?" in cell and not any(one.date.rough for one in entry.dates):
         extra.append("?")
     return replace(entry, extra=tuple(extra))
@@ -154,7 +151,7 @@ def _with_dates(entry: Entry, text: str, event: str) -> Entry:
     return entry
 
 
-def _in_order(text: str) -> str:
+def _without_brackets_in_name(text: str) -> str:
     """The name with those of its parts that stood in brackets."""
     for pattern, replacement in REWRITTEN:
         text = re.sub(pattern, replacement, text)
@@ -170,7 +167,7 @@ def _split(text: str) -> tuple[str, str]:
     for place, part in enumerate(parts):
         # `Gottfried Keller, Schriftsteller` has no forename after its comma.
         is_forename = place == 0 and not (" " in first.strip() and occupations_in(part))
-        is_name = is_forename or _goes_on(part) or _is_title(parts[-1])  # Isidor, Sevilla, Bischof
+        is_name = is_forename or _is_part_of_name(part) or is_title(parts[-1])  # Isidor, Sevilla, Bischof
         if is_name:
             name.append(part)
         if not is_name or (not is_forename and occupations_in(part)):  # Bischof is an occupation too
@@ -178,21 +175,19 @@ def _split(text: str) -> tuple[str, str]:
     return ",".join(name).strip(" ,"), " ".join([*rest, text[end:]]).strip()
 
 
-def _is_title(part: str) -> bool:
-    return fold(part.strip()) in TITLES
-
-
-def _goes_on(part: str) -> bool:
+def _is_part_of_name(part: str) -> bool:
     """`Goethe, Johann Wolfgang, von`, `Dumas, Alexandre, fils` and `Dertouzos, James, N.` are all name."""
     text = f"Name {part.strip()}"
     for pattern in (BIRTH_NAME, ORDER, DEGREE, *GENERATIONS.values()):
         text = pattern.sub("", text)
     words = words_of(text)[1:]
-    return all(fold(word) in TITLES | PARTICLES or re.fullmatch(r"\w|[IVX]+", word) for word in words)
+    return all(
+        is_title(word) or fold(word) in PARTICLES or re.fullmatch(r"\w|[IVX]+", word) for word in words
+    )
 
 
-def _telling_words(text: str) -> list[str]:
+def _significant_words(text: str) -> list[str]:
     """Without titles, and without the small words that lead to another: `in Zürich`, `roi de France`."""
     words = words_of(ORDER.sub("", DEGREE.sub(" ", f"Name {text}")))[1:]
     words = [word for word in words[:-1] if fold(word) not in SMALL_WORDS] + words[-1:]
-    return [word for word in words if not _is_title(word)]
+    return [word for word in words if not is_title(word)]

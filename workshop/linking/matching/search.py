@@ -24,7 +24,7 @@ def online() -> bool:
     return not (settings.offline() or settings.pinned())
 
 
-class Query(NamedTuple):
+class GndSearch(NamedTuple):
     words: str
     type: str
     fuzzy: bool = False
@@ -88,25 +88,25 @@ class Search:
     """Asks once for each name, however often and in whichever order of words the table has it."""
 
     def __init__(self) -> None:
-        self.replies: dict[Query, Candidates | LookupFailed] = {}
+        self.replies: dict[GndSearch, Candidates | LookupFailed] = {}
 
     def hits(self, entry: Entry) -> Hits:
         """Raises LookupFailed."""
         type, *others = _types(entry)
         found, wording = Hits(entry, type), queries(entry.name, entry.type)
         details = [*dict.fromkeys(str(abs(one.date.year)) for one in entry.years), *wording.details]
-        self._search(found, Query(wording.first, type), details)
+        self._search(found, GndSearch(wording.first, type), details)
         for other in others if found.best_fit < Fit.SAME else ():
-            self._search(found, Query(wording.first, other), details)
+            self._search(found, GndSearch(wording.first, other), details)
         if not found.settled and (body := as_a_body(entry)) and body.words:
-            self._add(found, Query(queries(body.name, body.type).first, body.type, few=True))
+            self._add(found, GndSearch(queries(body.name, body.type).first, body.type, few=True))
         for query in _widening(wording, type, found):
             if found.settled:
                 break
             self._search(found, query, details)
         return found
 
-    def _search(self, found: Hits, query: Query, details: list[str]) -> None:
+    def _search(self, found: Hits, query: GndSearch, details: list[str]) -> None:
         """A search that finds too much is repeated with each detail."""
         reply = self._add(found, query)
         if reply and len(reply.records) < reply.total:
@@ -114,7 +114,7 @@ class Search:
             for detail in details:
                 self._add(found, query._replace(words=f"{query.words} {detail}", few=True))
 
-    def _add(self, found: Hits, query: Query) -> Candidates | None:
+    def _add(self, found: Hits, query: GndSearch) -> Candidates | None:
         reply = self._ask(query)
         if isinstance(reply, LookupFailed):
             if found.partial:  # what the offline data gave still stands
@@ -124,7 +124,7 @@ class Search:
             found.add(reply)
         return reply
 
-    def _ask(self, query: Query) -> Candidates | LookupFailed:
+    def _ask(self, query: GndSearch) -> Candidates | LookupFailed:
         key = query._replace(words=" ".join(sorted(query.words.casefold().split())))
         if len(self.replies) > REMEMBERED:
             self.replies.clear()
@@ -149,14 +149,14 @@ def _types(entry: Entry) -> list[str]:
     return ["ConferenceOrEvent", "CorporateBody"] if event else ["CorporateBody", "ConferenceOrEvent"]
 
 
-def _widening(wording: Queries, type: str, found: Hits) -> Iterator[Query]:
+def _widening(wording: Queries, type: str, found: Hits) -> Iterator[GndSearch]:
     """A fuzzy search is costly, so the second is made only to rule out a false `no_match`."""
     if FORGIVEN.search(wording.first):
-        yield Query(wording.first, type, fuzzy=True)
-    yield from (Query(words, type, few=True) for words in wording.wider)
+        yield GndSearch(wording.first, type, fuzzy=True)
+    yield from (GndSearch(words, type, few=True) for words in wording.wider)
     unfound = not any(one.plausible for one in found.candidates)
     if unfound and wording.telling != wording.first and FORGIVEN.search(wording.telling):
-        yield Query(wording.telling, type, fuzzy=True, few=True)
+        yield GndSearch(wording.telling, type, fuzzy=True, few=True)
 
 
 class Numbered(NamedTuple):

@@ -58,7 +58,7 @@ def life_dates(text: str, event: str = "") -> tuple[LifeDate, ...]:
     if "life" in said or (not event and any(date.span >= 100 for date in dates)):
         events = ["life", "life"]
     elif len(dates) == 2:
-        events = ["death", "birth"] if said == ["death"] else ["birth", "death"]
+        events = ["birth", "death"]
     else:
         after_a_dash = re.search(r"(?<![^\W\d])[-–—]", lead)  # not the hyphen of Basel-Stadt
         events = [event or (said[0] if said else "death" if after_a_dash else "birth")]

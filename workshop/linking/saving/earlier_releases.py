@@ -88,7 +88,7 @@ def _counted(keys: list[str]) -> list[tuple[str, int]]:
 def _checked(mention: RowMention, link: Outcome) -> Outcome | None:
     """A link that the program made stays, unless the cell means someone else."""
     now = mention.compared_with_heading(link)
-    if now.elsewhere:
+    if now.words_for_someone_else:
         show_notice(f"Row {mention.line}: the link to {link.heading} is withdrawn, as {now.reason}.")
         return None
     return link if now.fit == Fit.SAME and now.years == 2 else noted(link, CHECK)

@@ -36,7 +36,7 @@ class Property(BaseModel):
         return [text for text in texts if text.strip()]
 
 
-class Query(BaseModel):
+class ReconcileQuery(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     query: str | None = None
@@ -58,13 +58,13 @@ class Query(BaseModel):
         ]
 
 
-def reconcile(batch: dict[str, Query]) -> Row:
+def reconcile(batch: dict[str, ReconcileQuery]) -> Row:
     """Raises LookupFailed, as an empty result would say that the GND has no such record."""
     search = Search()
     return {name: _answer(query, search) for name, query in batch.items()}
 
 
-def _answer(query: Query, search: Search) -> Row:
+def _answer(query: ReconcileQuery, search: Search) -> Row:
     assessments = [assess(_entry(query, type), search) for type in _types(query)]
     for found in assessments:
         if found.status == "lookup_failed" or (found.unanswered and not found.suggestion):
@@ -79,7 +79,7 @@ def _answer(query: Query, search: Search) -> Row:
     return {"result": ranked[: query.limit or None], "note": " ".join(found.reason for found in assessments)}
 
 
-def _entry(query: Query, type: str) -> Entry:
+def _entry(query: ReconcileQuery, type: str) -> Entry:
     name = query.query or "".join(query.texts("preferredName")[:1])
     numbers = "".join(f" (DE-588){number.rpartition('/')[2]}" for number in query.texts("gndIdentifier"))
     return read_entry(
@@ -93,7 +93,7 @@ def _entry(query: Query, type: str) -> Entry:
     )
 
 
-def _types(query: Query) -> list[str]:
+def _types(query: ReconcileQuery) -> list[str]:
     """Those that were asked for, or else those of the records that have the name."""
     asked = [query.type] if isinstance(query.type, str) else query.type
     asked = ["Person" if type.endswith("ifferentiatedPerson") else type for type in asked]
@@ -110,7 +110,7 @@ def _types(query: Query) -> list[str]:
     return [type for type in ALL_TYPES if type in types] or ["Person"]
 
 
-def _result(one: Candidate, found: Assessment, query: Query, alone: bool) -> Row:
+def _result(one: Candidate, found: Assessment, query: ReconcileQuery, alone: bool) -> Row:
     """The suggestion scores 90, or 100 if `act` would link it. Any other candidate scores less than 80.
 
     `alone` says that no record of another type is suggested too.
@@ -129,7 +129,7 @@ def _result(one: Candidate, found: Assessment, query: Query, alone: bool) -> Row
     }
 
 
-def _further_properties(record: Record, query: Query) -> list[bool]:
+def _further_properties(record: Record, query: ReconcileQuery) -> list[bool]:
     """For each property such as placeOfBirth that both of them have, whether a value is the same."""
     agreeing = []
     for one in query.properties:

@@ -12,12 +12,12 @@ from tornado.web import Application, RequestHandler
 
 from workshop.errors import LookupFailed, ToolError, WorkshopError
 from workshop.linking.service import looking_up, vocabulary
-from workshop.linking.service.reconciling import Query, reconcile
+from workshop.linking.service.reconciling import ReconcileQuery, reconcile
 from workshop.records.record import GND_URI, Row
 
 THIS_COMPUTER = r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?"
 LARGEST_REQUEST = 2_000_000
-BATCH = TypeAdapter(dict[str, Query])
+BATCH = TypeAdapter(dict[str, ReconcileQuery])
 PAGE = 20
 
 
