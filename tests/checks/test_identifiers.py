@@ -4,7 +4,8 @@ import pytest
 
 from workshop.records.authorities import check_digit_ok, kinds_named, normalise_gnd
 from workshop.records.identifiers import find_identifiers
-from workshop.records.words import fold, occupations_in, rows, with_broader
+from workshop.records.terms import occupations_in, table_rows, with_broader
+from workshop.records.words import fold
 
 
 @pytest.mark.parametrize(
@@ -125,5 +126,5 @@ def test_an_occupation_has_one_key_in_every_language(words):
 
 
 def test_every_broader_occupation_is_in_the_table():
-    keys = {row["key"] for row in rows("occupations")}
+    keys = {row["key"] for row in table_rows("occupations")}
     assert with_broader(keys) == keys

@@ -14,7 +14,8 @@ from workshop.records.authorities import NAMES, kinds_named
 from workshop.records.dates import Date, find_dates
 from workshop.records.identifiers import Identifier, find_identifiers
 from workshop.records.sentences import ends_sentence
-from workshop.records.words import Term, find_terms, latin_only
+from workshop.records.terms import Term, find_terms
+from workshop.records.words import latin_only
 
 Span = tuple[int, int]
 Found = TypeVar("Found", Identifier, Date, Term, Mention)

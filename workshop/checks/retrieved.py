@@ -10,7 +10,7 @@ from workshop.records.dates import Date, find_dates, read_dates
 from workshop.records.identifiers import Identifier, find_identifiers, normalise
 from workshop.records.matching import Fit, fit_of
 from workshop.records.record import IDENTIFIERS, STORED, Record
-from workshop.records.words import Term, find_terms, with_broader
+from workshop.records.terms import Term, find_terms, with_broader
 
 Value = Identifier | Date | Term
 NAME_FIELDS = ("name", "variants", "abbreviations")

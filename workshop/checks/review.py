@@ -14,7 +14,8 @@ from workshop.checks.vocabulary import events_in, is_everyday
 from workshop.records.authorities import has_shape, kinds_named
 from workshop.records.dates import Date, find_dates
 from workshop.records.identifiers import Identifier
-from workshop.records.words import Term, find_terms, folded_words
+from workshop.records.terms import Term, find_terms
+from workshop.records.words import folded_words
 from workshop.transcript import Message, persons_words
 
 LONGEST_QUESTION = 5000

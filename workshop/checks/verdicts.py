@@ -8,7 +8,7 @@ from workshop.checks.retrieved import Retrieved, Source
 from workshop.records.authorities import title_of
 from workshop.records.dates import Date
 from workshop.records.identifiers import Identifier
-from workshop.records.words import Term, occupations_in
+from workshop.records.terms import Term, occupations_in
 
 MOST_LISTED = 5
 

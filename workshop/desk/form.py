@@ -9,8 +9,9 @@ from workshop.models.interface import Schema
 from workshop.records.authorities import NAMES
 from workshop.records.identifiers import find_identifiers
 from workshop.records.record import IDENTIFIERS
+from workshop.records.terms import occupations_in
 from workshop.records.wording import LANGUAGES, likely_languages
-from workshop.records.words import fold, occupations_in
+from workshop.records.words import fold
 from workshop.transcript import Message, note, parsed, persons_words
 
 MOST_NAMES = 8

@@ -8,8 +8,9 @@ from workshop.loop.tool import Tools
 from workshop.records.authorities import kinds_named
 from workshop.records.identifiers import find_identifiers
 from workshop.records.record import IDENTIFIERS
+from workshop.records.terms import occupations_in
 from workshop.records.wording import likely_languages
-from workshop.records.words import folded_words, occupations_in
+from workshop.records.words import folded_words
 from workshop.transcript import Message, note, persons_words
 
 Earlier = dict[str, list[str]]

@@ -11,7 +11,8 @@ from workshop.records.dates import find_dates, read_dates
 from workshop.records.names import RULERS, Name, Reading, personal_name
 from workshop.records.record import Record
 from workshop.records.spelling import Fit, Words, sound, word_fit
-from workshop.records.words import folded_words, occupations_in, with_broader
+from workshop.records.terms import occupations_in, with_broader
+from workshop.records.words import folded_words
 
 __all__ = ["Fit", "before_surnames", "fit_of", "has_detail", "name_fit", "occupation_fit", "records_named"]
 

@@ -6,7 +6,8 @@ import unicodedata
 
 from workshop.records.names import DEGREE
 from workshop.records.spelling import words_of
-from workshop.records.words import fold, occupations_in
+from workshop.records.terms import occupations_in
+from workshop.records.words import fold
 
 PLACEHOLDERS = {"", "na", "nn", "nan", "null", "none", "unknown", "unbekannt", "inconnu"}
 EXCEL_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")

@@ -9,7 +9,8 @@ from workshop.records.authorities import check_digit_ok
 from workshop.records.bodies import FAMILY, SMALL_WORDS, body_name
 from workshop.records.names import BIRTH_NAME, DEGREE, GENERATIONS, ORDER, PARTICLES, is_title, personal_name
 from workshop.records.spelling import Words, words_of
-from workshop.records.words import fold, occupations_in
+from workshop.records.terms import occupations_in
+from workshop.records.words import fold
 
 LONGEST_NAME = 300
 MOST_WORDS = 16

@@ -7,7 +7,7 @@ from typing import Any
 from workshop import settings
 from workshop.errors import LookupFailed
 from workshop.records.record import ALL_TYPES, GND_URI, Record
-from workshop.records.words import in_german
+from workshop.records.terms import in_german
 from workshop.sources.local import gnd_copy, text_index
 from workshop.sources.local.lobid_rows import member_row
 from workshop.sources.local.store import Store, as_found
