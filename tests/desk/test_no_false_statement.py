@@ -95,10 +95,7 @@ def judge(text, members):
         elif label.startswith("In order of"):
             field = "dateOfBirth" if label.endswith("birth") else "dateOfDeath"
             dates = [meant(heading)[field][0] for heading in values.split("; then ")]
-            assert all(
-                f"{one}-12-31"[:10] < f"{other}-01-01"[:10]
-                for one, other in pairwise(dates)
-            )
+            assert all(f"{one}-12-31"[:10] < f"{other}-01-01"[:10] for one, other in pairwise(dates))
         elif not line.startswith("- "):
             member = meant(line) if "Nr" in line else None
             continue

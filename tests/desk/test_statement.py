@@ -250,3 +250,37 @@ def test_an_author_whom_two_tools_name_is_named_once():
     talk = Talk(("Who wrote Madame Bovary?", form("Madame Bovary", "author", type="work")))
     (authors,) = [line for line in talk.lines if line.startswith("- Author")]
     assert authors.count("Flaubert") == 1
+
+
+@pytest.mark.parametrize(
+    "which", ["not the politician, but the writer", "writer, not politician", "man of letters"]
+)
+def test_a_namesake_is_chosen_however_the_form_words_it(which):
+    asked = (
+        "GND of Gottfried Keller, the writer?"
+        if "letters" in which
+        else "Gottfried Keller: the writer, no politician"
+    )
+    answer = Talk((asked, form("Gottfried Keller", "id", which=which))).answer
+    assert WRITER in answer and POLITICIAN not in answer
+
+
+def test_a_question_that_was_copied_as_a_name_is_not_looked_up():
+    asked = "Als was war sie tätig?"
+    talk = Talk(
+        ("Wer war Hannah Arendt?", form("Hannah Arendt", "who")),
+        (asked, form(asked, "occupation"), form([], "occupation")),
+    )
+    assert "Politologin" in talk.lines[1] and talk.called == ["search_gnd"]
+
+
+def test_a_genitive_under_the_wrong_type_is_found():
+    talk = Talk(("Wie hießen Justinus Kerners Kinder?", form("Justinus Kerners", "family", type="subject")))
+    assert "Kerner, Theobald" in talk.answer
+
+
+@pytest.mark.parametrize(
+    ("asked", "stated"), [("Max Frisch in MARC", True), ("Marc asks for Max Frisch", False)]
+)
+def test_marc_is_a_format_and_marc_a_forename(asked, stated):
+    assert ("100 1_ $a Frisch, Max" in Talk((asked, form("Max Frisch", "id"))).answer) == stated

@@ -20,6 +20,7 @@ def form_by_hand(tools: Tools) -> Message:
     show_notice(OPENING)
     names = [name.strip() for name in input(NAMES).split(";") if name.strip()]
     wants = [word for word in choices(tools) if word not in (NOTHING, OTHER, *models_tools(tools))]
+    wants.append("marc")
     form = {
         "names": names,
         "type": _chosen("What is it?", list(TYPES), "person")[0] if names else "person",

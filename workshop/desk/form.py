@@ -20,6 +20,8 @@ MOST_WORDS = 100
 LIKE_A_TYPED_WORD = 75  # of 100
 YEAR = re.compile(r"(?<![\w.,'’-])(?:1\d|20)\d\d(?![\w-]|[.,'’]\d{3})")
 WORD = re.compile(r"[^\W_]+")
+MARC = re.compile(r"\b(?:MARC|[Mm]arc[ -]?(?:21|1\d\d))")
+"""The format's name, which code finds as it does an authority's. Marc is a forename."""
 OTHER, NOTHING = "something else", "nothing"
 
 DATES = ("birth", "death", "founded", "dissolved", "held", "published", "produced", "active", "other_dates")
@@ -37,7 +39,6 @@ CHOICES = {
     "author": ("author", "composer", "published"),
     "history": ("founded", "dissolved", "founders", "predecessors", "successors", "broader"),
     "website": ("homepage", "wikipedia"),
-    "marc": ("marc",),
     "who": (
         "gnd",
         "birth",
@@ -45,6 +46,10 @@ CHOICES = {
         "occupations",
         "founded",
         "places",
+        "dissolved",
+        "abbreviations",
+        "predecessors",
+        "successors",
         "author",
         "description",
         "definition",
@@ -60,13 +65,13 @@ OTHER_WORDS = {
     "works": "publications",
     "history": "predecessor, successor, founder",
     "website": "homepage",
-    "marc": "heading",
     "who": "whose, biography, description",
 }
 ALSO_UNDERSTOOD = {
     word: CHOICES[choice] for choice, words in OTHER_WORDS.items() for word in words.split(", ")
 }
 ALSO_UNDERSTOOD |= {field: (field,) for field in [*IDENTIFIERS, "gender", "languages", "instruments"]}
+ALSO_UNDERSTOOD |= dict.fromkeys(["marc", "heading"], ("marc",))
 ALSO_UNDERSTOOD["title"] = ("titles", "degrees", "publications")
 # What the form calls the types of `search_gnd`. Each is one token.
 TYPES = {
@@ -91,7 +96,7 @@ class Form(NamedTuple):
 def fields_of(tools: Tools) -> list[str]:
     """The fields that the desk can reach with these tools."""
     fields = [field for tool in tools.values() if tool.is_search or tool.is_step for field in tool.returns]
-    return list(dict.fromkeys([*fields, "marc"] if "gnd" in fields else fields))
+    return list(dict.fromkeys(fields))
 
 
 def choices(tools: Tools) -> dict[str, tuple[str, ...]]:
@@ -125,7 +130,9 @@ def schema(tools: Tools, messages: Sequence[Message], only_copy: bool) -> Schema
     if only_copy:
         earlier = [name for form in forms_in(messages) for name in form.names]
         name = {"type": "string", "enum": list(dict.fromkeys([*_stretches(question), *earlier])) or [""]}
-    want = {"type": "string", "enum": list(choices(tools) | ALSO_UNDERSTOOD)}
+    # Offered "marc", a small model takes it for any question that sounds like cataloguing.
+    words = [word for word in choices(tools) | ALSO_UNDERSTOOD if word != "marc" or MARC.search(question)]
+    want = {"type": "string", "enum": words}
     properties = {  # in the alphabetical order that newer Ollamas impose
         "language": {"type": "string", "enum": [LANGUAGES[code] for code in languages]},
         "names": {"type": "array", "items": name, "minItems": int(needs_a_name), "maxItems": MOST_NAMES},
@@ -178,6 +185,7 @@ def as_typed(names: Sequence[str], messages: Sequence[Message]) -> list[str]:
     """The names as the conversation spells them, because a small model slips in copying.
 
     A name that nobody has said is left out: it came from the model's memory or from an example.
+    So is a question that was copied whole.
     """
     from rapidfuzz import fuzz, process
 
@@ -192,5 +200,5 @@ def as_typed(names: Sequence[str], messages: Sequence[Message]) -> list[str]:
         )
         return said[closest[0]] if closest else ""
 
-    kept = [name for name in names if all(map(typed, WORD.findall(name)))]
+    kept = [name for name in names if all(map(typed, WORD.findall(name))) and "?" not in name]
     return [WORD.sub(lambda word: typed(word[0]), name) for name in kept]

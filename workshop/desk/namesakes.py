@@ -1,5 +1,6 @@
 """Telling namesakes apart, by what the person has said and by nothing else."""
 
+import re
 from typing import NamedTuple
 
 from workshop.desk.form import YEAR
@@ -26,11 +27,20 @@ class Clues(NamedTuple):
 
 
 def clues_in(which: str, name: str, said: str) -> Clues:
+    """Of "not the doctor, but the sculptor", only the sculptor counts."""
+    parts = [part.strip() for part in re.split(r"[,;]|\bbut\b", which.lower())]
+    meant = _clues(" ".join(part for part in parts if not part.startswith("not ")), name, said)
+    if meant.details or not any(part.startswith("not ") for part in parts):
+        return meant
+    return _clues(which, name, said)._replace(negated=True)
+
+
+def _clues(which: str, name: str, said: str) -> Clues:
     years = [one for one in YEAR.findall(which) if one in said]
     occupations = sorted(occupations_in(which) & occupations_in(said))
     typed = set(folded_words(said)) - set(folded_words(name))
     words = [word for word in folded_words(which) if len(word) >= SHORTEST_CLUE and word in typed]
-    return Clues([*years, *occupations], words, which.lower().startswith("not "))
+    return Clues([*years, *occupations], words, negated=False)
 
 
 def meant_by(clues: Clues, records: list[Record]) -> list[Record]:

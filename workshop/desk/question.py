@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workshop.desk.form import ALSO_UNDERSTOOD, CHOICES, NOTHING, OTHER, Form, choices, models_tools
+from workshop.desk.form import ALSO_UNDERSTOOD, CHOICES, MARC, NOTHING, OTHER, Form, choices, models_tools
 from workshop.loop.tool import Tools
 from workshop.records.authorities import kinds_named
 from workshop.records.identifiers import find_identifiers
@@ -45,11 +45,13 @@ def read_question(form: Form, messages: Sequence[Message], tools: Tools) -> Ques
     needs_no_records = form.want == [NOTHING] and not numbers
     is_for_the_model = bool({OTHER, *models_tools(tools)} & set(form.want))
     if len(names) == 1 and _only_chooses(names[0], earlier):
-        names, which = [], f"{which} {names[0]}".strip()
+        names, which = [], ", ".join(filter(None, [which, names[0]]))
     if not (names or numbers or is_for_the_model):
         names, numbers = earlier.get("names", []), earlier.get("numbers", [])
     known = ALSO_UNDERSTOOD | choices(tools)
     words = [*form.want, *kinds]
+    if MARC.search(text):
+        words = ["marc", *(word for word in words if word != "id")]
     if which in known:  # a small model may write there what is wanted, such as "father"
         words, which = [which, *words], ""
     if not kinds and form.want == earlier.get("want"):  # "The same for Frisch, please."

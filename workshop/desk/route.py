@@ -4,13 +4,14 @@ from dataclasses import dataclass, field, replace
 
 from workshop.desk.calls import Proposing, Result, result_of
 from workshop.desk.form import CHOICES, MOST_NAMES, YEAR
-from workshop.desk.namesakes import clues_in, fitting_the_years, meant_by
+from workshop.desk.namesakes import Clues, clues_in, fitting_the_years, meant_by
 from workshop.desk.question import Earlier, Question
 from workshop.loop.tool import Tool, Tools
 from workshop.records.authorities import has_shape
 from workshop.records.identifiers import find_identifiers
 from workshop.records.matching import Fit, fit_of, records_named
 from workshop.records.record import IDENTIFIERS, Record
+from workshop.records.terms import occupations_in
 from workshop.records.words import folded_words
 from workshop.transcript import Arguments, Message, persons_words
 
@@ -160,6 +161,9 @@ class Route:
         question, records = self.question, subject.records
         clues = clues_in(question.which, subject.asked, "\n".join(persons_words(self.messages)))
         meant = meant_by(clues, records)
+        if question.which and not (clues.details or clues.negated or meant):  # it was put in other words
+            occupations = sorted(occupations_in(question.text) - occupations_in(subject.asked))
+            meant = meant_by(Clues(occupations, [], False), records) if len(occupations) == 1 else []
         if not meant and not clues.negated:  # "Bern", and then "der Kanton"
             meant = meant_by(clues._replace(details=[]), near)
             subject.unconfirmed = "" if meant else ", ".join(clues.details)

@@ -1,8 +1,8 @@
 """The desk's answer. Code makes each line from a record or from a call's outcome, so none can be false."""
 
 import re
-from itertools import pairwise
 from collections.abc import Iterator
+from itertools import pairwise
 
 from workshop import settings
 from workshop.desk.calls import Result
@@ -100,6 +100,8 @@ class Statement:
 
     def on_subject(self, subject: Subject) -> Iterator[Line]:
         is_name = any(subject is one for one in self.route.named)
+        if subject.records and all(map(self.stated.get, subject.records)):  # two names have led to them
+            return
         if is_name and not subject.records:
             yield from self._trouble(subject)
         elif subject.is_similar:
@@ -107,8 +109,6 @@ class Statement:
         elif is_name and len(subject.records) > 1:
             yield self.say("several", asked=subject.asked, count=len(subject.records))
         for record in subject.records:
-            if self.stated.get(record):  # two of the names have led to it
-                continue
             linked = self.route.linked.get(record, [])
             yield from self._on_record(record, self.route.question.wants, say_missing=not linked)
             for person in linked:
@@ -122,6 +122,8 @@ class Statement:
             yield self.say("more")
 
     def _on_record(self, record: Record, wants: list[tuple[str, ...]], say_missing: bool) -> Iterator[Line]:
+        if record.type == "Person":  # who has no author, but may be one
+            wants = [CHOICES["works"] if group == CHOICES["author"] else group for group in wants]
         fields = [field for group in wants for field in group]
         missing = [field for group in wants for field in self._missing(record, group) if say_missing]
         if missing and not entries(record, fields, self.wording):  # the note may say it in words

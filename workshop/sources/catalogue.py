@@ -52,8 +52,8 @@ class Similar(NamedTuple):
 
 
 def _wider_search(name: str, type: str) -> Similar | None:
-    """First with slips of the finger forgiven, then among the records of every type."""
-    for searched_type, fuzzy in ((type, True), ("", False)):
+    """First with slips of the finger forgiven, then among every type, and last among persons with slips."""
+    for searched_type, fuzzy in dict.fromkeys([(type, True), ("", False), ("Person", True)]):
         reply = gnd.first_page(queries(name, searched_type).first, searched_type, fuzzy)
         if records := _fitting(name, map(Record.from_row, reply.rows)):
             return Similar(records[: gnd.HITS], reply)
