@@ -122,7 +122,7 @@ def cache_folder() -> Path:
 
 
 def data_folder() -> Path:
-    """Where `workshop record` keeps its fixtures outside a checkout."""
+    """Where `workshop record` keeps its fixtures outside a checkout or a course's folder."""
     from platformdirs import user_data_path
 
     return Path(_text("WORKSHOP_DATA") or user_data_path("workshop", appauthor=False))
@@ -160,9 +160,18 @@ def work_folder() -> Path:
     return tally.with_name(WORK) if (tally := tally_file()) else Path(WORK)
 
 
+def own_course() -> Path | None:
+    """The copy of the lessons that someone is working in or just below, unless it is the package's own."""
+    for folder in (Path(), Path("..")):
+        if all((folder / name).is_dir() for name in TIER_FOLDERS.values()):
+            return None if folder.resolve() == bundled("notebooks").parent else folder.resolve()
+    return None
+
+
 def fixture_folders() -> list[Path]:
     """Where to look for a fixture, the freshest place first."""
-    folders = [recording_folder(), data_folder() / "fixtures", bundled("fixtures")]
+    own = [folder / "fixtures" for folder in (own_course(), data_folder()) if folder]
+    folders = [recording_folder(), *own, bundled("fixtures")]
     return [folder for folder in folders if folder and folder.is_dir()]
 
 

@@ -47,11 +47,15 @@ def test_a_wrong_switch_is_named_as_she_wrote_it_and_changes_nothing(wrong):
     [
         (lambda: 19, {"gives": 19}, "Solved."),
         (lambda: [], {"gives": []}, "Solved."),
-        (lambda: "19", {"gives": 19}, "Not yet. Your code gave '19'.\nExpected: 19.\nLook again."),
+        (
+            lambda: "19",
+            {"gives": 19},
+            "Not yet. Your code gave '19'.\nExpected: 19.\nThat is text, and a number",
+        ),
         (lambda: "box 23", {"holds": ["box", "24"]}, "gave 'box 23'.\nExpected: something with '24' in it."),
-        (lambda: 1 / 0, {"gives": 19}, "gave no result. ZeroDivisionError: division by zero.\nExpected: 19."),
+        (lambda: 1 / 0, {"gives": 19}, "gave no result. ZeroDivisionError: division by zero.\nLook again."),
         (lambda: century, {"gives": 19}, "does not know 'century'"),  # noqa: F821
-        (lambda: False, {}, "Not yet. Your code gave False.\nLook again."),
+        (lambda: False, {}, "Not yet. Your code gave False.\nExpected: True.\nLook again."),
     ],
 )
 def test_a_check_says_what_her_code_gave_and_what_was_expected(capsys, test, expected, said):

@@ -48,9 +48,6 @@ class TestOllamasErrors:
     def test_no_server(self, chat):
         assert "Start the Ollama app" in cure(chat, settings.ollama_url())
 
-    def test_no_recording(self, chat):
-        assert cure(chat, ollama_address()).startswith("The model's reply to this was not recorded.")
-
     def test_a_question_in_place_of_a_list(self, chat):
         assert '{"role": "user"' in cure(chat, ollama_address(), "Hello?")
 
@@ -58,11 +55,13 @@ class TestOllamasErrors:
 def test_a_kernel_says_little_still_fails_and_keeps_the_details(tmp_path):
     said = {
         "open('finding aid.txt')": "There is no file finding aid.txt",
-        "chat": "does not know 'chat'",
+        "chat": 'put it in quotation marks: "chat"',
+        "reply": "Run All Above",
+        "reply = “Hello”": "curly",
         "import json\njson.loads('{')": "It happened in this line: json.loads('{')",
         "%tb": "raw_decode",
         "import workshop.rag as rag\nrag.read_documents('\\x1b[2J.pdf')": "\\x1b[2J.pdf is missing",
-        "print('open)": "SyntaxError",
+        "print('open)": "A quotation mark is missing",
         "raise KeyboardInterrupt": "You stopped this cell",
     }
     cells = [new_code_cell(code, metadata={"tags": ["raises-exception"]}) for code in said]

@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from workshop import settings
-from workshop.course.execution import Outcome, output_text, read_notebook, write_notebook
+from workshop.course.execution import LessonRun, output_text, read_notebook, write_notebook
 from workshop.course.lessons import find_notebooks
 from workshop.course.saving import as_found, save_outputs
 
@@ -27,7 +27,7 @@ def run_and_write(name):
     found = as_found(find_notebooks("8b", [name]))
     (path,) = found
     (notebook := read_notebook(path)).cells[0].outputs = [new_output("stream", text=STATUS)]
-    save_outputs([Outcome(path, notebook, 0, "", defaultdict(list))], found)
+    save_outputs([LessonRun(path, notebook, 0, "", defaultdict(list))], found)
 
 
 @pytest.mark.parametrize("name", ["01", "tier-8gb/01_a.ipynb"])

@@ -59,10 +59,15 @@ def test_the_packages_own_chat_runs_live_is_recorded_and_replays():
     assert not proxy.seen
 
 
+def test_what_was_not_recorded_gets_a_reply_that_says_so():
+    sent = json.dumps({"messages": [{"role": "user", "content": "Dvořák?"}]}).encode()
+    said = json.load(urllib.request.urlopen(ollama_address() + "/api/chat", sent))["message"]["content"]
+    assert said.startswith("[No model wrote this. The model's reply to this was not recorded.")
+
+
 @pytest.mark.parametrize(
     ("path", "sent", "cause"),
     [
-        ("/api/chat", {"messages": [{"role": "user", "content": "Dvořák?"}]}, "Nobody recorded"),
         ("/api/chat", {"prompt": "Hello"}, "must be JSON such as"),
         ("/api/chat", {"messages": ["Hello"]}, "must be JSON such as"),
         ("/api/chat", {"messages": [], "tools": [{"name": "add"}]}, "function with a name"),

@@ -20,7 +20,7 @@ def command(
     required_model()
     found = as_found(find_notebooks(settings.tier(), notebooks or []))
     with recording(target_folder(), drop_unused=not notebooks):
-        insist_on_passing(outcomes := run_all(list(found)))
+        insist_on_passing(runs := run_all(list(found)))
     print(f"Recorded into {target_folder()}")
     if write:
-        save_outputs(outcomes, found)
+        save_outputs(runs, found)

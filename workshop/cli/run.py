@@ -9,7 +9,7 @@ from workshop.cli import options
 from workshop.errors import WorkshopError
 
 if TYPE_CHECKING:
-    from workshop.course.execution import Outcome
+    from workshop.course.execution import LessonRun
 
 Notebooks = Annotated[
     list[str] | None, typer.Argument(help="Paths, or starts of names such as 05. Default: all.")
@@ -35,44 +35,44 @@ def command(
 
     settings.override(tier=tier, model=model, replay=replay, offline=offline)
     found = as_found(find_notebooks(settings.tier(), notebooks or []))
-    outcomes = run_all(list(found))
-    _report(outcomes, report)
-    insist_on_passing(outcomes)
+    runs = run_all(list(found))
+    _report(runs, report)
+    insist_on_passing(runs)
     if write:
-        save_outputs(outcomes, found)
+        save_outputs(runs, found)
 
 
-def run_all(paths: Sequence[Path]) -> list["Outcome"]:
+def run_all(paths: Sequence[Path]) -> list["LessonRun"]:
     from workshop.course.execution import execute
     from workshop.course.opening import status_line
     from workshop.display import show_notice
 
-    outcomes = []
+    runs = []
     show_notice(status_line())
     for number, path in enumerate(paths, 1):
-        outcomes.append(outcome := execute(path))
-        result = f"FAILED in {outcome.failure}" if outcome.failure else f"passed in {outcome.seconds:.1f} s"
+        runs.append(run := execute(path))
+        result = f"FAILED in {run.failure}" if run.failure else f"passed in {run.seconds:.1f} s"
         show_notice(f"[{number}/{len(paths)}] {path.parent.name}/{path.name} {result}")
-        for what in outcome.events["not_demonstrated"]:
+        for what in run.events["not_demonstrated"]:
             show_notice(f"      Did not occur with this model: {what}")
-    return outcomes
+    return runs
 
 
-def _report(outcomes: Sequence["Outcome"], folder: Path) -> None:
+def _report(runs: Sequence["LessonRun"], folder: Path) -> None:
     """A notebook that was named by its path may be of another tier than the one that is set."""
     from workshop.course.lessons import tier_of
     from workshop.course.opening import status_line
     from workshop.course.report import write_report
 
-    by_tier: dict[str, list[Outcome]] = {}
-    for outcome in outcomes:
-        code = "\n".join(cell.source for cell in outcome.notebook.cells if cell.cell_type == "code")
-        by_tier.setdefault(tier_of(code), []).append(outcome)
+    by_tier: dict[str, list[LessonRun]] = {}
+    for run in runs:
+        code = "\n".join(cell.source for cell in run.notebook.cells if cell.cell_type == "code")
+        by_tier.setdefault(tier_of(code), []).append(run)
     for tier, of_tier in by_tier.items():
         settings.override(tier=tier)
         print(f"Report on tier {tier}: {write_report(of_tier, tier, status_line(), folder)}")
 
 
-def insist_on_passing(outcomes: Sequence["Outcome"]) -> None:
-    if failed := [outcome.path.name for outcome in outcomes if outcome.failure]:
+def insist_on_passing(runs: Sequence["LessonRun"]) -> None:
+    if failed := [run.path.name for run in runs if run.failure]:
         raise WorkshopError(f"Failed: {', '.join(failed)}. No notebook or fixture was changed.")

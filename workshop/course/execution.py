@@ -28,7 +28,7 @@ MARKER = re.compile(r"\[(?:UNVERIFIED|MISMATCH|UNSUPPORTED)\b.*")
 
 
 @dataclass
-class Outcome:
+class LessonRun:
     path: Path
     notebook: NotebookNode
     seconds: float
@@ -66,15 +66,16 @@ def output_text(cell: NotebookNode) -> str:
     return "\n".join(output.get("text") or output.get("data", {}).get("text/plain", "") for output in outputs)
 
 
-def execute(path: Path) -> Outcome:
+def execute(path: Path) -> LessonRun:
     """Run every cell with nobody there. The file is left as it is.
 
     A cell's metadata may hold, under "workshop", the answers that are `typed` at its prompts. Beyond those,
-    look-ups are approved. `shows` maps what the model is meant to do there to an expression that tells.
+    look-ups are approved. `shows` maps what the model is meant to do there to an expression that tells,
+    in which `output` is the text beneath the cell.
     """
     notebook, started = without_outputs(read_notebook(path)), time.perf_counter()
     lesson = list(notebook.cells)
-    notebook.cells += list(_solutions(lesson))
+    notebook.cells += list(solutions(lesson))
     with kernel.own_kernel() as folder:
         (tally := folder / "tally").touch()
         specs = KernelSpecManager(kernel_dirs=[str(folder / "kernels")])
@@ -94,10 +95,10 @@ def execute(path: Path) -> Outcome:
     for cell in lesson:  # streamed text leaves an empty output behind
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if output.get("data") != {"text/plain": ""}]
-    return Outcome(path, notebook, time.perf_counter() - started, failure, events)
+    return LessonRun(path, notebook, time.perf_counter() - started, failure, events)
 
 
-def _solutions(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
+def solutions(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
     """The code of each folded solution, followed by its exercise's check."""
     check = ""
     for cell in cells:
@@ -128,7 +129,8 @@ def _run_cell(client: NotebookClient, place: int, tally: Path) -> str:
         _unseen(client, "typist", f"prepare(get_ipython().kernel, {script.get('typed', [])!r})")
         client.execute_cell(cell, place, execution_count=client.code_cells_executed + 1)
         for what, occurred in script.get("shows", {}).items():
-            _unseen(client, "exercises", f"demonstrated({what!r}, {occurred})")
+            with_output = f"(lambda output: {occurred})({output_text(cell)!r})"
+            _unseen(client, "exercises", f"demonstrated({what!r}, {with_output})")
     except CellExecutionError as error:
         return f"{error.ename}: {error.evalue}"
     except (CellTimeoutError, DeadKernelError) as error:

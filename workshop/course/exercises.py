@@ -25,32 +25,42 @@ def check(
     """Say whether an exercise is solved. An unfinished one never stops the notebook.
 
     Args:
-        test: runs the participant's code.
-        hint: what to try next.
+        test: runs the participant's code. It names a slip with `assert condition, "What to do."`
+        hint: what to try next, if no such line has named the slip.
         what: the subject of "… gave 0".
         gives: the value that `test` must return.
         holds: or else, texts that must all be in that value.
     """
     try:
         value = test()
+    except AssertionError as slip:
+        show_notice(f"{NOT_YET} {str(slip) or hint}")
+        return
     except Exception as error:
-        fault = f"{what} gave no result. {described(error).rstrip('.')}."
+        show_notice(f"{NOT_YET} {what} gave no result. {described(error)}\n{hint}".strip())
+        return
+    if expected := _unmet(value, gives, holds):
+        advice = _common_slip(value, gives) or hint
+        show_notice(f"{NOT_YET} {what} gave {_short(value)}.\nExpected: {expected}.\n{advice}".strip())
     else:
-        fault = "" if _is_right(value, gives, holds) else f"{what} gave {_short(value)}."
-        holds = [text for text in holds if text not in str(value)]
-    lines = [f"{NOT_YET} {fault}", _expected(gives, holds), hint]
-    show_notice("\n".join(filter(None, lines)) if fault else "Solved.")
+        show_notice("Solved.")
 
 
-def _is_right(value: object, gives: object, holds: Sequence[str]) -> bool:
-    is_equal = bool(value) if gives is ANYTHING_TRUE else value == gives
-    return is_equal and all(text in str(value) for text in holds)
+def _unmet(value: object, gives: object, holds: Sequence[str]) -> str:
+    """What was expected, or "" if the value is that."""
+    if missing := [text for text in holds if text not in str(value)]:
+        return f"something with {' and '.join(map(repr, missing))} in it"
+    if gives is ANYTHING_TRUE:
+        return "" if value else "True"
+    return "" if value == gives else _short(gives)
 
 
-def _expected(gives: object, holds: Sequence[str]) -> str:
-    if holds:
-        return f"Expected: something with {' and '.join(map(repr, holds))} in it."
-    return "" if gives is ANYTHING_TRUE else f"Expected: {_short(gives)}."
+def _common_slip(value: object, gives: object) -> str:
+    if value is None:
+        return "None means that nothing came back. A function hands back its result with return, not print."
+    if isinstance(value, str) and isinstance(gives, int | float):
+        return "That is text, and a number is needed. Take away any quotation marks or str() around it."
+    return ""
 
 
 def _short(value: object) -> str:

@@ -33,6 +33,7 @@ def own_kernel() -> Iterator[Path]:
     with TemporaryDirectory() as folder:
         command = [
             sys.executable,
+            "-P",  # or a participant's random.py would hide Python's own
             "-Xfrozen_modules=off",
             "-m",
             "ipykernel_launcher",

@@ -13,13 +13,9 @@ EXECUTED = "executed"
 SETS_TIER = re.compile(r"""\bstart\(\s*(?:tier\s*=\s*)?["'](8b|4b)["']""")
 
 
-def has_lessons(folder: Path) -> bool:
-    return any((folder / SOURCE).glob("0[0-9]_*.ipynb")) and (folder / COPIES).is_dir()
-
-
 def course_folder() -> Path:
-    """The participant's own lessons if they stand in or below them, or else the package's."""
-    return next(filter(has_lessons, [Path.cwd(), Path.cwd().parent]), settings.bundled(SOURCE).parent)
+    """The participant's own lessons, or else the package's."""
+    return settings.own_course() or settings.bundled(SOURCE).parent
 
 
 def is_checkout() -> bool:

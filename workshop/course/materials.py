@@ -42,11 +42,12 @@ def own_file(name: str | Path) -> Path | None:
     if not name:
         text = f"{NONE_NAMED} {_uploaded()}".strip()
         is_in_jupyter = "JPY_SESSION_NAME" in os.environ and not settings.headless()
-        show(f"<p>{escaped(text)}</p>{UPLOAD_BUTTON * is_in_jupyter}", text)
+        button = UPLOAD_BUTTON if is_in_jupyter else ""
+        show(f"<p>{escaped(text)}</p>{button}", text)
         return None
     if any(sign < " " for sign in name):  # "C:\temp" holds a tab
         raise WorkshopError(BACKSLASH)
-    found = _meant_by(Path(name).expanduser())
+    found = _files_named(Path(name).expanduser())
     if len(found) > 1:
         raise WorkshopError(f"Several files fit {name!r}: {_names(found)}. Write the whole name of one.")
     if not found:
@@ -54,7 +55,7 @@ def own_file(name: str | Path) -> Path | None:
     return found[0]
 
 
-def _meant_by(path: Path) -> list[Path]:
+def _files_named(path: Path) -> list[Path]:
     """An upload lands in the folder that Jupyter's list shows, and Windows hides the end of a file's name."""
     for place in (folder / path for folder in (Path(), settings.work_folder(), Path(".."))):
         if place.exists():
@@ -71,7 +72,8 @@ def _uploaded() -> str:
 
 
 def _names(paths: list[Path]) -> str:
-    return ", ".join(path.name for path in paths[:MOST_NAMED]) + " …" * (len(paths) > MOST_NAMED)
+    names = ", ".join(path.name for path in paths[:MOST_NAMED])
+    return f"{names} …" if len(paths) > MOST_NAMED else names
 
 
 def offer_download(path: str | Path) -> None:
@@ -83,7 +85,7 @@ def offer_download(path: str | Path) -> None:
         return
     text = f"Saved beside this notebook as {near[0]}."
     link = f'<a href="./{quote(near[0])}" download style="{BUTTON}">Download {escaped(path.name)}</a>'
-    show(f"<p>{escaped(text)}</p>{link * (not settings.headless())}", text)
+    show(f"<p>{escaped(text)}</p>{'' if settings.headless() else link}", text)
 
 
 def show_sheet(path: str | Path, *columns: str, most: int = 30) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 from urllib.error import HTTPError, URLError
 
 from workshop import settings
+from workshop.course import variables
 from workshop.course.stand_in import EXPLAINED
 from workshop.display.text import printable, show
 from workshop.errors import WorkshopError
@@ -19,12 +20,14 @@ from workshop.transcript import error_in
 
 LONGEST_CAUSE = 300
 STOPPED = "You stopped this cell, and those that were waiting for it. Run it again when you are ready."
-UNKNOWN_NAME = (
-    "Python does not know {name!r} (a NameError): a cell above was skipped, or a restart made it forget. "
-    "Choose Run > Run All Above Selected Cell; if that does not help, look for a typing error or missing "
-    "quotation marks."
-)
 BACKSLASH = 'Python gives \\ a meaning of its own. Write a path with / instead, as in "C:/Data/names.xlsx".'
+CURLY = 'These quotation marks are curly, as a word processor makes them. Type straight ones: "like this".'
+UNCLOSED = "A quotation mark is missing. Text needs one at each end."
+INDENTED = "Line it up with its neighbours. After a line that ends in a colon, indent by four more spaces."
+UNREADABLE = (
+    "Python says: {reason}. Look for text without quotation marks, a bracket without its partner, "
+    "or a missing comma or colon."
+)
 UPLOAD = "Check its spelling, or drag it into the list of files on the left, beside this notebook."
 NO_OLLAMA = "Ollama does not answer. Start the Ollama app, then run this lesson's cells again from the top."
 BAD_REQUEST = (
@@ -35,6 +38,7 @@ BAD_REQUEST = (
 
 def load_ipython_extension(shell: Any) -> None:
     shell.set_custom_exc((Exception, KeyboardInterrupt), _show)
+    variables.watch(shell)
 
 
 def _show(shell: Any, kind: type, error: Any, frames: TracebackType, tb_offset: int | None = None) -> None:
@@ -42,9 +46,6 @@ def _show(shell: Any, kind: type, error: Any, frames: TracebackType, tb_offset: 
     if isinstance(error, KeyboardInterrupt):
         show('<span class="workshop-stopped"></span>', "")  # for `kernel.LAB_STYLE`
     if isinstance(error, SyntaxError):
-        if not cure:
-            shell.showsyntaxerror()  # that is short already, and points at the place
-            return
         error = WorkshopError(cure)  # IPython would show it in its own way
     lines = printable(cure or _where(error, shell)).splitlines()
     error._render_traceback_ = lambda: lines
@@ -54,7 +55,7 @@ def _show(shell: Any, kind: type, error: Any, frames: TracebackType, tb_offset: 
 
 def described(error: BaseException) -> str:
     """Its cure, or else Python's own words."""
-    return cure_for(error) or _cause(error)
+    return cure_for(error) or f"{_cause(error).rstrip('.')}."
 
 
 def _cause(error: BaseException) -> str:
@@ -76,9 +77,9 @@ def cure_for(error: BaseException) -> str:
         case WorkshopError():
             return str(error)
         case NameError(name=str(name)) if not isinstance(error, UnboundLocalError):
-            return UNKNOWN_NAME.format(name=name)
-        case SyntaxError(msg=str(said)) if "unicodeescape" in said:
-            return BACKSLASH
+            return variables.why_unknown(name)
+        case SyntaxError():
+            return f"Python cannot read this line: {(error.text or '').strip()}\n{_syntax_advice(error)}"
         case HTTPError(url=url) if url.endswith("/api/chat"):
             return _said_by_ollama(error_in(error.read().decode(errors="replace")) or str(error), error.code)
         case URLError(reason=ConnectionRefusedError()):
@@ -87,10 +88,22 @@ def cure_for(error: BaseException) -> str:
             return f"There is no file {path}. {UPLOAD}"
         case PermissionError(filename=str(path)):
             return f"{path} cannot be opened. If another program has it open, close it there and try again."
-    return _from_the_package(error)
+    return _from_ollama_chat(error)
 
 
-def _from_the_package(error: BaseException) -> str:
+def _syntax_advice(error: SyntaxError) -> str:
+    if isinstance(error, IndentationError):
+        return INDENTED
+    if "unicodeescape" in error.msg:
+        return BACKSLASH
+    if re.search("[“”„‘’‚«»]", error.msg):
+        return CURLY
+    if "unterminated" in error.msg:
+        return UNCLOSED
+    return UNREADABLE.format(reason=error.msg.rstrip("."))
+
+
+def _from_ollama_chat(error: BaseException) -> str:
     """For an error that came out of a lesson's own `ollama.chat`."""
     modules = (frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__))
     if "ollama._client" not in modules:

@@ -15,6 +15,9 @@ from workshop.models.replay import FOLDER
 
 
 def target_folder() -> Path:
+    """Beside the lessons if possible, so that whoever gets the lessons gets their recordings."""
+    if course := settings.own_course():
+        return course / "fixtures"
     return settings.bundled("fixtures") if is_checkout() else settings.data_folder() / "fixtures"
 
 

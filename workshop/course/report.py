@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
 from workshop import settings
-from workshop.course.execution import Outcome
+from workshop.course.execution import LessonRun
 from workshop.files import replacing
 
-SECTION = "section.inc"
+ROW = ".row"
 STYLE = """
 :root { color-scheme: light dark }
 body { font: 1rem/1.5 system-ui, sans-serif; max-width: 70em; margin: 2em auto; padding: 0 1em }
@@ -32,27 +33,29 @@ TEMPLATE = """{% extends 'lab/index.html.j2' %}
 </style>{% endblock %}"""
 
 
-def write_report(outcomes: Sequence[Outcome], tier: str, status: str, folder: Path) -> Path:
-    """Replace this tier's part of the report. The other tier's stays."""
-    _write_pages(outcomes, folder / tier)
-    head = "".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS)
-    table = f"<table><tr>{head}</tr>{''.join(_row(outcome, tier) for outcome in outcomes)}</table>"
-    _write(folder / tier / SECTION, f"<h2>Tier {tier}</h2><p>{escape(status)}</p>{table}")
+def write_report(runs: Sequence[LessonRun], tier: str, status: str, folder: Path) -> Path:
+    """Replace the pages and rows of these lessons. Those of other lessons, and of the other tier, stay."""
+    _write_pages(runs, folder / tier)
+    for run in runs:
+        _write(folder / tier / f"{run.path.stem}{ROW}", _row(run, tier, status))
     return _write_index(folder)
 
 
-def _write_pages(outcomes: Sequence[Outcome], folder: Path) -> None:
+def _write_pages(runs: Sequence[LessonRun], folder: Path) -> None:
     from nbconvert import HTMLExporter
 
     exporter = HTMLExporter(raw_template=TEMPLATE)
-    for outcome in outcomes:
-        page, _ = exporter.from_notebook_node(outcome.notebook, {"metadata": {"name": outcome.path.stem}})
-        _write(folder / f"{outcome.path.stem}.html", LESSON_LINK.sub(r"\1.html", page))
+    for run in runs:
+        page, _ = exporter.from_notebook_node(run.notebook, {"metadata": {"name": run.path.stem}})
+        _write(folder / f"{run.path.stem}.html", LESSON_LINK.sub(r"\1.html", page))
 
 
 def _write_index(folder: Path) -> Path:
-    paths = [folder / tier / SECTION for tier in settings.TIER_MODELS]
-    sections = "".join(path.read_text("utf-8") for path in paths if path.is_file())
+    head = "".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS)
+    sections = ""
+    for tier in settings.TIER_MODELS:
+        if rows := "".join(path.read_text("utf-8") for path in sorted((folder / tier).glob(f"*{ROW}"))):
+            sections += f"<h2>Tier {tier}</h2><table><tr>{head}</tr>{rows}</table>"
     opening = '<!doctype html><html lang="en"><meta charset="utf-8"><title>Workshop run</title>'
     _write(folder / "index.html", f"{opening}<style>{STYLE}</style><h1>Workshop run</h1>{sections}")
     return folder / "index.html"
@@ -63,19 +66,21 @@ def _write(path: Path, text: str) -> None:
         draft.write_text(text, "utf-8")
 
 
-def _row(outcome: Outcome, tier: str) -> str:
+def _row(run: LessonRun, tier: str, status: str) -> str:
     """The figures side by side, and under them whatever is a sentence."""
     cells = [
-        f'<a href="{tier}/{quote(outcome.path.stem)}.html">{escape(outcome.path.stem)}</a>',
-        "<strong>Failed</strong>" if outcome.failure else "Passed",
-        f"{outcome.seconds:.1f}",
-        len(outcome.events["live"]),
-        len(outcome.events["fixture"]),
+        f'<a href="{tier}/{quote(run.path.stem)}.html">{escape(run.path.stem)}</a>',
+        "<strong>Failed</strong>" if run.failure else "Passed",
+        f"{run.seconds:.1f}",
+        len(run.events["live"]),
+        len(run.events["fixture"]),
     ]
+    how = f"Run on {datetime.now():%Y-%m-%d at %H:%M}. {status}"
     remarks = [
-        _list("Failed in", [outcome.failure] if outcome.failure else []),
-        _list("Markers raised", outcome.markers),
-        _list("Not demonstrated", outcome.events["not_demonstrated"]),
+        f'<tr><td colspan="{len(HEADINGS)}">{escape(how)}</td></tr>',
+        _list("Failed in", [run.failure] if run.failure else []),
+        _list("Markers raised", run.markers),
+        _list("Not demonstrated", run.events["not_demonstrated"]),
     ]
     return f"<tbody><tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>{''.join(remarks)}</tbody>"
 

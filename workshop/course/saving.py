@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from workshop.course import lessons
-from workshop.course.execution import Outcome, output_text, write_notebook
+from workshop.course.execution import LessonRun, output_text, write_notebook
 from workshop.errors import WorkshopError
 
 LABEL = """> **An executed copy, for reading.** {how}, with a script at the keyboard.
@@ -21,15 +21,15 @@ def as_found(paths: Sequence[Path]) -> dict[Path, bytes]:
     return {path: path.read_bytes() for path in paths}
 
 
-def save_outputs(outcomes: Sequence[Outcome], found: Mapping[Path, bytes]) -> None:
+def save_outputs(runs: Sequence[LessonRun], found: Mapping[Path, bytes]) -> None:
     changed = []
-    for outcome in outcomes:
-        if not outcome.path.is_file() or outcome.path.read_bytes() != found[outcome.path]:
-            changed.append(str(outcome.path))
-        elif copy := lessons.executed_copy(outcome.path):
-            write_notebook(_labelled(outcome), copy)
+    for run in runs:
+        if not run.path.is_file() or run.path.read_bytes() != found[run.path]:
+            changed.append(str(run.path))
+        elif copy := lessons.executed_copy(run.path):
+            write_notebook(_labelled(run), copy)
         else:
-            write_notebook(outcome.notebook, outcome.path)
+            write_notebook(run.notebook, run.path)
     if changed:
         raise WorkshopError(
             f"Changed during the run, and so its outputs were not saved: {', '.join(changed)}. "
@@ -37,10 +37,10 @@ def save_outputs(outcomes: Sequence[Outcome], found: Mapping[Path, bytes]) -> No
         )
 
 
-def _labelled(outcome: Outcome) -> NotebookNode:
-    notebook = deepcopy(outcome.notebook)
+def _labelled(run: LessonRun) -> NotebookNode:
+    notebook = deepcopy(run.notebook)
     status = next(filter(None, map(output_text, notebook.cells)), "")  # of `start`: the model and the date
-    label = LABEL.format(how=status.partition(" | ")[0], name=outcome.path.name)
+    label = LABEL.format(how=status.partition(" | ")[0], name=run.path.name)
     notebook.cells.insert(0, new_markdown_cell(label, id="executed-copy"))
     for cell in notebook.cells:
         cell.metadata["editable"] = False

@@ -7,8 +7,8 @@ from typing import Any
 
 from workshop import settings
 from workshop.display import show_notice
-from workshop.errors import WorkshopError
-from workshop.models import Model, Ollama, Request, open_model
+from workshop.errors import NotRecorded, WorkshopError
+from workshop.models import Model, Ollama, Reply, Request, open_model
 from workshop.models.ollama_client import connect, package
 
 EXPLAINED = 424  # a status that Ollama never sends: the error already names its cure
@@ -80,7 +80,10 @@ def _request(sent: bytes) -> Request:
 
 
 def _answer(model: Model, request: Request) -> dict[str, Any]:
-    reply = model.chat(request)
+    try:
+        reply = model.chat(request)
+    except NotRecorded as missing:  # an error would leave the lesson's next cells without a reply
+        reply = Reply(f"[No model wrote this. {missing}]")
     proposed = {"tool_calls": reply.tool_calls} if reply.tool_calls else {}
     return {
         "model": model.name,
