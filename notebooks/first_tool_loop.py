@@ -50,10 +50,24 @@ def shelf_mark(title):
     return CATALOGUE.get(title, "not in the catalogue")
 
 
-REGISTRY = {}
+import inspect
+
+REGISTRY = globals().get("REGISTRY", {})  # a second run of this cell keeps the tools
+TYPES = {"integer": int, "string": str}
 
 
-def register(function, description, returns, **types):
+def register(function, description="", returns=None, **types):
+    if not inspect.isfunction(function):
+        raise ValueError("Begin with the function's bare name: register(shelf_mark, ...")
+    if not description:
+        raise ValueError("After the function, say in quotation marks what it is for.")
+    for name, kind in {"returns": returns, **types}.items():
+        if kind not in TYPES:
+            raise ValueError(f'Write {name}="integer" or {name}="string".')
+    arguments = list(inspect.signature(function).parameters)
+    if set(types) != set(arguments):
+        wanted = ", ".join(f'{name}="..."' for name in arguments)
+        raise ValueError(f"Give a type for just the function's arguments: {wanted}")
     properties = {name: {"type": kind} for name, kind in types.items()}
     parameters = {"type": "object", "required": list(types), "properties": properties}
     name = function.__name__
@@ -62,8 +76,10 @@ def register(function, description, returns, **types):
     REGISTRY[name] = tool | {"schema": {"type": "function", "function": about}}
 
 
-def schemas():
-    return [tool["schema"] for tool in REGISTRY.values()]
+def schemas(names):
+    if isinstance(names, str) or not all(name in REGISTRY for name in names):
+        raise ValueError(f"Give a list of registered tools, out of {list(REGISTRY)}.")
+    return [REGISTRY[name]["schema"] for name in names]
 
 
 register(shelf_mark, "Give the shelf mark of a book.", returns="string", title="string")
@@ -76,19 +92,16 @@ def add(a, b):
 register(add, "Add two whole numbers.", returns="integer", a="integer", b="integer")
 
 
-TYPES = {"integer": int, "string": str}
-
-
 def problems(arguments, types):
     found = []
     for name in types:
         if name not in arguments:
             found.append(f"{name} is missing")
-    for name, value in arguments.items():
+    for name in arguments:
         if name not in types:
             found.append(f"{name} is unexpected")
-        elif type(value) is not TYPES[types[name]]:
-            found.append(f"{name} should be of type {types[name]}, not {value!r}")
+        elif type(arguments[name]) is not TYPES[types[name]]:
+            found.append(f"{name} should be of type {types[name]}")
     return found
 
 
@@ -116,17 +129,18 @@ def run_checked(name, arguments, seconds):
     return value
 
 
-def run(question, max_steps=4):
+def run(question, tools, max_steps=4):
     messages = [{"role": "user", "content": question}]
-    for _ in range(max_steps):
-        reply = chat(messages, schemas())
+    for _step in range(max_steps):
+        reply = chat(messages, schemas(tools))
         messages.append(reply)
         if not reply.get("tool_calls"):
             return reply["content"]
         for call in reply["tool_calls"]:
-            name, arguments = call["function"]["name"], call["function"]["arguments"]
+            name = call["function"]["name"]
+            arguments = call["function"]["arguments"]
             envelope = json.dumps(dispatch(name, arguments))
-            print(name, json.dumps(arguments), "->", envelope)
+            print(name, arguments, "->", envelope)
             result = f"{envelope}\nNow answer in words."
             messages.append({"role": "tool", "tool_name": name, "content": result})
     return f"Stopped after {max_steps} steps."
@@ -135,7 +149,7 @@ def run(question, max_steps=4):
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once
     try:
-        print(run(" ".join(sys.argv[1:]) or "What is 1234 plus 4321?"))
+        print(run(" ".join(sys.argv[1:]) or "What is 1234 plus 4321?", list(REGISTRY)))
     except urllib.error.HTTPError as error:
         sys.exit(f"Ollama said: {error.read().decode()}")
     except OSError as error:

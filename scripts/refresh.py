@@ -40,7 +40,7 @@ except ImportError:
 SCRIPT_ENDING = """if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once
     try:
-        print(run(" ".join(sys.argv[1:]) or "What is 1234 plus 4321?"))
+        print(run(" ".join(sys.argv[1:]) or "What is 1234 plus 4321?", list(REGISTRY)))
     except urllib.error.HTTPError as error:
         sys.exit(f"Ollama said: {error.read().decode()}")
     except OSError as error:

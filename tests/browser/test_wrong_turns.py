@@ -19,11 +19,6 @@ def says_briefly(output, said):
     return text
 
 
-def rate_in(output):
-    expect(output).to_contain_text("% to ")
-    return output.inner_text().split()[-7:]
-
-
 def test_a_lesson_opens_empty_explains_a_skipped_cell_and_leads_on(she):
     she.opens("00")
     expect(she.page.locator(".jp-OutputArea-output")).to_have_count(0)
@@ -47,6 +42,21 @@ def test_a_switch_is_refused_in_her_words_and_none_undoes_it(she):
     she.changes("chat([question])", "Heidi", "Momo")
     output = she.runs("ollama_address()", "def wait_for", "def chat", "chat([question])")
     says_briefly(output, "was not recorded")
+    she.runs("CATALOGUE =", "def register", "register(shelf_mark", "reply = chat(")
+    expect(she.runs("so_far = [")).not_to_contain_text("SPY 12")
+    says_briefly(she.runs("chat(so_far"), "was not recorded")
+
+
+def test_a_changed_question_breaks_no_later_cell_and_shows_no_old_result(she):
+    she.opens("02")
+    she.runs(START, "import calculator", "connect_ollama()", "import ollama")
+    expect(she.runs("so_far =")).to_contain_text("9")
+    she.changes("import ollama", "247", "12")
+    says_briefly(she.runs("import ollama"), "was not recorded")
+    says_briefly(she.runs("so_far ="), "was not recorded")
+    she.selects("def look_up")
+    she.chooses("Run", "Run All Above Selected Cell")
+    expect(she.output("import search_wikipedia")).to_contain_text("Frisch")
 
 
 def test_stop_at_a_draft_stops_run_all_and_a_measurement_outlasts_a_restart(she):
@@ -59,29 +69,27 @@ def test_stop_at_a_draft_stops_run_all_and_a_measurement_outlasts_a_restart(she)
     expect(she.page.locator(BOX)).to_be_hidden()
     expect(she.output('publish_tuesday("act")')).to_have_text("")
 
-    first = rate_in(she.runs("labelled =", "def judge", "rows = measure"))
+    expect(she.runs("import Rate", "labelled =", "rows = measure")).to_contain_text("The lower bound is")
     she.restarts()
     she.selects("rows = measure")
     she.chooses("Run", "Run All Above Selected Cell")
     she.types("n")
-    she.waits_for("def judge")
+    she.waits_for("labelled =")
     expect(she.runs("rows = measure")).to_contain_text("starts afresh")
-    expect(she.runs("show_mistakes(rows")).to_contain_text("Expected")
 
     she.changes("def judge", "name records in library catalogues", "authority control")
-    output = she.runs("def judge", "rows = measure")
-    expect(output).to_contain_text("starts afresh")
-    assert rate_in(output) != first
+    expect(she.runs("rows = measure")).to_contain_text("The lower bound is")
+
+    she.changes("def judge", "name records in library catalogues", "beetles")
+    assert "lower bound" not in says_briefly(she.runs("rows = measure"), "was not recorded")
 
 
 def test_decisions_that_nobody_recorded_are_no_dead_end(she):
     she.opens("05")
     she.runs(START)
     she.starts("arendt = conversation")
-    she.types("e", "Max Frisch", "")
-    output = she.output("arendt = conversation")
-    expect(output).to_contain_text("118536109")
-    expect(output).to_contain_text("was not recorded")
+    she.types("e", "Max Frisch", "", "", "y")
+    expect(she.output("arendt = conversation")).to_contain_text("GND number: 118536109")
 
     she.starts("half_remembered = ")
     she.types("Schwarzenbach, Annemarie", "y")
@@ -90,15 +98,29 @@ def test_decisions_that_nobody_recorded_are_no_dead_end(she):
     she.runs("show_trace(corrected)")
     she.starts("chain = conversation")
     she.types("n")
-    output = she.output("chain = conversation")
+    expect(she.output("chain = conversation")).to_contain_text("was not looked up")
+
+    she.starts("plain = run_tool_loop")
+    she.types("n")
+    output = she.output("plain = run_tool_loop")
     expect(output).to_contain_text("was refused, so it did not run")
     expect(output).to_contain_text("was not recorded")
     assert "install" not in output.inner_text()
 
-    unanswered = 'run_tool_loop(conversation("Die GND-Nummer 11850391X, bitte?"), TOOLS)'
-    she.changes("german = None", "None", unanswered)
-    expect(she.runs("german = None", "last_exchange(german)")).to_contain_text("Not yet.")
-    expect(she.output("last_exchange(german)")).to_contain_text("ended without an answer")
+
+def test_for_her_own_question_she_plays_the_model_and_gets_the_record(she):
+    she.opens("05")
+    she.runs(START)
+    for cell, answers in [("arendt = conversation", "y"), ("def ask", "yy")]:
+        she.starts(cell)
+        she.obeys(cell, answers)
+    she.changes("mine = ask", "What is the HLS id of Max Frisch?", "Wann wurde Max Frisch geboren?")
+    she.starts("mine = ask")
+    output = she.output("mine = ask")
+    expect(output).to_contain_text("you play the model")
+    she.types("Max Frisch", "", "birthday", "dates", "", "y")
+    expect(output).to_contain_text("Type one of the words listed")
+    expect(output).to_contain_text("Geboren: 15. Mai 1911")
 
 
 def test_a_box_that_was_lost_by_reloading_is_cured_as_lesson_00_says(she):
@@ -123,6 +145,11 @@ def test_her_own_document_goes_in_and_its_answers_come_out(she, tmp_path):
     expect(she.runs(cell)).to_contain_text("Index of 1 passage")
     expect(she.runs("my_question =")).to_contain_text("closed for 80 years")
     assert b"closed for 80 years" in she.downloads("my_question =")
+
+    (she.folder / "broken.docx").write_bytes(b"PK")
+    she.changes(cell, '""', '"broken.docx"')
+    says_briefly(she.runs(cell), "broken.docx")
+    assert "80 years" not in says_briefly(she.runs("my_question ="), "did not finish")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it types for bash")

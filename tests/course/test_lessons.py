@@ -54,8 +54,9 @@ def test_each_small_copy_sets_its_own_tier():
         assert 'start(tier="4b"' in cells(settings.bundled("tier-8gb") / path.name, "code")[0].source
 
 
-def test_each_lesson_ends_with_a_link_to_the_next():
+def test_each_lesson_ends_with_a_recap_and_a_link_to_the_next():
     for path, following in pairwise([*LESSONS, LESSONS[0]]):
+        assert "## Recap" in "".join(cell.source for cell in cells(path, "markdown")[-2:]), path.name
         assert f"]({following.name}" in cells(path, "markdown")[-1].source.splitlines()[-1]
 
 
