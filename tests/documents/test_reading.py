@@ -1,3 +1,4 @@
+import sys
 import unicodedata
 
 import pytest
@@ -105,6 +106,16 @@ def test_each_unreadable_file_gets_its_cause(tmp_path):
     for name, cause in (causes | {"empty.md": "no text", "blank.htm": "no text"}).items():
         with pytest.raises(WorkshopError, match=f"{name}.*{cause}"):
             read_documents(tmp_path / name)
+
+
+def test_only_web_pages_need_turbohtml(tmp_path, files, monkeypatch):
+    monkeypatch.setitem(sys.modules, "turbohtml", None)
+    for name in ["web", "word", "word_styles", "opendocument", "plain"]:
+        monkeypatch.delitem(sys.modules, f"workshop.documents.{name}", raising=False)
+    assert read(tmp_path / "a.md", b"| Von | An |\n|-|-|\n| a | b |").text.endswith("| Von: a | An: b |")
+    assert read_documents(files / "aid.docx")[0].title == read_documents(files / "aid.odt")[0].title
+    with pytest.raises(WorkshopError, match="without the package turbohtml"):
+        read_documents(files / "letters.html")
 
 
 def test_a_folder_is_read_in_order_without_what_programs_put_there(tmp_path, capsys):

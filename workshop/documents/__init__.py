@@ -26,7 +26,9 @@ def read_file(path: Path) -> Contents:
     except OSError as error:
         raise Unreadable("missing or locked", f"It cannot be read: {error.strerror}.") from None
     except ModuleNotFoundError as error:  # turbohtml has no wheel for some systems
-        raise Unreadable(f"not readable without the package {error.name}", "Save it as .pdf.") from None
+        raise Unreadable(
+            f"not readable without the package {error.name}", "Save it as .docx or .pdf."
+        ) from None
     except RecursionError:
         raise Unreadable("nested too deeply", "Print it to a PDF.") from None
     if not any(contents.parts.values()):

@@ -38,6 +38,9 @@ class Look(NamedTuple):
         return raised(text) if self.raised else lowered(text)
 
 
+PLAIN = Look()
+
+
 def paragraph(text: str, level: int = 0) -> str:
     """`level` makes it a heading. Its footnotes follow it directly, so that they land in the same passage."""
     asides = ""

@@ -2,11 +2,11 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
-
-from turbohtml import Element, HTMLParseError, parse_xml
 
 from workshop.documents.contents import Contents, Unreadable, top_heading
 from workshop.documents.markup import paragraph
@@ -37,14 +37,36 @@ class Package:
         if b"encryption-data" in self.parts.get("META-INF/manifest.xml", b""):
             raise Unreadable("protected by a password", "Save a copy without one.")
 
-    def tree(self, name: str) -> Element:
-        """A part's outermost element, or an empty one if there is no such part. No entity is expanded."""
+    def tree(self, name: str, shortened: Callable[[str], str] = str) -> Element:
+        """A part's outermost element, or an empty one if there is no such part. Tags keep their prefix."""
         if name not in self.parts:
             return Element("missing")
+        builder, parser = TreeBuilder(), expat.ParserCreate()
+        parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+        parser.CharacterDataHandler, parser.buffer_text = builder.data, True
         try:
-            return parse_xml(_with_usual_prefix(decoded(self.parts[name]))).root or Element("missing")
-        except HTMLParseError:
+            parser.Parse(shortened(_with_usual_prefix(decoded(self.parts[name]))), True)
+        except expat.ExpatError:
             raise Unreadable("damaged", SAVE_AGAIN) from None
+        return builder.close()
+
+
+def outermost(parent: Element, *tags: str) -> Iterator[Element]:
+    """The elements with these tags, at any depth, but none that is inside another of them."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        else:
+            yield from outermost(child, *tags)
+
+
+def first(parent: Element, tag: str) -> Element:
+    """At any depth, or an empty element if there is none."""
+    return next(parent.iter(tag), Element("missing"))
+
+
+def has_any(parent: Element, *tags: str) -> bool:
+    return any(first(parent, tag).tag == tag for tag in tags)
 
 
 def _with_usual_prefix(markup: str) -> str:

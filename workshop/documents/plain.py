@@ -4,13 +4,16 @@ import re
 from itertools import groupby
 from pathlib import Path
 
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
 from workshop.documents.contents import Contents, Unreadable, top_heading
 from workshop.documents.rows import Cell, table_text
 from workshop.documents.tidying import tidied
 from workshop.files import decoded
 
 FRONT_MATTER = re.compile(r"\A---\n(?s:.*?)\n---\n+")
-MARKUP = re.compile(r"</\w+>|<!--")
+MARKUP = re.compile(r"</\w+>|<!--|<br ?/?>")
 NO_TAG = re.compile(r"<(?=[A-Z][a-zß-ÿ])")  # Frisch, Max <Schriftsteller>
 
 
@@ -36,17 +39,26 @@ def _with_tab_tables(text: str) -> str:
 
 
 def _with_tables_and_html(text: str, folder: Path) -> str:
-    """The blocks that have any are read as the web page that they would become."""
-    from markdown_it import MarkdownIt
-    from turbohtml import parse
-
-    from workshop.documents.web import page_text
-
+    """A block that has HTML in it is read as the web page that it would become."""
     markdown, lines = MarkdownIt("commonmark").enable(["table", "strikethrough"]), text.split("\n")
-    blocks = [token.map for token in markdown.parse(text) if token.level == 0 and token.map]
-    for start, end in reversed(blocks):
+    blocks = [(token.type, token.map) for token in markdown.parse(text) if token.level == 0 and token.map]
+    for kind, (start, end) in reversed(blocks):
         block = "\n".join(lines[start:end])
-        page = markdown.render(NO_TAG.sub("&lt;", block)) if "|" in block or "<" in block else ""
-        if "<table" in page or any(markup in page for markup in MARKUP.findall(block)):
-            lines[start:end] = [page_text(parse(page), folder)]
+        page = markdown.render(NO_TAG.sub("&lt;", block)) if MARKUP.search(block) else ""
+        if any(markup in page for markup in MARKUP.findall(block)):
+            from workshop.documents.web import page_text
+
+            lines[start:end] = [page_text(page, folder)]
+        elif kind == "table_open":
+            lines[start:end] = [table_text(_rows(markdown.parse(block)))]
     return "\n".join(lines)
+
+
+def _rows(tokens: list[Token]) -> list[list[Cell]]:
+    rows: list[list[Cell]] = []
+    for token in tokens:
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type == "inline":
+            rows[-1].append(Cell(token.content, is_header=len(rows) == 1))
+    return rows

@@ -8,8 +8,8 @@ from functools import cached_property
 RAISED_DIGITS, LOWERED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
 # It stands between two separate things, and becomes a space where they would otherwise make one word.
 APART = "\x04"
-PLAIN = {"\x98": "", "\x9c": "", "\xa0": " ", "\ufeff": "", "\u200b": "", "\u2010": "-", "\u2011": "-"}
-PLAIN |= {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
+USUAL_FORMS = {"\x98": "", "\x9c": "", "\xa0": " ", "\ufeff": "", "\u200b": "", "\u2010": "-", "\u2011": "-"}
+USUAL_FORMS |= {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 
 LETTER = r"[^\W\d_]"
 # Text recognition writes ¬, and Fraktur's double hyphen comes out as ⸗ or =.
@@ -61,7 +61,7 @@ def tidied_pages(pages: Sequence[str]) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    for character, plain in PLAIN.items():
+    for character, plain in USUAL_FORMS.items():
         text = text.replace(character, plain)
     text = kept_apart(NOT_SORTED.sub(rf"\1{APART}", text))
     lines = unicodedata.normalize("NFC", text).splitlines()

@@ -9,7 +9,6 @@ from turbohtml import Document, Element, Text, parse
 from turbohtml.cssom import ComputedStyle, computed_style
 
 from workshop.documents.contents import Contents, Unreadable
-from workshop.documents.elements import child_elements, outermost
 from workshop.documents.markup import ListLevel, Look, Numbering, is_bold, number_in, paragraph, with_marker
 from workshop.documents.rows import Cell, emphasis, table_text
 from workshop.documents.tidying import APART, kept_apart, tidied
@@ -62,8 +61,9 @@ def _parsed(path: Path) -> Document:
     return parse(decoded(data))
 
 
-def page_text(page: Document, folder: Path) -> str:
+def page_text(page: Document | str, folder: Path) -> str:
     """Style sheets that were saved with the page are looked for in `folder`. Nothing is fetched."""
+    page = parse(page) if isinstance(page, str) else page
     sheets = [BROWSER_STYLES]
     for element in page.select("style, link[rel~=stylesheet]"):
         if not OTHER_MEDIA.search(element.attr("media") or ""):
@@ -168,17 +168,16 @@ def _set_off(element: Element, style: ComputedStyle, pieces: list[str]) -> str:
 
 def _table(table: Element, look: Look) -> str:
     rows = []
-    groups = list(outermost(table, "thead", "tbody", "tfoot"))
-    for group in sorted(groups, key=lambda group: ["thead", "tbody", "tfoot"].index(group.tag)):
-        shown = _shown(group, "tr") if not _is_hidden(_style_of(group)) else []
+    for group in [*_shown(table, "thead"), *_shown(table, "tbody"), *_shown(table, "tfoot")]:
+        shown = _shown(group, "tr")
         for number, row in enumerate(shown):
             rows.append([_cell(cell, look, len(shown) - number) for cell in _shown(row, "td", "th")])
-    captions = [child for child in child_elements(table) if child.tag == "caption"]
-    return "".join(_text(caption, look) for caption in captions) + table_text(rows)
+    return "".join(_text(caption, look) for caption in _shown(table, "caption")) + table_text(rows)
 
 
 def _shown(parent: Element, *tags: str) -> list[Element]:
-    return [element for element in outermost(parent, *tags) if not _is_hidden(_style_of(element))]
+    children = (child for child in parent.children if isinstance(child, Element) and child.tag in tags)
+    return [child for child in children if not _is_hidden(_style_of(child))]
 
 
 def _cell(element: Element, look: Look, rows_left: int) -> Cell:

@@ -1,47 +1,52 @@
 """Word files. Tracked changes count as accepted."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from pathlib import Path
-
-from turbohtml import Element
+from xml.etree.ElementTree import Element
 
 from workshop.documents.contents import Contents, Unreadable
-from workshop.documents.elements import outermost
-from workshop.documents.markup import Look, footnote, number_in, paragraph, text_box, with_marker
-from workshop.documents.office import SAVE_AGAIN, Package, office_contents
+from workshop.documents.markup import PLAIN, Look, footnote, number_in, paragraph, text_box, with_marker
+from workshop.documents.office import SAVE_AGAIN, Package, first, has_any, office_contents, outermost
 from workshop.documents.rows import Cell, emphasis, table_text
 from workshop.documents.tidying import APART
 from workshop.documents.word_styles import LOOK_PROPERTIES, Styles, is_on, properties
 
-SETTINGS = {"w:pPr", "w:rPr", "w:sdtPr", "w:tcPr"}
+NOT_SHOWN = {"w:pPr", "w:rPr", "w:sdtPr", "w:tcPr", "w:del", "w:moveFrom"}
 CHARACTERS = {
     **dict.fromkeys(["w:tab", "w:ptab", "w:sym"], " "),
     **dict.fromkeys(["w:br", "w:cr"], "\n"),
     "w:noBreakHyphen": "-",
 }
 SET_APART = {"w:drawing", "w:pict", "w:object", "w:rt", "m:e", "m:num", "m:sub", "m:sup"}
+# Editing leaves a text in many runs. Reading is twice as fast without those that cannot change its look.
+PLAIN_RUN = re.compile(
+    rf"<w:r(?: [^<>/]*+)?>(?:<w:rPr>(?:<w:(?!(?:{LOOK_PROPERTIES})\b)[^<>/]*+/>)*+</w:rPr>)?"
+    r"(<w:t[ >][^<]*+</w:t>)</w:r>"
+)
 OBJECTS = ["w:object", "w:altChunk", "c:chart"]
 
 
 def read(path: Path) -> Contents:
     reader = WordReader(Package(path))
-    body = reader.text(reader.document, Look())
-    return office_contents(body, reader.margins(), reader.document.find(list(OBJECTS)) is not None)
+    body = reader.text(reader.document, PLAIN)
+    return office_contents(body, reader.margins(), has_any(reader.document, *OBJECTS))
 
 
 class WordReader:
     def __init__(self, package: Package) -> None:
         self.package = package
         main = self._links("").get("officeDocument", "word/document.xml")
-        self.document, self.links = _simplified(package.tree(main)), self._links(main)
+        self.document = package.tree(main, shortened=lambda markup: "".join(PLAIN_RUN.split(markup)))
+        self.links = self._links(main)
         if self.document.tag != "w:document":
             raise Unreadable("damaged or not a Word file", SAVE_AGAIN)
         self.styles = Styles(self._part("styles"), self._part("numbering"))
         self.notes = {
-            (f"{note.tag}Reference", note.attr("w:id")): note
+            (f"{note.tag}Reference", note.get("w:id")): note
             for kind in ("footnote", "endnote")
-            for note in _simplified(self._part(f"{kind}s")).iter_elements(f"w:{kind}")
+            for note in self._part(f"{kind}s").iter(f"w:{kind}")
         }
         self.note_count = 0
 
@@ -49,9 +54,9 @@ class WordReader:
         """The parts that a part refers to, by id and by kind: "rId3" and "styles" give word/styles.xml."""
         folder, file = posixpath.split(name)
         links = {}
-        for link in self.package.tree(posixpath.join(folder, "_rels", f"{file}.rels")).iter_elements():
-            target = posixpath.normpath(posixpath.join(folder, link.attr("Target") or "")).lstrip("/")
-            links[link.attr("Id") or ""] = links[posixpath.basename(link.attr("Type") or "")] = target
+        for link in self.package.tree(posixpath.join(folder, "_rels", f"{file}.rels")).iter():
+            target = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
+            links[link.get("Id", "")] = links[posixpath.basename(link.get("Type", ""))] = target
         return links
 
     def _part(self, link: str | None) -> Element:
@@ -61,23 +66,21 @@ class WordReader:
     def margins(self) -> Iterator[str]:
         """Word keeps the headers of first and even pages even while they are switched off."""
         has_even = is_on(properties(self._part("settings")).get("w:evenAndOddHeaders"))
-        for section in self.document.iter_elements("w:sectPr"):
+        for section in self.document.iter("w:sectPr"):
             shown = {"default": True, "even": has_even, "first": is_on(properties(section).get("w:titlePg"))}
-            for reference in section.iter_elements(["w:headerReference", "w:footerReference"]):
-                if shown.get(reference.attr("w:type") or "default"):
-                    yield self.text(_simplified(self._part(reference.attr("r:id"))), Look())
+            for reference in outermost(section, "w:headerReference", "w:footerReference"):
+                if shown.get(reference.get("w:type", "default")):
+                    yield self.text(self._part(reference.get("r:id")), PLAIN)
 
     def text(self, parent: Element, look: Look) -> str:
         """All that an element shows."""
         pieces = []
-        for element in parent.children:
-            if not isinstance(element, Element) or (tag := element.tag) in SETTINGS:
-                continue
-            if tag in ("w:t", "m:t", "a:t"):
-                pieces.append(look.shown(element.text))
+        for element in parent:
+            if (tag := element.tag) in ("w:t", "m:t", "a:t"):
+                pieces.append(look.shown(element.text or ""))
             elif tag in ("w:p", "a:p"):
                 pieces.append(self._paragraph(element))
-            else:
+            elif tag not in NOT_SHOWN:
                 pieces.append(self._element(element, look))
         return "".join(pieces)
 
@@ -92,11 +95,11 @@ class WordReader:
             case "w:footnoteReference" | "w:endnoteReference":
                 return self._note(element)
             case "w:txbxContent":
-                return text_box(self.text(element, Look()))
+                return text_box(self.text(element, PLAIN))
             case "dgm:relIds":  # a SmartArt diagram
-                return text_box(self.text(self._part(element.attr("r:dm")), Look()))
+                return text_box(self.text(self._part(element.get("r:dm")), PLAIN))
             case "v:textpath":  # WordArt
-                return text_box(element.attr("string") or "")
+                return text_box(element.get("string", ""))
             case "mc:AlternateContent":  # the same thing, for newer and for older programs
                 versions = (self.text(one, look) for one in outermost(element, "mc:Choice", "mc:Fallback"))
                 return next((text for text in versions if text.replace(APART, "").strip()), APART)
@@ -110,30 +113,36 @@ class WordReader:
     def _paragraph(self, element: Element) -> str:
         style = self.styles.of_paragraph(element)
         text = self.text(element, style.look)
-        if not text.strip() and (style.look.hidden or element.find("w:t")):
-            return "\n\n"  # it is hidden, and takes no number
+        if not text.strip() and has_any(element, "w:t", "w:delText"):
+            return "\n\n"  # it is deleted or hidden, and takes no number
         return with_marker(paragraph(text, style.heading_level), self.styles.list_marker(style))
 
     def _note(self, reference: Element) -> str:
-        note = self.notes.pop((reference.tag, reference.attr("w:id")), None)
+        note = self.notes.pop((reference.tag, reference.get("w:id")), None)
         if note is None:
             return APART
         self.note_count += 1
-        return footnote(self.note_count, self.text(note, Look()))
+        return footnote(self.note_count, self.text(note, PLAIN))
 
     def _table(self, table: Element) -> str:
-        rows = [self._cells(row) for row in outermost(table, "w:tr")]
+        rows = [
+            self._cells(row)
+            for row in outermost(table, "w:tr")
+            if "w:del" not in properties(row.find("w:trPr"))
+        ]
         if rows and self.styles.sets_off_first_row(table):
             for cell in rows[0]:
                 cell.emphasis = "first row"
         return table_text(rows)
 
     def _cells(self, row: Element) -> list[Cell]:
-        of_row = properties(row, "w:trPr")
+        of_row = properties(row.find("w:trPr"))
         cells = [Cell(columns=skipped)] if (skipped := number_in(of_row.get("w:gridBefore"), 0)) > 0 else []
         for element in outermost(row, "w:tc"):
-            of_cell = properties(element, "w:tcPr")
-            cell = Cell(self.text(element, Look()), max(1, number_in(of_cell.get("w:gridSpan"))))
+            of_cell = properties(element.find("w:tcPr"))
+            if "w:cellDel" in of_cell:
+                continue
+            cell = Cell(self.text(element, PLAIN), max(1, number_in(of_cell.get("w:gridSpan"))))
             cell.continues = of_cell.get("w:vMerge", "restart") != "restart"
             cell.is_header = is_on(of_row.get("w:tblHeader"))
             cell.emphasis = emphasis(self._begins_bold(element), of_cell.get("w:shd", ""))
@@ -144,31 +153,16 @@ class WordReader:
         return cells
 
     def _begins_bold(self, cell: Element) -> bool:
-        text, first = cell.find("w:t"), cell.find("w:p")
-        look = self.styles.of_paragraph(first).look if first else Look()
-        run = text.parent if text else None
-        return (self.styles.look(run, look) if isinstance(run, Element) and run.tag == "w:r" else look).bold
-
-
-def _simplified(part: Element) -> Element:
-    """Without what is deleted, and without the runs that cannot change how their text looks.
-
-    In these CSS selectors, the colon of a name needs a backslash.
-    """
-    part.remove(r"w\:tr:has(> w\:trPr > w\:del), w\:tc:has(> w\:tcPr > w\:cellDel)")
-    part.remove(r":not(w\:rPr) > :is(w\:del, w\:moveFrom)")
-    part.remove(r"w\:p:has(> w\:pPr :is(w\:del, w\:moveFrom)):not(:has(w\:r))")
-    changes_look = ", ".join(rf"> w\:{name}" for name in LOOK_PROPERTIES)
-    part.remove(rf"w\:rPr:not(:has({changes_look}))")
-    part.strip_tags(r"w\:r:not(:has(> w\:rPr))")
-    return part
+        look = self.styles.of_paragraph(opening := first(cell, "w:p")).look
+        texts = (one for one in outermost(opening, "w:r", "w:t") if has_any(one, "w:t"))
+        return self.styles.look(next(texts, Element("missing")), look).bold
 
 
 def _form_field(field: Element) -> str:
     """A tick box, or the chosen entry of a list. What was typed into a field is ordinary text."""
-    if box := field.find("w:checkBox"):
-        state = properties(box)
+    if has_any(field, "w:checkBox"):
+        state = properties(field.find("w:checkBox"))
         return "☒" if is_on(state.get("w:checked", state.get("w:default"))) else "☐"
-    entries = [entry.attr("w:val") or "" for entry in field.iter_elements("w:listEntry")]
-    chosen = number_in(properties(field, "w:ddList").get("w:result"), 0)
+    entries = [entry.get("w:val", "") for entry in field.iter("w:listEntry")]
+    chosen = number_in(properties(field.find("w:ddList")).get("w:result"), 0)
     return APART + entries[chosen] + APART if 0 <= chosen < len(entries) else ""

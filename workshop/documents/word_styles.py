@@ -2,24 +2,20 @@
 
 import re
 from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
-from turbohtml import Axis, Element
-
-from workshop.documents.elements import child_elements
 from workshop.documents.markup import ListLevel, Look, Numbering, number_in
+from workshop.documents.office import first
 
 Properties = dict[str, str]
 NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 CLEARLY_RAISED = 3  # in half points
-LOOK_PROPERTIES = ["rStyle", "vanish", "vertAlign", "position", "strike", "dstrike", "b"]
-"""All that `Styles.look` reads."""
+LOOK_PROPERTIES = "rStyle|vanish|vertAlign|position|strike|dstrike|b"  # all that `Styles.look` reads
 
 
-def properties(parent: Element | None, child: str = "") -> Properties:
-    """The values in an element, or in this child of it: {"w:b": "1", "w:vertAlign": "superscript"}."""
-    if parent and child:
-        parent = parent.find(child, axis=Axis.CHILDREN)
-    return {one.tag: one.attr("w:fill") or one.attr("w:val", "1") or "" for one in child_elements(parent)}
+def properties(element: Element | None) -> Properties:
+    """The values in an element: {"w:b": "1", "w:vertAlign": "superscript"}."""
+    return {} if element is None else {one.tag: one.get("w:fill") or one.get("w:val", "1") for one in element}
 
 
 def is_on(value: str | None) -> bool:
@@ -27,8 +23,8 @@ def is_on(value: str | None) -> bool:
 
 
 def _paragraph_properties(element: Element) -> Properties:
-    settings = element.find("w:pPr", axis=Axis.CHILDREN)
-    return properties(settings) | properties(settings, "w:numPr")
+    settings = element.find("w:pPr")
+    return {} if settings is None else properties(settings) | properties(settings.find("w:numPr"))
 
 
 class ParagraphStyle(NamedTuple):
@@ -40,32 +36,33 @@ class ParagraphStyle(NamedTuple):
 
 class Styles:
     def __init__(self, styles: Element, numbering: Element) -> None:
-        self.elements = {style.attr("w:styleId") or "": style for style in styles.iter_elements("w:style")}
-        self.default = styles.find("w:style", attrs={"w:type": "paragraph", "w:default": "1"})
+        self.elements = {style.get("w:styleId", ""): style for style in styles.iter("w:style")}
+        for style in styles.iter("w:style"):
+            if style.get("w:type") == "paragraph" and is_on(style.get("w:default")):
+                self.elements[""] = style  # for a paragraph that names none
         self.inherited: dict[str, Properties] = {}
-        self.paragraphs: dict[str, ParagraphStyle] = {}
+        self.paragraphs: dict[tuple[tuple[str, str], ...], ParagraphStyle] = {}
         self.lists, self.restarts = _lists(numbering)
 
     def _of_style(self, name: str) -> Properties:
         """With all that the style inherits."""
         if name not in self.inherited:
             self.inherited[name] = {}  # in case it is based on itself
-            if style := self.elements.get(name) if name else self.default:
-                own = properties(style) | _paragraph_properties(style) | properties(style, "w:rPr")
+            if (style := self.elements.get(name)) is not None:
+                own = properties(style) | _paragraph_properties(style) | properties(style.find("w:rPr"))
                 self.inherited[name] = self._of_style(own.get("w:basedOn", name)) | own
         return self.inherited[name]
 
     def of_paragraph(self, paragraph: Element) -> ParagraphStyle:
-        settings = paragraph.find("w:pPr", axis=Axis.CHILDREN)
-        if (key := settings.html if settings else "") not in self.paragraphs:
-            own = _paragraph_properties(paragraph)
+        own = _paragraph_properties(paragraph)
+        if (key := tuple(own.items())) not in self.paragraphs:
             style = self._of_style(own.get("w:pStyle", "")) | own
             in_list = style.get("w:numId", ""), number_in(style.get("w:ilvl"), 0)
             self.paragraphs[key] = ParagraphStyle(_restyled(Look(), style), _heading_level(style), *in_list)
         return self.paragraphs[key]
 
     def look(self, run: Element, around: Look) -> Look:
-        own = properties(run, "w:rPr")
+        own = properties(run.find("w:rPr"))
         return _restyled(around, self._of_style(own["w:rStyle"]) | own if "w:rStyle" in own else own)
 
     def list_marker(self, style: ParagraphStyle) -> str:
@@ -75,11 +72,10 @@ class Styles:
         return self.lists[style.list_id].next_marker(style.list_depth, restart)
 
     def sets_off_first_row(self, table: Element) -> bool:
-        style = self.elements.get(properties(table, "w:tblPr").get("w:tblStyle", ""))
-        switches = table.find("w:tblLook")
-        if not style or (switches and switches.attr("w:firstRow") in ("0", "false")):
+        style = self.elements.get(properties(table.find("w:tblPr")).get("w:tblStyle", "none"))
+        if style is None or first(table, "w:tblLook").get("w:firstRow") in ("0", "false"):
             return False
-        return style.find("w:tblStylePr", attrs={"w:type": "firstRow"}) is not None
+        return any(part.get("w:type") == "firstRow" for part in style.iter("w:tblStylePr"))
 
 
 def _restyled(look: Look, run: Properties) -> Look:
@@ -107,16 +103,16 @@ def _heading_level(paragraph: Properties) -> int:
 def _lists(numbering: Element) -> tuple[dict[str, Numbering], dict[tuple[str, int], int]]:
     """Each list by its id, and the number at which one starts anew. Lists of one design count together."""
     designs = {
-        design.attr("w:abstractNumId"): Numbering(list(map(_list_level, design.iter_elements("w:lvl"))))
-        for design in numbering.iter_elements("w:abstractNum")
+        design.get("w:abstractNumId"): Numbering(list(map(_list_level, design.iter("w:lvl"))))
+        for design in numbering.iter("w:abstractNum")
     }
     lists, restarts = {}, {}
-    for element in numbering.iter_elements("w:num"):
-        name = element.attr("w:numId") or ""
+    for element in numbering.iter("w:num"):
+        name = element.get("w:numId", "")
         lists[name] = designs.get(properties(element).get("w:abstractNumId"), Numbering([]))
-        for override in element.iter_elements("w:lvlOverride"):
+        for override in element.iter("w:lvlOverride"):
             if start := properties(override).get("w:startOverride"):
-                restarts[name, number_in(override.attr("w:ilvl"), 0)] = number_in(start)
+                restarts[name, number_in(override.get("w:ilvl"), 0)] = number_in(start)
     return lists, restarts
 
 
