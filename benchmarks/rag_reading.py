@@ -18,7 +18,7 @@ from workshop.files import write_json
 from workshop.rag import Index, read_documents
 
 RESULTS = Path(__file__).parent / "results" / "rag_reading.json"
-PEERS = ["python-docx", "docx2txt", "odfdo", "pypdf", "pypdfium2"]
+PEERS = ["firecrawl-anydoc", "python-docx", "docx2txt", "odfdo", "pypdf", "pypdfium2"]
 SIZES = {1_070_000: 3, 10_700_000: 1}  # characters for about 300 and 3,000 pages, and how often each is timed
 
 
@@ -61,6 +61,7 @@ def converted(path, suffix):
 
 
 def peers():
+    import anydoc
     import docx
     import docx2txt
     import odfdo
@@ -73,8 +74,11 @@ def peers():
         return [part.text for part in [*document.paragraphs, *cells]]
 
     return {
-        ".docx": {"python-docx": python_docx, "docx2txt": docx2txt.process},
-        ".odt": {"odfdo": lambda path: odfdo.Document(path).get_formatted_text()},
+        ".docx": {"python-docx": python_docx, "docx2txt": docx2txt.process, "anydoc": anydoc.to_markdown},
+        ".odt": {
+            "odfdo": lambda path: odfdo.Document(path).get_formatted_text(),
+            "anydoc": anydoc.to_markdown,
+        },
         ".pdf": {
             "pypdf": lambda path: [page.extract_text() for page in pypdf.PdfReader(path).pages],
             "pypdfium2": lambda path: [
@@ -122,7 +126,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path, help="holds xquad.de.json")
     folder = parser.parse_args().folder
-    versions = {package: version(package) for package in ["firecrawl-anydoc", *PEERS]}
+    versions = {package: version(package) for package in ["turbohtml", *PEERS]}
     write_json(RESULTS, {"versions": versions, "runs": list(runs(folder))})
     print(table())
 

@@ -1,3 +1,4 @@
+import re
 from zipfile import ZipFile
 
 import pytest
@@ -83,6 +84,14 @@ def test_a_long_table_is_cut_between_rows_that_each_name_their_columns(word):
 )
 def test_a_first_row_that_is_no_header_labels_nothing(word, rows):
     assert word(table(*rows)).text.split("\n\n") == [f"| {' | '.join(row)} |" for row in rows]
+
+
+def test_a_word_file_may_call_its_elements_by_another_prefix(files, tmp_path):
+    def renamed(markup):
+        return re.sub(r"\bw:", "ns0:", markup).replace("xmlns:w=", "xmlns:ns0=")
+
+    path = changed(files / "aid.docx", tmp_path / "a.docx", "word/document.xml", renamed)
+    assert read_documents(path)[0].text == read_documents(files / "aid.docx")[0].text
 
 
 def test_a_hidden_paragraph_mark_hides_no_text(word):

@@ -11,7 +11,6 @@ from zipfile import BadZipFile, ZipFile
 from workshop.documents.contents import Contents, Unreadable, top_heading
 from workshop.documents.markup import paragraph
 from workshop.documents.tidying import LETTER, tidied
-from workshop.files import decoded
 
 LARGEST_MARKUP = 200_000_000
 SAVE_AGAIN = "Open it, and save it again as .docx or .odt."
@@ -37,7 +36,7 @@ class Package:
         if b"encryption-data" in self.parts.get("META-INF/manifest.xml", b""):
             raise Unreadable("protected by a password", "Save a copy without one.")
 
-    def tree(self, name: str, shortened: Callable[[str], str] = str) -> Element:
+    def tree(self, name: str, prepared: Callable[[bytes], bytes] = bytes) -> Element:
         """A part's outermost element, or an empty one if there is no such part. Tags keep their prefix."""
         if name not in self.parts:
             return Element("missing")
@@ -45,8 +44,8 @@ class Package:
         parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
         parser.CharacterDataHandler, parser.buffer_text = builder.data, True
         try:
-            parser.Parse(shortened(_with_usual_prefix(decoded(self.parts[name]))), True)
-        except expat.ExpatError:
+            parser.Parse(prepared(self.parts[name]), True)
+        except (expat.ExpatError, LookupError, ValueError):  # the last two: an unknown encoding
             raise Unreadable("damaged", SAVE_AGAIN) from None
         return builder.close()
 
@@ -67,18 +66,6 @@ def first(parent: Element, tag: str) -> Element:
 
 def has_any(parent: Element, *tags: str) -> bool:
     return any(first(parent, tag).tag == tag for tag in tags)
-
-
-def _with_usual_prefix(markup: str) -> str:
-    """Word calls its elements w:p and w:r. Other programs may choose another prefix."""
-    found = re.search(r'xmlns:(\w+)="[^"]*/wordprocessingml/(?:2006/)?main"', markup[:10_000])
-    if not found or found[1] == "w":
-        return markup
-    return re.sub(
-        rf"(?<=[<\s/]){found[1]}:|(?<=xmlns:){found[1]}(?==)",
-        lambda name: name[0].replace(found[1], "w"),
-        markup,
-    )
 
 
 def office_contents(body: str, margins: Iterable[str], has_objects: bool) -> Contents:

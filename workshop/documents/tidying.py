@@ -61,8 +61,9 @@ def tidied_pages(pages: Sequence[str]) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    for character, plain in USUAL_FORMS.items():
-        text = text.replace(character, plain)
+    for character, usual in USUAL_FORMS.items():
+        if character in text:
+            text = text.replace(character, usual)
     text = kept_apart(NOT_SORTED.sub(rf"\1{APART}", text))
     lines = unicodedata.normalize("NFC", text).splitlines()
     text = re.sub(r"\n\n\n+", "\n\n", "\n".join(map(str.rstrip, lines)))

@@ -22,8 +22,8 @@ CHARACTERS = {
 SET_APART = {"w:drawing", "w:pict", "w:object", "w:rt", "m:e", "m:num", "m:sub", "m:sup"}
 # Editing leaves a text in many runs. Reading is twice as fast without those that cannot change its look.
 PLAIN_RUN = re.compile(
-    rf"<w:r(?: [^<>/]*+)?>(?:<w:rPr>(?:<w:(?!(?:{LOOK_PROPERTIES})\b)[^<>/]*+/>)*+</w:rPr>)?"
-    r"(<w:t[ >][^<]*+</w:t>)</w:r>"
+    rb"<w:r(?: [^<>/]*+)?>(?:<w:rPr>(?:<w:(?!(?:%b)\b)[^<>/]*+/>)*+</w:rPr>)?(<w:t[ >][^<]*+</w:t>)</w:r>"
+    % LOOK_PROPERTIES.encode()
 )
 OBJECTS = ["w:object", "w:altChunk", "c:chart"]
 
@@ -38,7 +38,7 @@ class WordReader:
     def __init__(self, package: Package) -> None:
         self.package = package
         main = self._links("").get("officeDocument", "word/document.xml")
-        self.document = package.tree(main, shortened=lambda markup: "".join(PLAIN_RUN.split(markup)))
+        self.document = package.tree(main, _prepared)
         self.links = self._links(main)
         if self.document.tag != "w:document":
             raise Unreadable("damaged or not a Word file", SAVE_AGAIN)
@@ -61,7 +61,7 @@ class WordReader:
 
     def _part(self, link: str | None) -> Element:
         """Each part is given once, however often it is referred to."""
-        return self.package.tree(self.links.pop(link or "", ""))
+        return self.package.tree(self.links.pop(link or "", ""), _prepared)
 
     def margins(self) -> Iterator[str]:
         """Word keeps the headers of first and even pages even while they are switched off."""
@@ -156,6 +156,14 @@ class WordReader:
         look = self.styles.of_paragraph(opening := first(cell, "w:p")).look
         texts = (one for one in outermost(opening, "w:r", "w:t") if has_any(one, "w:t"))
         return self.styles.look(next(texts, Element("missing")), look).bold
+
+
+def _prepared(markup: bytes) -> bytes:
+    """Word calls its elements w:p and w:r. Other programs may choose another prefix."""
+    found = re.search(rb'xmlns:(\w+)="[^"]*/wordprocessingml/(?:2006/)?main"', markup[:10_000])
+    if found and found[1] != b"w":
+        markup = re.sub(rb"(?<=[<\s/])%b:" % found[1], b"w:", markup)
+    return b"".join(PLAIN_RUN.split(markup))
 
 
 def _form_field(field: Element) -> str:
