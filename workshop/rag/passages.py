@@ -49,15 +49,18 @@ class Document:
 
 def _chunks(text: str, size: int, overlap: int) -> Iterator[Chunk]:
     """A table's row that is too long for one passage becomes several rows."""
+    long_rows = [row for row in ROW.finditer(text) if len(row[0]) > size >= SMALLEST_ROW]
     position = 0
-    for row in [*(row for row in ROW.finditer(text) if len(row[0]) > size >= SMALLEST_ROW), None]:
-        for piece, start, end in chunk_with_offsets(
-            text[position : row.start() if row else None], size, overlap
-        ):
-            yield Chunk(piece, position + start, position + end)
-        if row:
-            yield from (Chunk(piece, *row.span()) for piece in _shorter_rows(cells_of(row[0]), size))
-            position = row.end()
+    for row in long_rows:
+        yield from _chunks_between(text, position, row.start(), size, overlap)
+        yield from (Chunk(piece, *row.span()) for piece in _shorter_rows(cells_of(row[0]), size))
+        position = row.end()
+    yield from _chunks_between(text, position, len(text), size, overlap)
+
+
+def _chunks_between(text: str, start: int, end: int, size: int, overlap: int) -> Iterator[Chunk]:
+    for chunk in chunk_with_offsets(text[start:end], size, overlap):
+        yield Chunk(chunk.text, start + chunk.start, start + chunk.end)
 
 
 def _shorter_rows(cells: list[str], size: int) -> Iterator[str]:
