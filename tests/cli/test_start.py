@@ -1,6 +1,9 @@
 import errno
+import shutil
+import subprocess
+import sys
 import sysconfig
-from importlib.metadata import files
+from importlib.metadata import files, version
 from pathlib import Path
 
 import pytest
@@ -22,9 +25,7 @@ def install_in(tmp_path, monkeypatch):
         (root := tmp_path / ("k" * (length - len("C:/")))).mkdir()
         for name in ("pyproject.toml", "constraints.txt"):
             (root / name).touch()
-        monkeypatch.setattr(start, "ROOT", root)
-        monkeypatch.setattr(start, "ENVIRONMENT", root / ".venv")
-        start.install("")
+        start.install(root)
 
     monkeypatch.setattr(Path, "touch", limited)
     monkeypatch.setattr(start.subprocess, "call", lambda command, **_: "install" in command)
@@ -42,10 +43,28 @@ def test_the_room_that_is_asked_for_holds_jupyterlabs_deepest_file():
     assert len("Lib/site-packages/") + deepest <= start.DEEPEST_FILE
 
 
-def test_a_folder_with_accents_is_found_whatever_the_systems_encoding(tmp_path, monkeypatch):
-    monkeypatch.setattr(start, "ROOT", root := tmp_path / "Kurs für Čapek")
-    monkeypatch.setattr(start, "ENVIRONMENT", root / ".venv")
+def test_a_folder_with_accents_is_found_whatever_the_systems_encoding(tmp_path):
+    root = tmp_path / "Kurs für Čapek"
     (packages := Path(sysconfig.get_path("purelib", "venv", {"base": root / ".venv"}))).mkdir(parents=True)
     (link := packages / "_editable_impl_workshop.pth").write_text(str(root), "utf-8")
-    start.link_by_relative_path()
+    start.link_by_relative_path(root)
     assert (packages / link.read_text("cp1252")).samefile(root)
+
+
+@pytest.fixture
+def learners_files(tmp_path):
+    for module in ("random", "signal", "hashlib", "json"):
+        (tmp_path / f"{module}.py").write_text("raise SystemExit('The learner\\'s file ran.')", "utf-8")
+    return tmp_path
+
+
+def test_a_learners_file_beside_start_py_hides_no_standard_module(learners_files):
+    shutil.copy(start.__file__, learners_files)
+    run = subprocess.run([sys.executable, learners_files / "start.py"], capture_output=True, text=True)
+    assert "Copy the whole folder" in run.stderr
+
+
+def test_jupyter_starts_beside_a_learners_files(learners_files):
+    command = [sys.executable, "-P", "-m", "workshop", "lab", "--version"]
+    run = subprocess.run(command, cwd=learners_files, capture_output=True, text=True)
+    assert (run.returncode, run.stderr, run.stdout.strip()) == (0, "", version("jupyterlab"))

@@ -24,11 +24,11 @@ def command(
     settings.override(tier=tier or best_tier(), model=model, replay=replay, offline=offline)
     course = lessons.course_folder()
     if course == settings.bundled(lessons.SOURCE).parent and not lessons.is_checkout():
-        lessons.lay_out(
-            course := Path.cwd() / OWN_COPY
-        )  # edits inside the package would go with its next update
+        course = Path.cwd() / OWN_COPY  # edits inside the package would go with its next update
+        lessons.lay_out(course)
     first = min((course / settings.TIER_FOLDERS[settings.tier()]).glob("*.ipynb")).relative_to(course)
-    jupyter = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={course}"]
+    # With -P, a learner's random.py in this folder does not hide Python's own.
+    jupyter = [sys.executable, "-P", "-m", "jupyterlab", f"--ServerApp.root_dir={course}"]
     jupyter += [f"--LabApp.default_url=/lab/tree/{first.as_posix()}", "--LabApp.extension_manager=readonly"]
     with kernel.own_kernel() as folder:
         server = subprocess.Popen([*jupyter, *context.args], env=kernel.lab_environment(folder))
