@@ -1,6 +1,9 @@
-"""Every command and public function, on a small and a large input: python -m benchmarks.speed
+"""The commands and public functions, on a small and a large input, beside an earlier release.
 
-No model and no service is asked: this is the time that the package itself takes.
+python -m benchmarks.speed RELEASE
+
+RELEASE is a checkout of that release. No model and no service is asked: this is the processor time that
+the package itself takes. Only names that both versions have are used.
 """
 
 import contextlib
@@ -8,6 +11,7 @@ import io
 import itertools
 import json
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -17,30 +21,43 @@ from pathlib import Path
 
 from workshop import settings
 
-RESULTS = Path(__file__).parent / "results" / "speed.json"
+ROOT = Path(__file__).resolve().parents[1]
+RESULTS = ROOT / "benchmarks" / "results" / "speed.json"
 ARENDT = "What is the GND identifier of Hannah Arendt?"
+
+
+def processor_seconds():
+    """Of this process, and of those that it has waited for."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def timed(action, runs=5):
     """The median in milliseconds. A function is run once before, so its imports are not counted."""
     times = []
     for _ in range(runs + (runs > 1)):
-        started = time.perf_counter()
+        started = processor_seconds()
         with contextlib.redirect_stdout(io.StringIO()):
             action()
-        times.append((time.perf_counter() - started) * 1000)
+        times.append((processor_seconds() - started) * 1000)
     return round(statistics.median(times[-runs:]), 2)
 
 
+def persons():
+    """Names with both years and an HLS id, from today's offline data. The release has them too."""
+    items = json.loads((ROOT / "fixtures/offline/wikidata.json").read_text("utf-8"))["items"]
+    rows = [item["row"] for item in items]
+    return [row for row in rows if {"name", "gnd", "hls", "birth", "death"} <= row.keys()]
+
+
 def python(*arguments):
-    subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, check=True)
+    subprocess.run([sys.executable, "-P", *map(str, arguments)], capture_output=True, check=True)
 
 
 def names_file(folder, count):
-    from workshop.sources.local import offline
-
-    people = itertools.cycle(offline.records("Person"))
-    lines = [f'"{next(people).name} ({1000 + number // 276}-)"' for number in range(count)]
+    people = persons()
+    names = [people[number % len(people)]["name"] for number in range(count)]
+    lines = [f'"{name} ({1000 + number // len(people)}-)"' for number, name in enumerate(names)]
     (path := folder / f"names-{count}.csv").write_text("\n".join(["name", *lines]), "utf-8")
     return path
 
@@ -50,7 +67,7 @@ def commands(folder):
 
     numbers = itertools.count()
 
-    def workshop(*arguments, runs=3):
+    def workshop(*arguments, runs=1):
         def fresh():
             python("-m", "workshop", *(str(part).replace("NEW", str(next(numbers))) for part in arguments))
 
@@ -58,11 +75,8 @@ def commands(folder):
 
     def link(rows):
         out = folder / "linked-NEW.csv"
-        return workshop(
-            "link", names_file(folder, rows), "--column", "name", "--out", out, "--no-model", runs=1
-        )
+        return workshop("link", names_file(folder, rows), "--column", "name", "--out", out, "--no-model")
 
-    report = ("--report", folder / "report")
     yield (
         "`import workshop.tools`",
         "with Python's start",
@@ -72,43 +86,36 @@ def commands(folder):
     yield "`workshop --help`", "", workshop("--help"), None
     yield "`workshop init`", "", workshop("init", folder / "course-NEW"), None
     yield "`workshop lab`", "up to Jupyter's own start", workshop("lab", "--version"), None
-    yield "`workshop ask`", "in replay", workshop("ask", ARENDT), None
-    yield (
-        "`workshop run`",
-        "lesson 00; one tier",
-        workshop("run", "00", *report, runs=1),
-        workshop("run", *report, runs=1),
-    )
-    yield "`workshop link`", "10; 10,000 names", link(10), link(10_000)
+    yield "`workshop run`", "lesson 00", workshop("run", "00", "--report", folder / "report"), None
+    yield "`workshop link`", "10; 2,000 names", link(10), link(2000)
     call = {"function": {"name": "search_gnd", "arguments": {"name": "Hannah Arendt"}}}
-    reply = {"models": [{"name": "instant"}], "message": {"tool_calls": [call]}, "done": True}
-    with serving(lambda exchange: exchange.reply(reply)) as server:
-        os.environ["OLLAMA_HOST"] = server.url
-        instant = ("--model", "instant")
-        yield "`workshop doctor`", "a stand-in model", workshop("doctor", *instant, "--replay", "never"), None
-        yield (
-            "`workshop eval`",
-            "48 cases, a stand-in model",
-            None,
-            workshop("eval", *instant, "--out", folder / "NEW.jsonl"),
+    form = json.dumps({"language": "English", "names": ["Hannah Arendt"], "want": ["gnd"]})
+
+    def answer(exchange):
+        message = {"tool_calls": [call]} if b'"tools"' in exchange.body else {"content": form}
+        exchange.reply(
+            {"models": [{"name": "instant", "model": "instant"}], "message": message, "done": True}
         )
 
+    with serving(answer) as server:
+        os.environ["OLLAMA_HOST"] = server.url
+        instant = ("--model", "instant", "--replay", "never")
+        yield "`workshop ask`", "a stand-in model", workshop("ask", ARENDT, *instant, runs=3), None
+        yield "`workshop doctor`", "a stand-in model", workshop("doctor", *instant), None
 
-def one_turn(earlier):
-    """The loop's own time for each of the model's two turns on a question, the tools' time included."""
+
+def one_question(earlier):
+    """The loop's own time for a question, the tools' time included."""
     from workshop.models import ScriptedModel
-    from workshop.sources.local import offline
     from workshop.tools import TOOLS, conversation, run_tool_loop
 
-    people = (one for one in offline.records("Person") if one.hls and one.wikidata)
+    people = iter(persons())
 
     def chain(before):
         person = next(people)  # another each time, so that nothing about her is remembered
-        form = {"language": "English", "names": [person.name], "want": ["hls"]}
-        model = ScriptedModel(
-            [json.dumps(form), f"{person.name} ({person.life}) has the HLS id {person.hls}."]
-        )
-        question = conversation(f"What is the HLS id of {person.name}?")
+        form = {"language": "English", "names": [person["name"]], "want": ["hls"]}
+        model = ScriptedModel([json.dumps(form), "{name} has the HLS id {hls}.".format(**person)])
+        question = conversation(f"What is the HLS id of {person['name']}?")
         return run_tool_loop(
             [*before, question[1]] if before else question, TOOLS, model, lambda _, given: given
         )
@@ -116,11 +123,24 @@ def one_turn(earlier):
     history = []
     for _ in range(earlier):
         history = chain(history)
-    return round(timed(lambda: chain(history), 15) / 2, 2)
+    return timed(lambda: chain(history), 15)
+
+
+def summary(count):
+    """A right answer about so many persons, and the transcript before it."""
+    from workshop.models import ScriptedModel, call
+    from workshop.tools import TOOLS, conversation, run_tool_loop
+
+    people, messages = persons()[:count], conversation("Who are they?")
+    for person in people:
+        model = ScriptedModel([call("get_record", identifier=person["gnd"]), "Done."])
+        opening = conversation(f"Who is {person['gnd']}?")
+        messages += run_tool_loop(opening, TOOLS, model, lambda _, given: given, recover=False)[2:-1]
+    line = "- {name} ({birth:.4}–{death:.4}) has the GND number {gnd}."
+    return "\n".join(line.format(**person) for person in people), messages
 
 
 def functions():
-    from benchmarks.answers_cases import summary
     from workshop import rag, tools
     from workshop.checks import mark_answer
     from workshop.display import show_answer, show_markdown
@@ -139,9 +159,7 @@ def functions():
     transcripts = [[*messages, {"role": "assistant", "content": answer}] for answer, messages in answers]
     page = rag.finding_aid()
     book = rag.Document(page.title, page.text * (1_000_000 // len(page.text)), page.source, page.licence)
-    labels = "SERVICE wikibase:label { bd:serviceParam wikibase:language 'de' }"
-    everyone = f"SELECT ?p ?pLabel WHERE {{ ?p wdt:P31 wd:Q5 {labels} }}"
-    yield "`run_tool_loop`, a turn", "first; 21st question", one_turn(0), one_turn(20)
+    yield "`run_tool_loop`, a question", "first; 21st", one_question(0), one_question(20)
     yield "`search_gnd`", "a name; a letter", *both(tools.search_gnd, "Max Frisch", "M")
     yield "`wikidata_lookup`", "a name; a letter", *both(tools.wikidata_lookup, "Max Frisch", "M")
     yield "`search_wikipedia`", "a name; a letter", *both(tools.search_wikipedia, "Max Frisch", "M")
@@ -149,11 +167,6 @@ def functions():
     yield "`get_record`", "", timed(lambda: tools.get_record("012274")), None
     yield "`find_work`", "a title; a letter", *both(tools.find_work, "Wilhelm Tell", "D")
     yield "`works_of`", "", timed(lambda: tools.works_of("118540238")), None
-    yield (
-        "`sparql`",
-        "one item; 50 labelled rows",
-        *both(tools.sparql, "SELECT ?g { wd:Q60025 wdt:P227 ?g }", everyone),
-    )
     yield (
         "`validate_sparql`",
         "1; 200 triples",
@@ -175,21 +188,38 @@ def functions():
 
 
 def table():
-    def shown(milliseconds):
-        if milliseconds is None:
+    def shown(today, release):
+        if today is None:
             return ""
-        return f"{milliseconds / 1000:.2f} s" if milliseconds >= 100 else f"{milliseconds:.1f} ms"
+        return (
+            f"{today / 1000:.2f} s ({release / 1000:.2f})"
+            if today >= 100
+            else f"{today:.1f} ms ({release:.1f})"
+        )
 
-    rows = json.loads(RESULTS.read_text("utf-8"))
+    results = json.loads(RESULTS.read_text("utf-8"))
     lines = [
-        f"| {name} | {inputs} | {shown(small)} | {shown(large)} |" for name, inputs, small, large in rows
+        f"| {name} | {inputs} | {shown(small, earlier[2])} | {shown(large, earlier[3])} |"
+        for (name, inputs, small, large), earlier in zip(results["today"], results["release"], strict=True)
     ]
-    return "\n".join(["| | Inputs | Small | Large |", "|---|---|---|---|", *lines])
+    return "\n".join(["| Today (release 0.2) | Inputs | Small | Large |", "|---|---|---|---|", *lines])
+
+
+def measured_in(checkout):
+    """This file runs again, in a process that has the package of that checkout."""
+    with tempfile.TemporaryDirectory() as scratch:
+        settings.override(offline=True, replay="always", auto_approve=True, cache=scratch, data=scratch)
+        environment = os.environ | {"PYTHONPATH": str(checkout)}
+        output = subprocess.check_output(
+            [sys.executable, "-P", __file__, "--here"], cwd=scratch, env=environment
+        )
+    return json.loads(output.splitlines()[-1])
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        settings.override(offline=True, replay="always", auto_approve=True, cache=scratch, data=scratch)
-        measured = [*functions(), *commands(Path(scratch))]
-    RESULTS.write_text(json.dumps(measured, indent=1) + "\n", "utf-8")
-    print(table())
+    if sys.argv[1] == "--here":
+        print(json.dumps([*functions(), *commands(Path.cwd())]))
+    else:
+        measured = {"today": measured_in(ROOT), "release": measured_in(Path(sys.argv[1]).resolve())}
+        RESULTS.write_text(json.dumps(measured, indent=1) + "\n", "utf-8")
+        print(table())
