@@ -8,7 +8,7 @@ import pytest
 from tests.models.conversations import CALCULATOR, FORM_SCHEMA, LOOPS_OWN, calculated, user
 from workshop import settings
 from workshop.errors import ModelError
-from workshop.models import Request, live_model, providers
+from workshop.models import Request, hosted, live_model
 
 MODEL = os.environ.get("TEST_OLLAMA_MODEL")
 pytestmark = pytest.mark.skipif(not MODEL, reason="TEST_OLLAMA_MODEL is not set")
@@ -20,7 +20,7 @@ def real_ollama(clean_settings, monkeypatch):
     settings.override(tier="4b")
     os.environ.update(OPENAI_BASE_URL=f"{settings.ollama_url()}/v1", ANTHROPIC_BASE_URL=settings.ollama_url())
     os.environ.update(OPENAI_API_KEY="not-a-real-key", ANTHROPIC_API_KEY="not-a-real-key")
-    monkeypatch.setattr(providers, "REASONING_TOKENS", 0)
+    monkeypatch.setattr(hosted, "REASONING_TOKENS", 0)
 
 
 @pytest.mark.parametrize("prefix", ["", "openai:", "anthropic:"])

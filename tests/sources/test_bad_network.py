@@ -12,7 +12,7 @@ import pytest
 from tests.sources.replies import ARENDT, suggestions, table
 from workshop.errors import LookupFailed, ToolError
 from workshop.sources import gnd, sparql, wikidata
-from workshop.sources.plumbing import etiquette, http, transfer
+from workshop.sources.plumbing import etiquette, http
 
 
 def hang_up(exchange):
@@ -35,7 +35,7 @@ def endless(start, piece, pause):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    for module, name in [(http, "QUICK_SECONDS"), (http, "BODY_SECONDS"), (transfer, "CONNECT_SECONDS")]:
+    for module, name in [(http, "QUICK_SECONDS"), (http, "BODY_SECONDS"), (http, "CONNECT_SECONDS")]:
         monkeypatch.setattr(module, name, 0.2)
 
 
@@ -68,7 +68,7 @@ def later(monkeypatch):
     ids=lambda value: str(value)[:25],
 )
 def test_a_bad_reply_fails_or_falls_back_and_is_never_saved(reply, cause, service, saved, monkeypatch):
-    monkeypatch.setattr(transfer, "LARGEST_REPLY", 200_000)
+    monkeypatch.setattr(http, "LARGEST_REPLY", 200_000)
     service(reply)
     with pytest.raises(LookupFailed, match=cause):
         gnd.search("Ada Muster")

@@ -20,6 +20,7 @@ from benchmarks.linking import link
 from benchmarks.linking_lobid import Lobid, member, online
 from benchmarks.linking_names import Population, invented_namesakes, table_rows
 from workshop import settings
+from workshop.course import doctor
 from workshop.errors import ToolError, WorkshopError
 from workshop.linking import audit_links
 from workshop.records.record import ALL_TYPES, GND_URI, Record
@@ -242,7 +243,7 @@ def test_the_setting_names_a_folder_or_a_file_and_reading_writes_nothing(importe
     assert path in (tmp_path / place, tmp_path / place / "gnd.sqlite")
     before = path.parent.stat().st_mtime_ns
     assert numbers(gnd.search("Müsterli")) == [ADA.gnd] and path.parent.stat().st_mtime_ns == before
-    assert gnd_copy.state() == ("OK", gnd_copy.current().described())
+    assert doctor._gnd_copy() == ("OK", "GND copy", gnd_copy.current().described())
 
 
 def test_a_copy_that_is_missing_or_unreadable_lets_no_name_out(imported, service, tmp_path):
@@ -262,7 +263,7 @@ def test_a_copy_that_is_missing_or_unreadable_lets_no_name_out(imported, service
         os.environ["WORKSHOP_GND_COPY"] = str(place)
         with pytest.raises(ToolError, match=cause):
             gnd.search("Ada Müsterli")
-        assert gnd_copy.state()[0] == "FIX"
+        assert doctor._gnd_copy().state == "FIX"
     assert server.seen == []
 
 

@@ -33,7 +33,7 @@ GET_OLLAMA = {
 SET_VARIABLE = {"Windows": '$env:{name}="{value}" (PowerShell)'}
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     state: Literal["OK", "NOTE", "FIX"]
     subject: str
     text: str
@@ -56,22 +56,21 @@ def doctor() -> bool:
     """Check everything and show each result as it comes. Returns whether nothing needs fixing."""
     settings.override(tier=best_tier())
     states = []
-    for finding in examine():
-        state, subject, text = finding
+    for diagnosis in examine():
+        state, subject, text = diagnosis
         page = f'<div style="margin:.2em 0"><strong>{state} {subject}:</strong> {escaped(text)}</div>'
         show(page, f"{state:4} {subject}: {text}")
         states.append(state)
     return "FIX" not in states
 
 
-def examine() -> Iterator[Finding]:
-    yield Finding("OK", "Python", platform.python_version())  # an older one could not have imported this
+def examine() -> Iterator[Diagnosis]:
+    yield Diagnosis("OK", "Python", platform.python_version())  # an older one could not have imported this
     yield _memory()
     yield from _models()
     yield from _services()
     yield _fixtures()
-    state, text = gnd_copy.state()
-    yield Finding(state, "GND copy", text)
+    yield _gnd_copy()
 
 
 def _how_to_set(switch: str, value: str) -> str:
@@ -81,30 +80,30 @@ def _how_to_set(switch: str, value: str) -> str:
     return SET_VARIABLE.get(platform.system(), "export {name}={value}").format(name=name, value=value)
 
 
-def _memory() -> Finding:
+def _memory() -> Diagnosis:
     size, tier = memory_gb(), settings.tier()
     if size < SMALL_TIER_GB:
         cure = _how_to_set("replay", "always")
-        return Finding("NOTE", "Memory", f"{size:.0f} GB is too little for a model. Use recordings: {cure}")
+        return Diagnosis("NOTE", "Memory", f"{size:.0f} GB is too little for a model. Use recordings: {cure}")
     if size < LARGE_TIER_GB and tier == "8b":
-        return Finding(
+        return Diagnosis(
             "FIX", "Memory", f"{size:.0f} GB is too little for the 8B. Open the lessons in tier-8gb/."
         )
-    return Finding(
+    return Diagnosis(
         "OK",
         "Memory",
         f"{size:.0f} GB. Your tier is {tier}: use the lessons in {settings.TIER_FOLDERS[tier]}/.",
     )
 
 
-def _models() -> Iterator[Finding]:
+def _models() -> Iterator[Diagnosis]:
     name = settings.model()
     if isinstance(live_model(name), Ollama):
         try:
             names = ollama.installed_models()
         except ModelError as error:
             cure = GET_OLLAMA.get(platform.system(), GET_OLLAMA["Linux"])
-            yield Finding("FIX", "Ollama", f"{error} {cure} Until then, the lessons replay recordings.")
+            yield Diagnosis("FIX", "Ollama", f"{error} {cure} Until then, the lessons replay recordings.")
             return
         yield _version(name, ollama.is_among(name, names))
         yield (model := _chat_model(name, names))
@@ -114,35 +113,37 @@ def _models() -> Iterator[Finding]:
     yield _tool_call(name)
 
 
-def _version(model: str, is_pulled: bool) -> Finding:
+def _version(model: str, is_pulled: bool) -> Diagnosis:
     version = ""
     with suppress(ModelError):
         version = ollama.version()
     if not any(_numbers(version)):  # an Ollama built from source says 0.0.0
-        return Finding("NOTE", "Ollama", f"It gives no version. The course needs {OLDEST_OLLAMA} or newer.")
+        return Diagnosis("NOTE", "Ollama", f"It gives no version. The course needs {OLDEST_OLLAMA} or newer.")
     if _numbers(version) < _numbers(OLDEST_OLLAMA):
-        return Finding("FIX", "Ollama", f"{version} is too old: the course needs {OLDEST_OLLAMA}. {UPDATE}")
+        return Diagnosis("FIX", "Ollama", f"{version} is too old: the course needs {OLDEST_OLLAMA}. {UPDATE}")
     if model in settings.TIER_MODELS.values() and _numbers(version) < _numbers(OLLAMA_FOR_APERTUS):
         text = f"You have {version}, and {model} is made for {OLLAMA_FOR_APERTUS} or newer. {UPDATE}"
-        return Finding("NOTE" if is_pulled else "FIX", "Ollama", text)
-    return Finding("OK", "Ollama", version)
+        return Diagnosis("NOTE" if is_pulled else "FIX", "Ollama", text)
+    return Diagnosis("OK", "Ollama", version)
 
 
 def _numbers(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", version)[:3]]
 
 
-def _chat_model(name: str, names: list[str]) -> Finding:
+def _chat_model(name: str, names: list[str]) -> Diagnosis:
     others = "" if ollama.is_among(name, names) else ollama.other_models(names)
     if lack := _lack(name, others):
-        return Finding("FIX", "Model", f"{lack} Without it, the lessons replay recordings. {others}".strip())
-    return Finding("OK", "Model", name)
+        return Diagnosis(
+            "FIX", "Model", f"{lack} Without it, the lessons replay recordings. {others}".strip()
+        )
+    return Diagnosis("OK", "Model", name)
 
 
-def _embedding_model() -> Finding:
+def _embedding_model() -> Diagnosis:
     if lack := _lack(name := settings.embedding_model()):
-        return Finding("NOTE", "Embeddings", f"{lack} Without it, lesson 04 searches by keywords.")
-    return Finding("OK", "Embeddings", name)
+        return Diagnosis("NOTE", "Embeddings", f"{lack} Without it, lesson 04 searches by keywords.")
+    return Diagnosis("OK", "Embeddings", name)
 
 
 def _lack(name: str, others: str = "") -> str:
@@ -169,9 +170,9 @@ def _pull(name: str) -> bool:
     return ollama.has_model(name)
 
 
-def _tool_call(name: str) -> Finding:
+def _tool_call(name: str) -> Diagnosis:
     if settings.replay() == "always":
-        return Finding("NOTE", "Tool call", "Not tried, because replay is set to always.")
+        return Diagnosis("NOTE", "Tool call", "Not tried, because replay is set to always.")
     opening = conversation("What is the GND identifier of Hannah Arendt?")
     with settings.pin_to_fixtures():
         messages = run_tool_loop(
@@ -179,14 +180,18 @@ def _tool_call(name: str) -> Finding:
         )
     seconds = sum(note(message).get("seconds", 0) for message in messages)
     if ran := [message["tool_name"] for message in messages if note(message).get("ok")]:
-        return Finding("OK", "Tool call", f"{name} called {ran[0]} after {seconds:.0f} s.")
+        return Diagnosis("OK", "Tool call", f"{name} called {ran[0]} after {seconds:.0f} s.")
     cure = f"Try another model: {_how_to_set('model', 'NAME')}"
-    return Finding("FIX", "Tool call", f"{name} made no working call. {messages[-1]['content'][:300]} {cure}")
+    return Diagnosis(
+        "FIX", "Tool call", f"{name} made no working call. {messages[-1]['content'][:300]} {cure}"
+    )
 
 
-def _services() -> Iterator[Finding]:
+def _services() -> Iterator[Diagnosis]:
     if settings.offline():
-        yield Finding("NOTE", "Services", "Not tried, because you are set to offline. Look-ups use fixtures.")
+        yield Diagnosis(
+            "NOTE", "Services", "Not tried, because you are set to offline. Look-ups use fixtures."
+        )
         return
     look_ups = {
         "lobid": lambda: gnd.search("Hannah Arendt"),
@@ -197,27 +202,41 @@ def _services() -> Iterator[Finding]:
         try:
             result = look_up()
         except WorkshopError as error:
-            result = {"fixture": True, "source": str(error)}
-        cure = " Log in to the Wi-Fi in a browser, or carry on with fixtures." * result["fixture"]
-        yield Finding("NOTE" if result["fixture"] else "OK", service, f"{result['source']}.{cure}")
+            result = {"failure": True, "source": str(error)}
+        if result.get("failure"):
+            cure = "Log in to the Wi-Fi in a browser, or carry on with fixtures."
+            yield Diagnosis("NOTE", service, f"{result['source']}. {cure}")
+        else:
+            yield Diagnosis("OK", service, f"{result['source']}.")
     if not settings.contact():
         cure = _how_to_set("contact", "YOUR_EMAIL")
-        yield Finding(
+        yield Diagnosis(
             "NOTE", "Contact", f"Wikimedia allows 10 requests a minute without a contact address: {cure}"
         )
 
 
-def _fixtures() -> Finding:
+def _fixtures() -> Diagnosis:
     try:
         with settings.pin_to_fixtures():
             found = wikidata.linked_ids("11850391X")["results"]
         replay = Replay(settings.model())
     except (WorkshopError, OSError) as error:
-        return Finding("FIX", "Fixtures", f"{error} Install the package again.")
+        return Diagnosis("FIX", "Fixtures", f"{error} Install the package again.")
     if not found or not replay.recorded:
-        return Finding(
+        return Diagnosis(
             "FIX", "Fixtures", "The offline data or the recordings are missing. Install the package again."
         )
-    return Finding(
+    return Diagnosis(
         "OK", "Fixtures", f"The offline data answers, and replies of {replay.name} can be replayed."
     )
+
+
+def _gnd_copy() -> Diagnosis:
+    try:
+        copy = gnd_copy.current()
+    except WorkshopError as error:
+        return Diagnosis("FIX", "GND copy", str(error))
+    if copy:
+        return Diagnosis("OK", "GND copy", copy.described())
+    advice = "For your own names offline, see `workshop import-gnd --help`."
+    return Diagnosis("NOTE", "GND copy", f"There is none at {gnd_copy.location()}. {advice}")

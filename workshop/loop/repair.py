@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from workshop.loop.tool import Tools
 from workshop.models import Reply
+from workshop.models.interface import without_repetition
 from workshop.models.prompted import PACKAGING, is_only_calls, written_calls
-from workshop.models.repetition import without_repetition
 from workshop.transcript import Message, Note
 
 REASONING = re.compile(

@@ -4,18 +4,10 @@ from collections.abc import Callable
 
 from workshop import settings
 from workshop.errors import ModelError
+from workshop.models import ollama
 from workshop.models.hosted import PROVIDERS, Hosted
 from workshop.models.interface import Model, Reply, Request
-from workshop.models.ollama import (
-    Ollama,
-    context_limit,
-    digest,
-    has_model,
-    installed_models,
-    installed_or_none,
-    is_among,
-    other_models,
-)
+from workshop.models.ollama import Ollama, digest, has_model
 from workshop.models.replay import Recorder, Replay
 from workshop.models.scripted import ScriptedModel, call
 
@@ -47,14 +39,14 @@ def choose_model(model: str | Model | None = None) -> Model:
         return Replay(name)
     if settings.replay() == "never" or _is_hosted(name):
         return live_model(name)
-    installed = installed_or_none()
-    return Ollama(name) if is_among(name, installed) else Replay(name, other_models(installed))
+    installed = ollama.installed_or_none()
+    return Ollama(name) if ollama.is_among(name, installed) else Replay(name, ollama.other_models(installed))
 
 
 def context_tokens(model: Model) -> int:
     """How much may be sent to a model, with its reply: the tier's context, or less if the model has less."""
     asked = model.model if isinstance(model, Recorder) else model
-    own = context_limit(asked.name) if isinstance(asked, Ollama) else None
+    own = ollama.context_limit(asked.name) if isinstance(asked, Ollama) else None
     return min(settings.context_tokens(), own or settings.context_tokens())
 
 
@@ -71,10 +63,10 @@ def required_model() -> Model:
     """The live model of the settings, for work that must never replay."""
     if _is_hosted(name := settings.model()):
         return Hosted(name)
-    installed = installed_models()
-    if not is_among(name, installed):
+    installed = ollama.installed_models()
+    if not ollama.is_among(name, installed):
         lack = f"This needs a real model, and Ollama lacks {name}. Get it with `ollama pull {name}`."
-        raise ModelError(f"{lack} {other_models(installed)}".strip())
+        raise ModelError(f"{lack} {ollama.other_models(installed)}".strip())
     return Ollama(name)
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from workshop import settings
 from workshop.errors import ModelError, NoToolSupport
-from workshop.models.interface import OnText, Reply, Request
+from workshop.models.interface import OnText, Origin, Reply, Request, without_repetition
 from workshop.models.ollama_client import (
     CONNECT_SECONDS,
     REPLY_SECONDS,
@@ -19,7 +19,6 @@ from workshop.models.ollama_client import (
     send,
 )
 from workshop.models.prompted import prompted_chat
-from workshop.models.repetition import without_repetition
 from workshop.transcript import parsed, proposal
 
 KEEP_ALIVE = "30m"
@@ -40,7 +39,7 @@ class _ThinksAnyway(Exception):
 
 
 class Ollama:
-    origin: Literal["live", "replayed", "scripted"] = "live"
+    origin: Origin = "live"
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -63,7 +62,7 @@ class Ollama:
         if key not in _thinkers:
             with suppress(_ThinksAnyway):
                 reply = self._ask(request, on_text, think=False)
-                if not (_is_spoiled(reply) and "thinking" in details(self.name).get("capabilities", [])):
+                if not (_needs_thinking(reply) and "thinking" in details(self.name).get("capabilities", [])):
                     return reply
             _thinkers[key] = "low"
         try:
@@ -108,7 +107,7 @@ def _lines(body: dict[str, Any]) -> Generator[dict[str, Any], None, None]:
         yield from send(client, "/api/chat", body, stream=True)
 
 
-def _is_spoiled(reply: Reply) -> bool:
+def _needs_thinking(reply: Reply) -> bool:
     """Whether it looks like the reply of a model that was kept from thinking, or that thought aloud."""
     is_empty = not reply.content.strip() and not reply.tool_calls
     return is_empty or reply.cut_off or "</think>" in reply.content
@@ -132,7 +131,7 @@ def _read_into(
         pieces += bool(message.get("content"))
         if after_thinking and pieces > after_thinking:
             break
-        if is_json and message.get("content", "").isspace() and _is_whole(reply.content):
+        if is_json and message.get("content", "").isspace() and parsed(reply.content) != reply.content:
             reply.cut_off = False
             break  # a schema lets a model pad its reply with white space
         _add_line(reply, line, on_text)
@@ -140,10 +139,6 @@ def _read_into(
             break  # closing the connection stops the model
     if line is None:
         raise ModelError(f"Ollama at {settings.ollama_url()} broke off before it replied. Restart it.")
-
-
-def _is_whole(text: str) -> bool:
-    return bool(parsed(text) != text)
 
 
 def _add_line(reply: Reply, line: dict[str, Any], on_text: OnText | None) -> None:
@@ -173,33 +168,32 @@ def embed(model: str, texts: list[str]) -> list[list[float]]:
 
 
 def _tried_twice(ask: Callable[[], Value]) -> Value:
-    from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_fixed
+    with suppress(ServerTrouble):
+        return ask()
+    time.sleep(BUSY_PAUSE_SECONDS)
+    return ask()
 
-    return Retrying(
-        retry=retry_if_exception_type(ServerTrouble),
-        wait=wait_fixed(BUSY_PAUSE_SECONDS),
-        stop=stop_after_attempt(2),
-        reraise=True,
-    )(ask)
+
+def _digests() -> dict[str, str]:
+    with explained(), connect(settings.ollama_url(), CONNECT_SECONDS) as client:
+        models = send(client, "/api/tags")["models"] or []
+        return {model.get("model") or model["name"]: model.get("digest", "") for model in models}
 
 
 def installed_models() -> list[str]:
     """The names of the models that Ollama has pulled, such as `all-minilm:latest`."""
-    with explained(), connect(settings.ollama_url(), CONNECT_SECONDS) as client:
-        return [model.model or model["name"] for model in client.list().models]
+    return list(_digests())
 
 
 def digest(name: str) -> str:
     """What tells this build of a model from others of its name. Empty if Ollama does not have it."""
-    with suppress(ModelError), explained(), connect(settings.ollama_url(), CONNECT_SECONDS) as client:
-        return next(
-            (one.digest or "" for one in client.list().models if is_among(name, [one.model or ""])), ""
-        )
+    with suppress(ModelError):
+        return next((digest for other, digest in _digests().items() if is_among(name, [other])), "")
     return ""
 
 
 def installed_or_none() -> list[str]:
-    """The same, and no error if Ollama is not running."""
+    """The installed models, and no error if Ollama is not running."""
     try:
         return installed_models()
     except ModelError:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from workshop import settings
 from workshop.errors import ModelError, NotRecorded
 from workshop.files import write_json
-from workshop.models.interface import Model, OnText, Reply, Request
+from workshop.models.interface import Model, OnText, Origin, Reply, Request
 from workshop.tally import tally
 
 FORMAT_VERSION = 1
@@ -59,7 +59,7 @@ def _played(recording: dict[str, Any], on_text: OnText | None) -> Reply:
 class Replay:
     """Answers with what a real model once replied to exactly the same request."""
 
-    origin: Literal["live", "replayed", "scripted"] = "replayed"
+    origin: Origin = "replayed"
 
     def __init__(self, wanted: str, others: str = "") -> None:
         self.wanted = wanted
@@ -85,7 +85,7 @@ class Recorder:
     Every recording that it uses is written afresh, so `workshop record` can tell the unused by their age.
     """
 
-    origin: Literal["live", "replayed", "scripted"] = "live"
+    origin: Origin = "live"
 
     def __init__(self, model: Model, fixtures: Path) -> None:
         self.model, self.name, self.folder = model, model.name, fixtures / FOLDER

@@ -1,10 +1,10 @@
 """A stand-in that says what it was told to say. It is labelled as scripted wherever it appears."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any
 
 from workshop.errors import ModelError
-from workshop.models.interface import OnText, Reply, Request
+from workshop.models.interface import OnText, Origin, Reply, Request
 from workshop.transcript import proposal
 
 
@@ -16,7 +16,7 @@ def call(tool: str, /, **arguments: Any) -> Reply:
 class ScriptedModel:
     """Gives its replies in order: a string is an answer, `call(…)` a proposal, an exception is raised."""
 
-    origin: Literal["live", "replayed", "scripted"] = "scripted"
+    origin: Origin = "scripted"
 
     def __init__(self, replies: Iterable[Reply | str | BaseException]) -> None:
         self.name = "a script"

@@ -4,14 +4,13 @@ import json
 import os
 import shutil
 import sqlite3
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import date
-from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from workshop.errors import WorkshopError
 from workshop.records.record import Row
@@ -88,7 +87,8 @@ def _build(draft: Path, paths: Sequence[Path], target: Path, complete: bool, rep
         counts = store.counts()
         store.index(lambda done: report("Indexing records", done, sum(counts.values())))
         whole_types = {*(types if complete else ()), *(earlier.complete if earlier else ())}
-        days = _days(paths, earlier if kept and not (complete and types >= set(counts)) else None)
+        renews_all = not kept or (complete and types >= set(counts))
+        days = _days(paths, None if renews_all else earlier)
         about: Row = {
             "complete": [type for type in counts if type in whole_types],
             "day": min(days),
@@ -103,15 +103,14 @@ def _build(draft: Path, paths: Sequence[Path], target: Path, complete: bool, rep
 
 def _rows(paths: Sequence[Path], types: set[str], nameless: list[str], report: Report) -> Iterator[Row]:
     """Adds to `types` those of the records, and to `nameless` the lines that were passed over."""
+
+    def reading(done: int) -> None:
+        report(f"Reading {path.name}, in MB", done // MEGABYTE, path.stat().st_size // MEGABYTE + 1)
+
     for path in paths:
-        reading = partial(_report_megabytes, report, path)
-        for row in read_dump(path, reading, nameless):
+        for row in read_dump(path, reading, nameless.append):
             types.add(row["type"])
             yield row
-
-
-def _report_megabytes(report: Report, path: Path, done: int) -> None:
-    report(f"Reading {path.name}, in MB", done // MEGABYTE, path.stat().st_size // MEGABYTE + 1)
 
 
 def _remarks(nameless: list[str], kept: int) -> tuple[str, ...]:
@@ -134,15 +133,10 @@ def _put_in_place(draft: Path, target: Path) -> None:
         os.fsync(file.fileno())
     with suppress(OSError):
         shutil.copymode(target, draft)
-    _replace(draft, target)
-
-
-@retry(
-    retry=retry_if_exception_type(PermissionError),
-    wait=wait_fixed(0.05),
-    stop=stop_after_delay(10),
-    reraise=True,
-)
-def _replace(draft: Path, target: Path) -> None:
-    """Windows refuses while a search is reading the earlier copy."""
+    deadline = time.monotonic() + 10
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):  # Windows refuses while a search is reading the earlier copy
+            draft.replace(target)
+            return
+        time.sleep(0.05)
     draft.replace(target)

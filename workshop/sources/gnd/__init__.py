@@ -6,13 +6,13 @@ from typing import Any
 
 from workshop import settings
 from workshop.errors import LookupFailed
-from workshop.records.record import ALL_TYPES, GND_URI, Record
+from workshop.records.record import ALL_TYPES, GND_URI, Record, Row
 from workshop.records.terms import in_german
 from workshop.sources.local import gnd_copy, text_index
 from workshop.sources.local.lobid_rows import member_row
 from workshop.sources.local.store import Store, as_found
 from workshop.sources.plumbing import arguments, etiquette, http
-from workshop.sources.plumbing.replies import Call, Found, Reply, Row, filled, rows_in
+from workshop.sources.plumbing.replies import Call, Found, Reply, filled, rows_in
 
 HITS = 5
 MORE = f"Only the first {HITS} hits are shown; there may be more."
@@ -100,7 +100,7 @@ def _plain_words(name: str) -> str:
 def _search(words: str, type: str, params: Row, patience: float | None = None) -> Any:
     address = f"{settings.service_url('gnd')}/search"
     params = filled(q=words, filter=type and f"type:{type}") | params
-    return http.get(address, params, accept="application/json", patience=patience).json()
+    return http.get(address, params, patience=patience).json()
 
 
 def suggestion(record: Record) -> Row:
@@ -199,7 +199,7 @@ def read(number: str) -> Reply:
 
 
 def _fetch_record(number: str) -> Found:
-    response = http.get(f"{settings.service_url('gnd')}/{number}.json", accept="application/json")
+    response = http.get(f"{settings.service_url('gnd')}/{number}.json")
     if response.status == 404 and not response.text.lstrip().startswith("<"):  # a web page is not lobid's
         return Found([])
     return Found([member_row(response.json())])

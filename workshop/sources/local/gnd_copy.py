@@ -1,19 +1,19 @@
-"""The local copy of the GND: where it is, what it holds, and when it answers. `gnd_import` makes it."""
+"""The local copy of the GND, which `gnd_import` makes, and the extract that ships: when each answers."""
 
 import json
 import sqlite3
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal
 from urllib.parse import quote
 
 from workshop import settings
 from workshop.errors import ToolError
 from workshop.records.record import ALL_TYPES
-from workshop.sources.local import offline
+from workshop.sources.local.lobid_rows import read_dump
 from workshop.sources.local.store import Store
 from workshop.sources.plumbing import replies
 from workshop.sources.plumbing.replies import Call, Found, Reply
@@ -23,6 +23,8 @@ APPLICATION = int.from_bytes(b"GNDc")
 FILE = "gnd.sqlite"
 SUFFIXES = (".sqlite", ".sqlite3", ".db")
 SHORTENED = "Release 0.2 kept only some fields of its records. A new import would add the others."
+
+_one_at_a_time = threading.RLock()  # the threads share the extract's connection
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,8 @@ class Copy:
 def location() -> Path:
     """The setting may name the file or its folder."""
     place = (settings.gnd_copy() or settings.data_folder()).expanduser()
-    return (
-        place
-        if place.is_file() or (place.suffix.lower() in SUFFIXES and not place.is_dir())
-        else place / FILE
-    )
+    names_the_file = place.is_file() or (place.suffix.lower() in SUFFIXES and not place.is_dir())
+    return place if names_the_file else place / FILE
 
 
 def current() -> Copy | None:
@@ -127,6 +126,22 @@ def _unreadable(path: Path, error: Exception) -> ToolError:
     return ToolError(f"The copy of the GND, {path}, cannot be read ({error}). Delete it and import it again.")
 
 
+@contextmanager
+def extract() -> Iterator[Store]:
+    """The GND records of the offline data."""
+    with _one_at_a_time:
+        yield _extract_in_memory()
+
+
+@cache
+def _extract_in_memory() -> Store:
+    """Read and indexed just as `workshop import-gnd` does it."""
+    store = Store(sqlite3.connect(":memory:", check_same_thread=False))
+    store.add(read_dump(settings.bundled("fixtures") / "offline" / "gnd.jsonl"))
+    store.index()
+    return store
+
+
 def look_up(
     call: Call,
     live: Callable[[], Found],
@@ -136,7 +151,7 @@ def look_up(
     """A complete copy answers in the service's place. A partial one stands before the offline data."""
 
     def in_extract() -> Found | None:
-        with offline.extract() as store:
+        with extract() as store:
             return in_wikidata() or in_copy(store)
 
     copy = current()
@@ -161,27 +176,14 @@ def _knows_all(copy: Copy, call: Call) -> bool:
     return call.service == "gnd" and all(type in copy.complete for type in types)
 
 
-def _with_extract(reply: Reply, extract: Found | None) -> Reply:
+def _with_extract(reply: Reply, found_there: Found | None) -> Reply:
     """Importing a copy must not hide what was found offline before."""
     own = {row.get("gnd") for row in reply.rows}
-    if not (added := [row for row in (extract.results if extract else []) if row.get("gnd") not in own]):
+    added = [row for row in found_there.results if row.get("gnd") not in own] if found_there else []
+    if not added:
         return reply
     if not reply.found:
-        return Reply(extract, replies.COMPILED, partial=True)
+        return Reply(found_there, replies.COMPILED, partial=True)
     both = f"{reply.copy} and the offline data"
     found = replace(reply.found, results=reply.rows + added)
     return replace(reply, found=found, source=f"from {both}", origin="copy_and_compiled", copy=both)
-
-
-def state() -> tuple[Literal["OK", "NOTE", "FIX"], str]:
-    """For `workshop doctor`."""
-    try:
-        copy = current()
-    except ToolError as error:
-        return "FIX", str(error)
-    if copy:
-        return "OK", copy.described()
-    return (
-        "NOTE",
-        f"There is none at {location()}. For your own names offline, see `workshop import-gnd --help`.",
-    )

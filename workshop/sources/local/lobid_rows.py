@@ -108,8 +108,12 @@ def _former_numbers(member: Row) -> list[str]:
     return [number for number in dict.fromkeys([*deprecated, *old]) if number != member["gndIdentifier"]]
 
 
-def read_dump(path: Path, report: Callable[[int], None], nameless: list[str]) -> Iterator[Row]:
-    """Reports how many bytes of the file are read. A record without a name is passed over, and noted."""
+def read_dump(
+    path: Path,
+    report: Callable[[int], object] = lambda done: None,
+    skip: Callable[[str], object] = lambda place: None,
+) -> Iterator[Row]:
+    """`report` gets the number of bytes read, and `skip` the place of each record without a name."""
     number = 0
     with path.open("rb") as file:
         stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
@@ -121,7 +125,7 @@ def read_dump(path: Path, report: Callable[[int], None], nameless: list[str]) ->
             if row := _read_line(text, f"Line {number} of {path.name}"):
                 yield row
             else:
-                nameless.append(f"line {number} of {path.name}")
+                skip(f"line {number} of {path.name}")
     if not number:
         raise WorkshopError(f"{path.name} is empty.")
 

@@ -3,18 +3,14 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from workshop import settings
 from workshop.records.record import Record, Row
-from workshop.sources.local import text_index
-from workshop.sources.local.lobid_rows import read_dump
-from workshop.sources.local.store import Store
+from workshop.sources.local import gnd_copy, text_index
 from workshop.sources.local.text_index import words
 
 _one_at_a_time = threading.RLock()  # the threads share a connection
@@ -38,33 +34,15 @@ class Item:
 
 @cache
 def _wikidata() -> dict[str, Any]:
-    sheet: dict[str, Any] = json.loads((_folder() / "wikidata.json").read_text("utf-8"))
+    sheet: dict[str, Any] = json.loads(
+        (settings.bundled("fixtures") / "offline" / "wikidata.json").read_text("utf-8")
+    )
     return sheet
-
-
-def _folder() -> Path:
-    return settings.bundled("fixtures") / "offline"
-
-
-@contextmanager
-def extract() -> Iterator[Store]:
-    """The GND records, to search."""
-    with _one_at_a_time:
-        yield _store()
-
-
-@cache
-def _store() -> Store:
-    """Read and indexed just as `workshop import-gnd` does it, but in memory."""
-    made = Store(sqlite3.connect(":memory:", check_same_thread=False))
-    made.add(read_dump(_folder() / "gnd.jsonl", report=lambda done: None, nameless=[]))
-    made.index()
-    return made
 
 
 def records(type: str) -> list[Record]:
     """Every GND record of one type."""
-    with extract() as store:
+    with gnd_copy.extract() as store:
         return list(store.of_type(type))
 
 

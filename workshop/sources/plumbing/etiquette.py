@@ -40,7 +40,7 @@ _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 def user_agent() -> str:
     contact = quote(settings.contact(), safe=" @:/.+-_~?=&,<>") or "no contact given"
-    return f"workshop/0.2 (library authority data lessons; {contact})"
+    return f"workshop/0.3 (library authority data lessons; {contact})"
 
 
 def host_of(url: str) -> str:

@@ -1,16 +1,21 @@
 """The one HTTP client. A passing fault gets a second try; a host that fails or asks for it gets a pause."""
 
+import json
 import socket
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode, urlsplit
 
 from workshop import settings
 from workshop.errors import LookupFailed, Unreachable
-from workshop.sources.plumbing import etiquette, transfer
-from workshop.sources.plumbing.transfer import Request, Response
+from workshop.sources.plumbing import etiquette
+from workshop.waiting import waited
 
-__all__ = ["Response", "get"]
-
+CONNECT_SECONDS = 3.3  # an unanswered attempt to connect is repeated after 1 and 3 seconds
+LONGEST_ADDRESS = 2000  # longer parameters travel as a form
+LARGEST_REPLY = 20_000_000
 QUICK_SECONDS = 4.0  # for a search to begin its reply, so that a dead network is soon noticed
 SLOW_SECONDS = 20.0  # the same once a host has failed, so that a slow one is not always taken for dead
 BODY_SECONDS = 20.0
@@ -21,7 +26,10 @@ LONGEST_WAIT = 10.0  # a longer Retry-After is honoured by staying away, not by 
 BUSY = (429, 502, 503, 504)
 
 
-class BrokenOff(LookupFailed):
+Params = Mapping[str, str | int]
+
+
+class CutOff(LookupFailed):
     """The connection was lost in the middle of a reply."""
 
 
@@ -29,60 +37,80 @@ class HungUp(Unreachable):
     """The connection was closed before any reply."""
 
 
-class Busy(LookupFailed):
-    """The service asks us to come back later."""
+@dataclass(frozen=True)
+class Response:
+    url: str
+    status: int
+    text: str
+    headers: Mapping[str, str]
 
-    def __init__(self, host: str, response: Response) -> None:
-        super().__init__(f"{host} is busy (HTTP {response.status}). Try again later.")
-        self.wait = _retry_after(response, RETRY_SECONDS)
-        self.stay_away = _retry_after(response, PAUSE_SECONDS if response.status == 429 else 0)
+    @property
+    def host(self) -> str:
+        return etiquette.host_of(self.url)
+
+    def json(self) -> Any:
+        """The body of a good reply. Anything else is a failed look-up, and never "nothing found"."""
+        if self.status == 403:
+            raise LookupFailed(
+                f"{self.host} refused us (HTTP 403). Is WORKSHOP_CONTACT set to your e-mail address?"
+            )
+        if self.status != 200:
+            raise LookupFailed(f"{self.host} answered with an error (HTTP {self.status}).")
+        try:
+            return json.loads(self.text, strict=False)  # Wikidata's strings may hold control characters
+        except (ValueError, RecursionError):
+            raise LookupFailed(f"{self.host} sent {_in_place_of_data(self.text)}.") from None
+
+
+def _in_place_of_data(text: str) -> str:
+    match text.lstrip()[:1]:
+        case "":
+            return "an empty reply"
+        case "<":
+            return "a web page in place of data (does the Wi-Fi want a login?)"
+        case "{" | "[":
+            return "a reply that was cut off"
+        case _:
+            return "plain text in place of data"
 
 
 def get(
     url: str,
-    params: Mapping[str, str | int] | None = None,
+    params: Params | None = None,
     *,
-    accept: str = "*/*",
+    accept: str = "application/json",
     patience: float | None = None,
     is_final: Callable[[Response], bool] = lambda response: False,
 ) -> Response:
-    """The reply, whatever its status. A busy service is asked once more, unless `is_final` knows better."""
+    """The reply, whatever its status. The service has `patience` seconds to begin it.
+
+    A busy service is asked once more, unless `is_final` says that its reply is meant.
+    """
     if settings.offline() or settings.pinned():
         raise Unreachable("No service is contacted while working offline.")
+    host = etiquette.host_of(url)
     with etiquette.turn(url) as deadline:
-        usual = SLOW_SECONDS if etiquette.failed_lately(etiquette.host_of(url)) else QUICK_SECONDS
-        request = Request(url, params or {}, accept, patience or usual)
-        try:
-            return _tried_twice(lambda: _unless_busy(request, deadline, is_final), deadline)
-        except (Busy, HungUp) as failure:
-            if seconds := failure.stay_away if isinstance(failure, Busy) else PAUSE_SECONDS:
-                etiquette.pause(request.host, seconds, failure)
-            raise
-
-
-def _tried_twice(ask: Callable[[], Response], deadline: float) -> Response:
-    from tenacity import Retrying, retry_if_exception, stop_after_attempt, stop_before_delay
-
-    return Retrying(
-        retry=retry_if_exception(_is_passing),
-        wait=lambda tried: getattr(tried.outcome and tried.outcome.exception(), "wait", 0),
-        stop=stop_after_attempt(2) | stop_before_delay(deadline - time.monotonic()),
-        sleep=time.sleep,
-        reraise=True,
-    )(ask)
-
-
-def _is_passing(failure: BaseException) -> bool:
-    return (
-        failure.wait <= LONGEST_WAIT if isinstance(failure, Busy) else isinstance(failure, BrokenOff | HungUp)
-    )
-
-
-def _unless_busy(request: Request, deadline: float, is_final: Callable[[Response], bool]) -> Response:
-    response = _send(request, deadline)
-    if response.status in BUSY and not is_final(response):
-        raise Busy(request.host, response)
-    return response
+        patience = patience or (SLOW_SECONDS if etiquette.failed_lately(host) else QUICK_SECONDS)
+        failure: LookupFailed
+        for is_last_try in (False, True):
+            try:
+                response = _send(url, params or {}, accept, patience, deadline)
+            except CutOff as error:
+                failure, wait, stay_away = error, 0.0, 0.0
+            except HungUp as error:
+                failure, wait, stay_away = error, 0.0, PAUSE_SECONDS
+            else:
+                if response.status not in BUSY or is_final(response):
+                    return response
+                failure = LookupFailed(f"{host} is busy (HTTP {response.status}). Try again later.")
+                wait = _retry_after(response, RETRY_SECONDS)
+                stay_away = _retry_after(response, PAUSE_SECONDS if response.status == 429 else 0)
+            if is_last_try or wait > LONGEST_WAIT or time.monotonic() + wait >= deadline:
+                break
+            time.sleep(wait)
+        if stay_away:
+            etiquette.pause(host, stay_away, failure)
+        raise failure
 
 
 def _retry_after(response: Response, otherwise: float) -> float:
@@ -95,28 +123,68 @@ def _retry_after(response: Response, otherwise: float) -> float:
         return otherwise
 
 
-def _send(request: Request, deadline: float) -> Response:
+def _send(url: str, params: Params, accept: str, patience: float, deadline: float) -> Response:
     import requests
     from urllib3.exceptions import HTTPError
 
-    started = time.monotonic()
+    host, started = etiquette.host_of(url), time.monotonic()
+    deadline = min(deadline, started + patience + BODY_SECONDS)
     try:
-        return transfer.send(request, min(deadline, started + request.patience + BODY_SECONDS))
+        timeout = (_connect_timeout(url), patience)
+        # A socket's own timeout would start afresh with every byte.
+        return waited(lambda: _download(url, params, accept, timeout, deadline), deadline)
     except (HTTPError, OSError, ValueError) as error:  # the errors of requests are OSErrors
-        failure = _in_plain_words(request.host, error)
-        if time.monotonic() - started > NOTICEABLE_SECONDS and not isinstance(failure, BrokenOff | HungUp):
+        failure = _in_plain_words(host, error)
+        if time.monotonic() - started > NOTICEABLE_SECONDS and not isinstance(failure, CutOff | HungUp):
             silence = (
                 isinstance(error, requests.ConnectTimeout) or getattr(error, "errno", 0) == socket.EAI_AGAIN
             )
-            _remember(request.host, failure, silence)
+            # Silence means a dead network. From the same host again, it means only that host.
+            if silence and not etiquette.failed_lately(host):
+                etiquette.pause(
+                    etiquette.EVERY_HOST, PAUSE_SECONDS, Unreachable("The network does not answer.")
+                )
+            etiquette.pause(host, PAUSE_SECONDS, failure)
         raise failure from error
 
 
-def _remember(host: str, failure: LookupFailed, silence: bool) -> None:
-    """Silence means a dead network. The same host's silence again means only that host: others get a try."""
-    if silence and not etiquette.failed_lately(host):
-        etiquette.pause(etiquette.EVERY_HOST, PAUSE_SECONDS, Unreachable("The network does not answer."))
-    etiquette.pause(host, PAUSE_SECONDS, failure)
+def _connect_timeout(url: str) -> float:
+    """Finding the host's addresses has no timeout of its own, and each address is then tried in turn."""
+    import requests
+
+    if requests.utils.select_proxy(url, requests.utils.get_environ_proxies(url)):
+        return CONNECT_SECONDS
+    deadline, name = time.monotonic() + CONNECT_SECONDS, urlsplit(url).hostname
+    try:
+        addresses = waited(lambda: socket.getaddrinfo(name, None, type=socket.SOCK_STREAM), deadline)
+    except TimeoutError:
+        raise requests.ConnectTimeout from None
+    return max(0.1, (deadline - time.monotonic()) / len(addresses))
+
+
+def _download(
+    url: str, params: Params, accept: str, timeout: tuple[float, float], deadline: float
+) -> Response:
+    import requests
+
+    short = len(urlencode(params)) < LONGEST_ADDRESS
+    with requests.request(
+        "GET" if short else "POST",
+        url,
+        params=params if short else None,
+        data=None if short else params,
+        headers={"User-Agent": etiquette.user_agent(), "Accept": accept},
+        timeout=timeout,
+        stream=True,
+    ) as reply:
+        body = bytearray()
+        while piece := reply.raw.read1(65536, decode_content=True):
+            body += piece
+            if len(body) > LARGEST_REPLY:
+                raise LookupFailed(f"{etiquette.host_of(url)} sent more than {LARGEST_REPLY // 10**6} MB.")
+            if time.monotonic() > deadline:
+                raise TimeoutError
+        return Response(reply.url, reply.status_code, body.decode("utf-8-sig", "replace"), reply.headers)
 
 
 def _in_plain_words(host: str, error: Exception) -> LookupFailed:
@@ -124,7 +192,7 @@ def _in_plain_words(host: str, error: Exception) -> LookupFailed:
     from urllib3.exceptions import ProtocolError, ReadTimeoutError
 
     if isinstance(error, ProtocolError):
-        return BrokenOff(f"{host} sent a reply that was cut off.")
+        return CutOff(f"{host} sent a reply that was cut off.")
     if any(isinstance(cause, ProtocolError) for cause in error.args):
         return HungUp(f"The connection to {host} was closed without a reply.")
     if isinstance(error, exceptions.ReadTimeout | ReadTimeoutError | TimeoutError):

@@ -18,7 +18,7 @@ SERVICE_FAULTS = (
 
 
 def ask(address: str, **params: str | int) -> Any:
-    response = http.get(address, params | {"format": "json"}, accept="application/json")
+    response = http.get(address, params | {"format": "json"})
     reply = response.json()
     if error := reply.get("error"):
         kind = LookupFailed if error["code"].startswith(SERVICE_FAULTS) else Rejected

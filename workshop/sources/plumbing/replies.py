@@ -1,21 +1,26 @@
 """Who answers a look-up, in this order: a fresh saved reply, the service, a recording, the offline data.
 
-A local copy of the GND changes that order: see `gnd_copy`.
+A local copy of the GND changes that order: see `gnd_copy`. A fixture is one reply in one readable
+file. The cache and `fixtures/` hold the same format.
 """
 
+import hashlib
+import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 from workshop import settings
-from workshop.errors import LookupFailed, Rejected, Unreachable
-from workshop.sources.plumbing import etiquette, fixture_files
-from workshop.sources.plumbing.fixture_files import Call, Fixture, Found, Row, rows_in
+from workshop.errors import LookupFailed, Rejected, ToolError, Unreachable
+from workshop.files import write_json
+from workshop.records.record import Row
+from workshop.sources.plumbing import etiquette
 
-__all__ = ["Call", "Found", "Reply", "Row", "filled", "look_up", "rows_in"]
-
+VERSION = 1
 FRESH_FOR = timedelta(hours=12)
 COMPILED = "compiled offline data (a small extract), not a reply of the service"
 COMPILED_FIXTURE = "compiled from published data, not a reply of the service"
@@ -23,6 +28,39 @@ NOTHING_FOUND = "The search ran and found nothing."
 NOT_OFFLINE = "This is not in the offline data, a small extract, so it may still exist."
 NOT_IN_COPY = "This is not in the local copy of the GND, but it may still exist."
 NO_NETWORK = "The network is unreachable and this is not in the offline data, so it may still exist."
+
+
+@dataclass(frozen=True)
+class Call:
+    """What is asked of which service: `Call("search_gnd", "gnd", {"name": "spyri", "type": "Person"})`."""
+
+    tool: str
+    service: str
+    arguments: dict[str, str]
+
+    @property
+    def address(self) -> str:
+        return settings.service_url(self.service).replace("{lang}", self.arguments.get("lang", ""))
+
+    @property
+    def mirror(self) -> str:
+        """Empty for the usual address. Another is kept as a digest, since it may hold a password."""
+        usual = settings.service_url(self.service) == settings.SERVICE_URLS[self.service]
+        return "" if usual else _digest(self.address)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A service's reply, reduced to rows. `details` holds what else there is, such as a `note`."""
+
+    results: list[Row]
+    details: Row = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Fixture:
+    found: Found
+    recorded: datetime | None  # None for a compiled one
 
 
 @dataclass(frozen=True)
@@ -69,6 +107,13 @@ def filled(**fields: Any) -> Row:
     return {name: value for name, value in fields.items() if value}
 
 
+def rows_in(value: object) -> list[Row]:
+    """A list of objects. Anything else raises TypeError, so that it cannot pass for an empty list."""
+    if isinstance(value, list) and all(isinstance(row, dict) for row in value):
+        return value
+    raise TypeError("not a list of objects")
+
+
 def look_up(
     call: Call,
     live: Callable[[], Found],
@@ -90,7 +135,7 @@ def look_up(
 
 
 def _saved(call: Call) -> Reply | None:
-    saved = None if settings.recording_folder() else fixture_files.read(call, settings.cache_folder())
+    saved = None if settings.recording_folder() else _read_fixture(call, settings.cache_folder())
     if saved and saved.recorded and timedelta() <= datetime.now(UTC) - saved.recorded < FRESH_FOR:
         source = f"live, saved {saved.recorded:%Y-%m-%d %H:%M} UTC"
         return Reply(saved.found, source, "live", fixture=False, retrieved=f"{saved.recorded:%Y-%m-%d}")
@@ -101,19 +146,17 @@ def _ask(call: Call, live: Callable[[], Found]) -> Reply:
     with etiquette.turn(call.address):
         if saved := _saved(call):  # someone ahead of us in the queue has just asked the same
             return saved
-        found, now = _read_reply(call, live), datetime.now(UTC)
+        try:
+            found, now = live(), datetime.now(UTC)
+        except (LookupError, TypeError, AttributeError, ValueError) as error:
+            raise LookupFailed(
+                f"{etiquette.host_of(call.address)} sent a reply of an unknown shape."
+            ) from error
         with suppress(OSError):
-            fixture_files.write(call, Fixture(found, now), settings.cache_folder())
+            _write_fixture(call, Fixture(found, now), settings.cache_folder())
     if folder := settings.recording_folder():
-        fixture_files.write(call, Fixture(found, now), folder)
+        _write_fixture(call, Fixture(found, now), folder)
     return Reply(found, f"live, {now:%Y-%m-%d}", "live", fixture=False, retrieved=f"{now:%Y-%m-%d}")
-
-
-def _read_reply(call: Call, live: Callable[[], Found]) -> Found:
-    try:
-        return live()
-    except (LookupError, TypeError, AttributeError, ValueError) as error:
-        raise LookupFailed(f"{etiquette.host_of(call.address)} sent a reply of an unknown shape.") from error
 
 
 def _fall_back(call: Call, offline: Callable[[], Found | None], copy: Callable[[], Reply] | None) -> Reply:
@@ -122,20 +165,64 @@ def _fall_back(call: Call, offline: Callable[[], Found | None], copy: Callable[[
     if fixture and fixture.recorded:
         day = f"{fixture.recorded:%Y-%m-%d}"
         return Reply(fixture.found, f"recorded {day}", "recorded", retrieved=day)
-    if copy and (((reply := copy()).copy and reply.found) or not fixture):
-        return reply
-    return (
-        Reply(fixture.found, COMPILED_FIXTURE, partial=True)
-        if fixture
-        else Reply(offline(), COMPILED, partial=True)
-    )
+    if copy:
+        reply = copy()
+        if (reply.copy and reply.found) or not fixture:
+            return reply
+    if fixture:
+        return Reply(fixture.found, COMPILED_FIXTURE, partial=True)
+    return Reply(offline(), COMPILED, partial=True)
 
 
 def _best_fixture(call: Call) -> Fixture | None:
     """The newest one. A replayed run needs the one that it was recorded with, and leaves the cache alone."""
-    fixtures = (fixture_files.read(call, folder) for folder in settings.fixture_folders())
+    fixtures = (_read_fixture(call, folder) for folder in settings.fixture_folders())
     first = next(filter(None, fixtures), None)
     if settings.pinned() or settings.recording_folder():
         return first
-    known = filter(None, [first, fixture_files.read(call, settings.cache_folder())])
+    known = filter(None, [first, _read_fixture(call, settings.cache_folder())])
     return max(known, key=lambda fixture: fixture.recorded or datetime.min.replace(tzinfo=UTC), default=None)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def path_of(call: Call, folder: Path, mirror: str) -> Path:
+    """`search_gnd/hannah_arendt_person.json`. Where such a name would lose something, a digest is added."""
+    values = "|".join(call.arguments.values())
+    name = "_".join(re.findall(r"[a-z0-9]+", values.lower()))[:60]
+    if mirror or len(values) > 60 or not re.fullmatch(r"[a-z0-9]+( [a-z0-9]+)*(\|[A-Za-z]+)+", values):
+        name += "-" + _digest([call.arguments, mirror])
+    return folder / call.tool / f"{name}.json"
+
+
+def _write_fixture(call: Call, fixture: Fixture, folder: Path) -> None:
+    mirror = call.mirror if fixture.recorded else ""
+    heading = {"version": VERSION, "tool": call.tool, "arguments": call.arguments, "origin": "compiled"}
+    if fixture.recorded:
+        heading |= {"origin": "recorded", "recorded": fixture.recorded.isoformat(timespec="seconds")}
+        heading |= {"address": mirror or call.address}
+    write_json(path_of(call, folder, mirror), heading | asdict(fixture.found))
+
+
+def _read_fixture(call: Call, folder: Path) -> Fixture | None:
+    """A recording answers only for the address that it came from. A compiled fixture answers for any."""
+    own = _read_file(call, path_of(call, folder, call.mirror))
+    if own or not call.mirror:
+        return own
+    usual = _read_file(call, path_of(call, folder, ""))
+    return usual if usual and not usual.recorded else None
+
+
+def _read_file(call: Call, path: Path) -> Fixture | None:
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] > VERSION:
+            raise ToolError(f"{path} has format version {stored['version']}. Upgrade workshop to read it.")
+        found = Found(rows_in(stored["results"]), {**stored["details"]})
+        compiled = stored["origin"] == "compiled"
+        recorded = None if compiled else datetime.fromisoformat(stored["recorded"]).astimezone(UTC)
+        return Fixture(found, recorded) if stored["arguments"] == call.arguments else None
+    except (OSError, ValueError, LookupError, TypeError):
+        return None  # absent or damaged: the next place may have it

@@ -4,8 +4,9 @@ from typing import Any
 
 from workshop import settings
 from workshop.guard import WIKIDATA_PREFIXES, prepare, validate_sparql
+from workshop.records.record import Row
 from workshop.sources.plumbing import arguments, endpoints
-from workshop.sources.plumbing.replies import Call, Found, Row, filled, look_up
+from workshop.sources.plumbing.replies import Call, Found, filled, look_up
 from workshop.sources.sparql import graph
 
 ENDPOINTS = ("wikidata", "qlever", "lindas", "stw", "bnf")

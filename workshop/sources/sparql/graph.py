@@ -13,7 +13,7 @@ from pathlib import Path
 
 from workshop import settings
 from workshop.errors import Rejected
-from workshop.sources.plumbing.fixture_files import Row
+from workshop.records.record import Row
 
 SECONDS = 5.0
 TOO_SLOW = "it was stopped at the time limit of {:g} seconds. Narrow it: begin with a known item."

@@ -7,11 +7,11 @@ from typing import Any
 from workshop import settings
 from workshop.errors import LookupFailed
 from workshop.records import authorities
-from workshop.records.record import Record, one_date, spoken, year
+from workshop.records.record import Record, Row, one_date, spoken, year
 from workshop.sources.local import gnd_copy, offline
 from workshop.sources.local.store import Store, as_found
 from workshop.sources.plumbing import arguments, endpoints, mediawiki
-from workshop.sources.plumbing.replies import Call, Found, Reply, Row, filled, look_up, rows_in
+from workshop.sources.plumbing.replies import Call, Found, Reply, filled, look_up, rows_in
 from workshop.sources.wikidata import item_rows
 
 HITS = 5
@@ -166,7 +166,7 @@ def _doubt(rows: list[Row]) -> str:
 def _links_offline(numbers: list[str]) -> Found | None:
     """Where the offline data has no Wikidata item for a number, it may have the GND record."""
     items = {one.gnd: [one] for one in offline.item_records() if one.gnd in numbers}
-    with offline.extract() as store:
+    with gnd_copy.extract() as store:
         return _as_links(
             one for number in numbers for one in items.get(number) or store.holding("gnd", number)
         )
