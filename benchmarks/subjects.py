@@ -1,6 +1,6 @@
 """Subject headings: `workshop subjects` beside Annif, and what a model adds.
 
-python -m benchmarks.subjects FOLDER WORK [--annif VENV/bin/annif] [--embedding MODEL] [--chat MODEL]
+python -m benchmarks.subjects FOLDER WORK [--sets dev dnb] [--annif VENV/bin/annif] [--embedding MODEL] [--chat MODEL]
 
 FOLDER has train.jsonl.gz, dev.jsonl.gz, headings.tsv.gz and dnb/. WORK keeps the finished steps: empty it to
 measure afresh. Results of parts that are not named stay as they are. Runs on Linux.
@@ -14,14 +14,15 @@ from statistics import fmean
 
 from benchmarks import subjects_data
 from benchmarks.subjects_annif import run_annif
-from benchmarks.subjects_data import RecordSet, cost_of, read_rows
+from benchmarks.subjects_data import cost_of, read_rows
 from workshop.files import write_json
 from workshop.models import Ollama, Request
 from workshop.subjects import ndcg
 from workshop.tables import write_table
 
 RESULTS = Path(__file__).parent / "results" / "subjects.json"
-FEW, SOME, TRIED, CHOSEN_FOR = 50, 2000, 1000, 60
+SETS = {"dev": "TIB dev", "german": "TIB dev, German", "dnb": "DNB", "english": "Small English sample"}
+CHOSEN_FOR = 30
 CHOOSE = (
     "You are a subject librarian. Of the GND headings that are offered for a title, "
     "list those that name what the work is about, the most important first."
@@ -66,7 +67,7 @@ def chosen_by(model, row):
     numbers = dict(
         zip(*(row[f"suggested_{name}"].split(" || ") for name in ("labels", "subjects")), strict=True)
     )
-    question = f"Title: {row['title']}\nAbstract: {row['abstract'][:200]}\nHeadings: {'; '.join(numbers)}"
+    question = f"Title: {row['title']}\nHeadings: {'; '.join(numbers)}"
     messages = [{"role": "system", "content": CHOOSE}, {"role": "user", "content": question}]
     schema = {"type": "array", "items": {"enum": list(numbers)}, "maxItems": 3}
     chosen = json.loads(Ollama(model).chat(Request(messages, format=schema)).content)
@@ -81,28 +82,21 @@ def chat_trial(model, folder, data):
         chosen.append(chosen_by(model, row))
         write_json(log, chosen)
     before = [row["suggested_subjects"].split(" || ") for row in rows]
-    return {
-        "Held out, the first records: no model": score(zip(data.new, before, strict=False)),
-        f"Held out, the first records: {model} chooses": score(zip(data.new, chosen, strict=False)),
-    }
+    yield "DNB, first titles: no model", score(zip(data.new, before, strict=False))
+    yield f"DNB, first titles: {model} chooses", score(zip(data.new, chosen, strict=False))
 
 
-def measure(arguments):
+def measure(name, given):
     """Each result with its name."""
-    work, tuning = arguments.work.resolve(), subjects_data.held_out(arguments.folder)
-    for name, title in {"dev": "TIB, dev", "dnb": "DNB"}.items():
-        data = getattr(subjects_data, name)(arguments.folder)
-        yield f"{title}: ours", ours(work / name, data)
-        if arguments.annif:
-            yield f"{title}: Annif", annif(arguments.annif.absolute(), work / f"annif-{name}", data)
-    few = RecordSet(tuning.examples[:FEW], tuning.new[:TRIED], tuning.labels)
-    yield f"Held out, {FEW} examples: no model", ours(work / "few", few)
-    if model := arguments.embedding:
-        some = few._replace(examples=tuning.examples[:SOME])
-        yield f"Held out, {SOME} examples: no model", ours(work / "some", some)
-        yield f"Held out, {SOME} examples: {model}", ours(work / "meaning", some, model)
-    if arguments.chat:
-        yield from chat_trial(arguments.chat, work / "held-out", tuning).items()
+    work, data = given.work.resolve(), getattr(subjects_data, name)(given.folder)
+    yield f"{SETS[name]}: ours", ours(work / name, data)
+    if given.annif:
+        yield f"{SETS[name]}: Annif", annif(given.annif.absolute(), work / f"annif-{name}", data)
+    if model := given.embedding:  # without its cost, most of which arises in Ollama
+        result = ours(work / f"meaning-{name}", data, model)
+        yield f"{SETS[name]}: ours with {model}", {key: result[key] for key in ("records", "ndcg")}
+    if given.chat and name == "dnb":
+        yield from chat_trial(given.chat, work / name, data)
 
 
 def table():
@@ -119,10 +113,12 @@ def main():
         parser.add_argument(name, type=Path)
     for name in ("--embedding", "--chat"):
         parser.add_argument(name)
-    runs = json.loads(RESULTS.read_text("utf-8"))["runs"] if RESULTS.exists() else {}
-    for name, run in measure(parser.parse_args()):
-        runs[name] = run
-        write_json(RESULTS, {"version": 1, "runs": runs})
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
+    given = parser.parse_args()
+    for set_name in given.sets:
+        for name, run in measure(set_name, given):
+            runs = json.loads(RESULTS.read_text("utf-8"))["runs"] if RESULTS.exists() else {}
+            write_json(RESULTS, {"version": 1, "runs": dict(sorted((runs | {name: run}).items()))})
     print(table())
 
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from random import Random
 from typing import NamedTuple
 
-HELD_OUT, DNB_TEST = 4000, 2000
+HELD_OUT, DNB_TEST, SAMPLE = 4000, 2000, 300
 # Linux counts a parent's memory toward its child's peak, so a small process starts the command.
 MEASURED = """
 import resource, subprocess, sys
@@ -57,6 +57,16 @@ def held_out(folder):
     records = read_lines(folder / "train.jsonl.gz")
     Random(1).shuffle(records)
     return RecordSet(records[HELD_OUT:], records[:HELD_OUT], gnd_labels(folder))
+
+
+def english(folder):
+    """Few English titles without abstracts, and only their headings, so that an embedding model is quick."""
+    examples, new, labels = held_out(folder)
+    examples, new = (
+        [one | {"abstract": ""} for one in part if one["lang"] == "en"][:SAMPLE] for part in (examples, new)
+    )
+    used = {number for one in examples + new for number in one["subjects"]}
+    return RecordSet(examples, new, {number: label for number, label in labels.items() if number in used})
 
 
 def dnb(folder):
