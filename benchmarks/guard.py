@@ -73,6 +73,11 @@ def timings(queries):
         yield {name: min(run[name] for run in runs) for name in steps}
 
 
+def summary(times):
+    figures = statistics.median(times), statistics.quantiles(times, n=100)[-1], sum(times)
+    return dict(zip(("median", "99th percentile", "total"), (round(one, 1) for one in figures), strict=True))
+
+
 def measure(folder):
     real, w3c = (
         [json.loads(line) for line in (folder / f"{name}.jsonl").read_bytes().splitlines()]
@@ -84,7 +89,8 @@ def measure(folder):
         "versions": {name: version(name) for name in ("rdflib", "pyparsing")},
         "first_call": first_call,
         "verdicts": verdicts(real + w3c),
-        "milliseconds": {name: [row[name] for row in timed] for name in timed[0]},
+        "milliseconds": {name: summary([row[name] for row in timed]) for name in timed[0]},
+        "timed": len(timed),
         "large": {name: milliseconds(first_check, query) for name, query in LARGE.items()},
     }
 
@@ -92,21 +98,21 @@ def measure(folder):
 def table() -> str:
     results = json.loads(RESULTS.read_bytes())
     counts, timed = results["verdicts"], results["milliseconds"]
-    peer, ours, *_ = timed.values()
+    peer, ours, *_ = (times["total"] for times in timed.values())
     groups = {"allow": "To be allowed", "reject": "To be refused", "static-rule": "Break only a static rule"}
     lines = ["| Queries | Number | Passed |", "|---|---:|---:|"]
     lines += [f"| {name} | {counts[group]} | {counts[f'{group} passed']} |" for group, name in groups.items()]
     lines += [
         "",
-        f"| On {len(peer)} real queries | Median ms | 99th percentile ms | Total s |",
+        f"| On {results['timed']} real queries | Median ms | 99th percentile ms | Total s |",
         "|---|---:|---:|---:|",
     ]
     for name, times in timed.items():
-        median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-1]
-        lines.append(f"| {name} | {median:.1f} | {slow:.1f} | {sum(times) / 1000:.2f} |")
+        median, slow, total = times.values()
+        lines.append(f"| {name} | {median:.1f} | {slow:.1f} | {total / 1000:.2f} |")
     lines += [
         "",
-        f"In total the whole guard is {sum(peer) / sum(ours):.1f} times as fast as `parseQuery` alone.",
+        f"In total the whole guard is {peer / ours:.1f} times as fast as `parseQuery` alone.",
     ]
     lines += ["", "| Slow cases | ms |", "|---|---:|"]
     slow_cases = {"the first call, which loads rdflib": results["first_call"], **results["large"]}

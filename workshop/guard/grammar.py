@@ -1,4 +1,4 @@
-"""rdflib's SPARQL grammar, in a copy of our own, so that mending it changes nothing for other programs."""
+"""rdflib's SPARQL grammar, in a copy of our own, so that fixing it changes nothing for other programs."""
 
 import importlib.util
 import sys
@@ -15,15 +15,15 @@ VARIABLE, IRI, STRING, NUMBER = "a ?variable", "a prefix:name or <IRI>", 'a "str
 
 # pyparsing finishes a grammar while it first uses it. Two threads doing that at once break it for good.
 _ONE_AT_A_TIME = threading.Lock()
-# A bracket takes some sixty frames, and more if another library has switched on pyparsing's cache.
-_FRAMES = 3000
+# A bracket takes some sixty nested calls, and more if another library has switched on pyparsing's cache.
+_RECURSION_LIMIT = 3000
 
 
 @contextmanager
 def _parsing() -> Iterator[None]:
     with _ONE_AT_A_TIME:
         usual = sys.getrecursionlimit()
-        sys.setrecursionlimit(max(usual, _FRAMES))
+        sys.setrecursionlimit(max(usual, _RECURSION_LIMIT))
         try:
             yield
         except RecursionError:
@@ -47,22 +47,22 @@ def failed_attempts(text: str) -> dict[int, list[str]]:
     """What the parser looked for in vain, by position. Its own error names only where a clause began."""
     attempts = defaultdict(list)
 
-    def note(_text: str, position: int, terminal: Any, _error: Exception) -> None:
-        attempts[position + 1 if text.startswith(" ", position) else position].append(_terminals()[terminal])
+    def note(_text: str, position: int, rule: Any, _error: Exception) -> None:
+        attempts[position + 1 if text.startswith(" ", position) else position].append(_rules()[rule])
 
     with _parsing():
         try:
-            for terminal in _terminals():
-                terminal.set_fail_action(note)
+            for rule in _rules():
+                rule.set_fail_action(note)
             _parser().Query.matches(text)
         finally:
-            for terminal in _terminals():
-                terminal.set_fail_action(None)
+            for rule in _rules():
+                rule.set_fail_action(None)
     return attempts
 
 
 @cache
-def _terminals() -> dict[Any, str]:
+def _rules() -> dict[Any, str]:
     """The parts of the grammar that take one token, each with its name."""
     from pyparsing import Keyword, Literal
 
@@ -79,12 +79,12 @@ def _parser() -> Any:
     assert specification and specification.loader
     parser = importlib.util.module_from_spec(specification)
     specification.loader.exec_module(parser)
-    _mend(parser)
+    _fix_faults(parser)
     _speed_up(parser)
     return parser
 
 
-def _mend(parser: Any) -> None:
+def _fix_faults(parser: Any) -> None:
     # Under its usual name, each SERVICE makes rdflib search the whole text again, and fail on some.
     parser.ServiceGraphPattern.set_name("Service")
     # A loop in place of a recursion that ends at 85 triples.

@@ -5,14 +5,14 @@ They speed a query up on Wikidata's old engine. Any other engine takes them for 
 
 from itertools import takewhile
 
-from workshop.guard.prefixes import WIKIDATA_PREFIXES, Query
+from workshop.guard.prefixes import WIKIDATA_PREFIXES, SparqlQuery
 from workshop.guard.scopes import removal
 from workshop.guard.tokens import Token, edited
 
 SUBJECTS = {WIKIDATA_PREFIXES["hint"] + scope for scope in ("Query", "SubQuery", "Group", "Prior")}
 
 
-def without_hints(query: Query) -> str:
+def without_hints(query: SparqlQuery) -> str:
     tokens = query.body
     starts = [i for i, token in enumerate(tokens) if query.iri(token) in SUBJECTS and _is_subject(tokens, i)]
     return edited(query.text, [removal(query, list(takewhile(_continues, tokens[i:]))) for i in starts])

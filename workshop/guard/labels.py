@@ -1,61 +1,159 @@
-"""Putting plain patterns in the place of Wikidata's label service, for the engines that lack it."""
+"""Plain patterns in the place of Wikidata's label service, for the engines that lack it.
 
+For ?itemLabel in "de,en" they are:
+
+    BIND(COALESCE(?item, <urn:unbound>) AS ?item_key)
+    OPTIONAL { ?item_key rdfs:label ?itemLabel_de FILTER(LANG(?itemLabel_de) = "de") }
+    … the same for en and mul …
+    BIND(COALESCE(?itemLabel_de, ?itemLabel_en, ?itemLabel_mul, the Q-id) AS ?itemLabel)
+
+Without the first line, a row that has no ?item would be joined with every label there is.
+"""
+
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from workshop.guard.label_patterns import LabelPatterns
-from workshop.guard.label_service import Label, labels_among, selects_with_languages, services
-from workshop.guard.prefixes import Query
-from workshop.guard.scopes import Select, assigned, outside_braces, removal, selects, variables
-from workshop.guard.tokens import Edit, edited
+from workshop.errors import ToolError
+from workshop.guard.prefixes import WIKIDATA_PREFIXES, SparqlQuery
+from workshop.guard.scopes import Select, assigned, clause_at, outside_braces, removal, selects, variables
+from workshop.guard.tokens import Edit, Token, edited
+
+MAX_LOOK_UPS = 200
+PROPERTIES = {"Label": "rdfs:label", "Description": "schema:description"}
+LANGUAGE_SETTING = {WIKIDATA_PREFIXES["bd"] + "serviceParam", WIKIDATA_PREFIXES["wikibase"] + "language"}
+ONE_FORM = (
+    "This endpoint has no label service. Its one form that works here is SERVICE wikibase:label "
+    '{ bd:serviceParam wikibase:language "de,en" }, with ?xLabel or ?xDescription in SELECT.'
+)
+BY_HAND = 'For anything else, write OPTIONAL {{ ?x {} ?name FILTER(LANG(?name) = "de") }}.'
 
 
-def without_label_service(query: Query) -> str:
+class Label(NamedTuple):
+    """A variable that the service fills in: ?authorLabel is Label("authorLabel", "author", "Label")."""
+
+    name: str
+    item: str
+    ending: str
+
+
+def without_label_service(query: SparqlQuery) -> str:
     """The query with the same labels and descriptions, in standard SPARQL alone."""
-    edits = [removal(query, service) for service in services(query)]
-    if not edits:
+    services = [clause_at(query.body, i) for i, token in enumerate(query.body) if token.word == "SERVICE"]
+    if not services:
         return query.text
-    patterns = LabelPatterns(query)
-    for select, languages in selects_with_languages(query):
-        if labels := _wanted(select):
-            edits += _star_written_out(select)
-            edits += _added_to(select, labels, patterns.text(labels, languages), query)
+    edits = [removal(query, service) for service in services]
+    used_names, label_names, look_ups = set(variables(query.body)), set[str](), 0
+    for select, languages in _selects_with_languages(query, services):
+        if labels := _labels_wanted(select):
+            look_ups += len(labels) * len(languages)
+            _check_count(look_ups)
+            label_names.update(label.name for label in labels)
+            patterns = "".join(f"\n  {line}" for line in _patterns(labels, languages, query, used_names))
+            edits += _add_patterns(select, labels, patterns, query)
     for select in selects(query.body):
-        edits += _sorted_as_text(select, patterns.supplied)
+        edits += _sort_as_text(select, label_names)
     return edited(query.text, edits)
 
 
-def _wanted(select: Select) -> list[Label]:
+def _selects_with_languages(
+    query: SparqlQuery, services: list[list[Token]]
+) -> list[tuple[Select, list[str]]]:
+    """Each SELECT, with the languages of its own service or else of the outermost one."""
+    every_select = selects(query.body)
+    asked: dict[Token, list[str]] = {}
+    for service in services:
+        innermost = [select for select in every_select if service[0] in select.tokens][-1]
+        languages = _languages(service, query)
+        if asked.setdefault(innermost.opening, languages) != languages:
+            raise ToolError(f"{ONE_FORM} Use it once, with one list of languages.")
+    outermost = asked[min(asked, key=lambda opening: opening.depth)]
+    return [(select, asked.get(select.opening, outermost)) for select in every_select]
+
+
+def _languages(service: list[Token], query: SparqlQuery) -> list[str]:
+    """The languages that a service asks for, in order, then mul: the label for all languages."""
+    terms = [token for token in service if token.depth > service[0].depth and token.kind != "sign"]
+    if {query.iri(token) for token in terms if token.kind != "string"} != LANGUAGE_SETTING:
+        raise ToolError(f"{ONE_FORM} {BY_HAND.format('rdfs:label')}")
+    listed = ",".join(token.text.strip("\"'") for token in terms if token.kind == "string")
+    entries = [entry.strip() for entry in listed.lower().split(",")]
+    codes = [entry for entry in entries if re.fullmatch("[a-z]+(-[a-z0-9]+)*", entry)]
+    # Wikidata's web page puts the reader's language in place of this. Here, English if there is no other.
+    if "[auto_language]" in entries and set(codes) <= {"mul"}:
+        codes.insert(0, "en")
+    return list(dict.fromkeys([*codes, "mul"]))
+
+
+def _labels_wanted(select: Select) -> list[Label]:
     """The labels that a SELECT mentions and does not bind itself."""
-    taken = set(select.bound + assigned(select.head + select.tail))
-    mentioned = variables(select.head + select.tail) + select.filtered
-    return labels_among([name for name in dict.fromkeys(mentioned) if name not in taken], select.available)
+    taken, items = select.bound + assigned(select.head + select.tail), select.available
+    mentioned = dict.fromkeys(variables(select.head + select.tail) + select.filtered)
+    labels = []
+    for name in (name for name in mentioned if name not in taken):
+        if name.endswith("AltLabel") and name.removesuffix("AltLabel") in items:
+            raise ToolError(f"{ONE_FORM} It cannot give ?{name}. {BY_HAND.format('skos:altLabel')}")
+        labels += [Label(name, name.removesuffix(end), end) for end in PROPERTIES if name.endswith(end)]
+    return [label for label in labels if label.item in items]
 
 
-def _star_written_out(select: Select) -> Iterator[Edit]:
-    """SELECT * would also show the variables that are added."""
-    if star := select.star:
-        yield Edit(star.start, star.end, "".join(f" ?{name}" for name in select.available) + " ")
+def _check_count(look_ups: int) -> None:
+    if look_ups > MAX_LOOK_UPS:
+        raise ToolError(
+            f"This endpoint has no label service, and at most {MAX_LOOK_UPS} patterns can replace it: "
+            "one for each label in each language. Ask for fewer languages."
+        )
 
 
-def _added_to(select: Select, labels: list[Label], text: str, query: Query) -> Iterator[Edit]:
+def _patterns(labels: list[Label], languages: list[str], query: SparqlQuery, used: set[str]) -> Iterator[str]:
+    items = dict.fromkeys(label.item for label in labels)
+    keys = {item: _new_variable(f"{item}_key", used) for item in items}
+    for item, key in keys.items():
+        yield f"BIND(COALESCE(?{item}, <urn:unbound>) AS {key})"
+    for name, item, ending in labels:
+        choices = [_new_variable(f"{name}_{code.replace('-', '_')}", used) for code in languages]
+        predicate = _name_or_iri(PROPERTIES[ending], query)
+        for choice, code in zip(choices, languages, strict=True):
+            yield f'OPTIONAL {{ {keys[item]} {predicate} {choice} FILTER(LANG({choice}) = "{code}") }}'
+        if ending == "Label":  # an item without one shows its Q-id, and a date or number shows itself
+            choices.append(f'REPLACE(STR(?{item}), "^{WIKIDATA_PREFIXES["wd"]}", "")')
+        yield f"BIND(COALESCE({', '.join(choices)}) AS ?{name})"
+
+
+def _new_variable(name: str, used: set[str]) -> str:
+    while name in used:
+        name += "_"
+    used.add(name)
+    return f"?{name}"
+
+
+def _name_or_iri(name: str, query: SparqlQuery) -> str:
+    """The name, or its full IRI if the query gives the prefix another meaning."""
+    prefix, local = name.split(":")
+    usual = WIKIDATA_PREFIXES[prefix]
+    return name if query.prefixes[prefix] == usual else f"<{usual}{local}>"
+
+
+def _add_patterns(select: Select, labels: list[Label], patterns: str, query: SparqlQuery) -> Iterator[Edit]:
     """The patterns go at the end of the WHERE, since the service runs last."""
-    names, values = {label.name for label in labels}, select.ending_from("VALUES")
+    if star := select.star:  # SELECT * would also show the variables that are added
+        yield Edit(star.start, star.end, "".join(f" ?{name}" for name in select.available) + " ")
+    names, values = {label.name for label in labels}, select.tail_from("VALUES")
     listed = set(variables(values))
     if any(label.item in listed for label in labels) and names.isdisjoint(listed):
-        text = (
-            f"\n  {query.text[values[0].start : values[-1].end]}{text}"  # a final VALUES would come too late
-        )
-        yield Edit(values[0].start, values[-1].end, "")
+        start, end = values[0].start, values[-1].end  # a final VALUES would come too late, so it moves up
+        patterns = f"\n  {query.text[start:end]}{patterns}"
+        yield Edit(start, end, "")
     if names.isdisjoint(select.filtered):  # in braces, the filters cut the rows down before any look-up
-        text = "}" + text
+        patterns = "}" + patterns
         yield Edit(select.opening.end, select.opening.end, " {")
-    yield Edit(select.closing.start, select.closing.start, text + "\n")
+    yield Edit(select.closing.start, select.closing.start, patterns + "\n")
 
 
-def _sorted_as_text(select: Select, names: set[str]) -> Iterator[Edit]:
+def _sort_as_text(select: Select, names: set[str]) -> Iterator[Edit]:
     """Some engines sort by language first, which would put "Zeder"@de before "Birch"@en."""
-    ending = select.ending_from("ORDER")
-    ordering = list(outside_braces(ending[: len(ending) - len(select.ending_from("VALUES"))]))
+    ending = select.tail_from("ORDER")
+    ordering = list(outside_braces(ending[: len(ending) - len(select.tail_from("VALUES"))]))
     for function, token in zip(ordering, ordering[2:], strict=False):
         if token.kind == "variable" and token.text[1:] in names and function.word not in ("LANG", "BOUND"):
             yield Edit(token.start, token.end, f' COALESCE(STR({token.text}), "")')

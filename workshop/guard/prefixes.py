@@ -61,7 +61,7 @@ def prefix_of(name: Token) -> str:
     return name.text.partition(":")[0]
 
 
-class Query:
+class SparqlQuery:
     """A query's text and tokens, with what its BASE and PREFIX lines declare."""
 
     def __init__(self, text: str) -> None:
@@ -109,7 +109,7 @@ def _absolute(iri: str, base: str) -> str:
     return f"{scheme}:{address}{mark}{fragment}" if address else base + iri
 
 
-def with_prefixes(query: Query, known_prefixes: Collection[str]) -> str:
+def with_prefixes(query: SparqlQuery, known_prefixes: Collection[str]) -> str:
     """The query with one declaration of each prefix that it uses and the endpoint does not know."""
     last = {prefix_of(line[1]): line for line in query.declarations}
     overruled = [line for line in query.declarations if line not in last.values()]

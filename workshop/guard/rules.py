@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from workshop.errors import ToolError
-from workshop.guard.prefixes import WIKIDATA_PREFIXES, Query, prefix_of
-from workshop.guard.spelling import unreadable
-from workshop.guard.tokens import OPENING, Edit, Token, edited, place, shortened
+from workshop.guard.prefixes import WIKIDATA_PREFIXES, SparqlQuery, prefix_of
+from workshop.guard.spelling import error_at
+from workshop.guard.tokens import OPENING, Edit, Token, edited, line_and_column, shortened
 
 MAX_ROWS = 50
 MAX_CHARACTERS = 20_000
@@ -29,8 +29,8 @@ def check_size(text: str) -> None:
         )
 
 
-def check(query: Query) -> None:
-    """The rules that need only the tokens, so that they refuse at once."""
+def check(query: SparqlQuery) -> None:
+    """The rules that need no parsing, which is slow."""
     if any(token.word in OTHER_FORMS and token.depth == 0 for token in query.body):
         raise ToolError("Only SELECT or ASK queries are allowed.")
     _check_count_and_depth(query)
@@ -38,7 +38,7 @@ def check(query: Query) -> None:
     _check_functions(query)
 
 
-def _check_count_and_depth(query: Query) -> None:
+def _check_count_and_depth(query: SparqlQuery) -> None:
     if len(query.tokens) > MAX_TOKENS:
         raise ToolError(
             f"The query is too long: at most {MAX_TOKENS:,} words and signs are allowed. "
@@ -47,59 +47,58 @@ def _check_count_and_depth(query: Query) -> None:
     for token in query.tokens:
         if token.depth >= MAX_DEPTH and token.word in OPENING:
             raise ToolError(
-                f"The query is nested too deeply at {place(query.text, token.start)}: "
+                f"The query is nested too deeply at {line_and_column(query.text, token.start)}: "
                 f"at most {MAX_DEPTH} brackets may be open at once."
             )
 
 
-def _check_services(query: Query) -> None:
+def _check_services(query: SparqlQuery) -> None:
     tokens = [token for token in query.body if token.word != "SILENT"]
     for keyword, target in pairwise(tokens):
         is_named = target.kind in ("iri", "name", "variable")
         if keyword.word == "SERVICE" and is_named and query.iri(target) != LABEL_SERVICE:
             raise ToolError(
                 f"SERVICE is only allowed for wikibase:label (<{LABEL_SERVICE}>). "
-                f"Remove SERVICE {_described(target, query)} at {place(query.text, keyword.start)}."
+                f"Remove SERVICE {_described(target, query)} at {line_and_column(query.text, keyword.start)}."
             )
 
 
-def _check_functions(query: Query) -> None:
+def _check_functions(query: SparqlQuery) -> None:
     for token, following in pairwise(query.body):
         # Virtuoso keeps its two prefixes, whatever a query declares.
         readings = [query.iri(token), token.text if following.word == "(" else ""]
         if any(re.match(VIRTUOSO_FUNCTION, iri) and iri not in TEXT_SEARCH for iri in readings):
             raise ToolError(
                 "Virtuoso's bif: and sql: functions are not allowed, except bif:contains. "
-                f"Remove {_described(token, query)} at {place(query.text, token.start)}."
+                f"Remove {_described(token, query)} at {line_and_column(query.text, token.start)}."
             )
 
 
-def check_prefixes(query: Query) -> None:
+def check_prefixes(query: SparqlQuery) -> None:
     for token in query.body:
         if token.kind == "name" and prefix_of(token) not in query.prefixes:
             prefix = shortened(prefix_of(token))
             advice = f"Begin the query with PREFIX {prefix}: <its IRI>, or correct the name."
-            raise unreadable(query.text, token.start, f"the prefix {prefix}: is not declared. {advice}")
+            raise error_at(query.text, token.start, f"the prefix {prefix}: is not declared. {advice}")
 
 
-def _described(token: Token, query: Query) -> str:
+def _described(token: Token, query: SparqlQuery) -> str:
     """A token as it was written, and what it stands for if that is not plain to see."""
     iri = query.iri(token)
     return shortened(token.text) + ("" if iri in token.text else f" (<{shortened(iri)}>)")
 
 
-def with_limit(query: Query) -> str:
+def with_limit(query: SparqlQuery) -> str:
     """The query with an outer LIMIT of at most MAX_ROWS. An ASK needs none."""
     outer = [token for token in query.body if token.depth == 0]
     words = [token.word for token in outer]
     if words[:1] != ["SELECT"]:
         return query.text
     if "LIMIT" in words:
-        rows = outer[words.index("LIMIT") + 1 :][:1]
-        too_many = [
-            token for token in rows if re.fullmatch("[0-9]+", token.text) and float(token.text) > MAX_ROWS
-        ]
-        return edited(query.text, [Edit(token.start, token.end, str(MAX_ROWS)) for token in too_many])
+        number = outer[min(words.index("LIMIT") + 1, len(outer) - 1)]
+        if re.fullmatch("[0-9]+", number.text) and float(number.text) > MAX_ROWS:
+            return edited(query.text, [Edit(number.start, number.end, str(MAX_ROWS))])
+        return query.text
     if "VALUES" in words:
         start = outer[words.index("VALUES")].start
         return f"{query.text[:start].rstrip()}\nLIMIT {MAX_ROWS}\n{query.text[start:]}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from workshop.guard.prefixes import Query
+from workshop.guard.prefixes import SparqlQuery
 from workshop.guard.tokens import Edit, Token
 
 
@@ -21,7 +21,7 @@ class Select:
 
     @classmethod
     def at(cls, tokens: list[Token], index: int) -> "Select":
-        """The one that begins with this SELECT or ASK."""
+        """The query or subquery that begins with the SELECT or ASK at this index."""
         depth = tokens[index].depth
         opening = next(
             i for i in range(index, len(tokens)) if tokens[i].word == "{" and tokens[i].depth == depth
@@ -31,21 +31,19 @@ class Select:
         where = tokens[opening + 1 : closing]
         return cls(tokens[index:opening], tokens[opening], where, tokens[closing], tokens[closing + 1 : end])
 
-    def __len__(self) -> int:
-        return len(self.head) + len(self.where) + len(self.tail) + 2
+    @property
+    def tokens(self) -> list[Token]:
+        return [*self.head, self.opening, *self.where, self.closing, *self.tail]
 
     @property
     def star(self) -> Token | None:
         """The * of SELECT *."""
         return next((token for token in self.head[1:3] if token.word == "*"), None)
 
-    def ending_from(self, keyword: str) -> list[Token]:
+    def tail_from(self, keyword: str) -> list[Token]:
         """The tail from its ORDER or VALUES on, if it has one."""
         outer = (i for i, token in enumerate(self.tail) if token.depth == self.closing.depth)
         return self.tail[next((i for i in outer if self.tail[i].word == keyword), len(self.tail)) :]
-
-    def holds(self, token: Token) -> bool:
-        return self.head[0].start <= token.start <= [self.closing, *self.tail][-1].start
 
     @property
     def bound(self) -> list[str]:
@@ -55,7 +53,7 @@ class Select:
     @property
     def available(self) -> list[str]:
         """The variables that SELECT * shows."""
-        return list(dict.fromkeys(self.bound + variables(self.ending_from("VALUES"))))
+        return list(dict.fromkeys(self.bound + variables(self.tail_from("VALUES"))))
 
     @property
     def selected(self) -> list[str]:
@@ -121,14 +119,14 @@ def _parts(patterns: list[Token]) -> Iterator[list[Token]]:
     while index < len(patterns):
         part = [patterns[index]]
         if part[0].word == "SELECT":
-            part = patterns[index : index + len(Select.at(patterns, index))]
+            part = Select.at(patterns, index).tokens
         elif part[0].word in ("FILTER", "BIND", "MINUS", "SERVICE"):
             part = clause_at(patterns, index)
         yield part
         index += len(part)
 
 
-def removal(query: Query, pattern: list[Token]) -> Edit:
+def removal(query: SparqlQuery, pattern: list[Token]) -> Edit:
     """The edit that takes a pattern out of its group, with the dot after it. {} keeps two triples apart."""
     index = bisect_left(query.tokens, pattern[0].start, key=lambda token: token.start)
     before, last = query.tokens[index - 1], index + len(pattern) - 1

@@ -6,14 +6,14 @@ from typing import Any
 
 from workshop.errors import ToolError
 from workshop.guard import grammar
-from workshop.guard.prefixes import Query
-from workshop.guard.spelling import unescaped, unreadable
+from workshop.guard.prefixes import SparqlQuery
+from workshop.guard.spelling import error_at, unescaped
 from workshop.guard.tokens import Token, shortened
 
 # The signs that a message names. Operators and the signs of paths would crowd out the likely ones.
 SIGNS = (".", ";", ",", "{", "}", "(", ")", "]")
 UNLIKELY_WORDS = ("a", "true", "false", "CONSTRUCT", "DESCRIBE", "BASE", "GRAPH", "SERVICE", "REDUCED")
-BESIDE_FUNCTIONS = (grammar.VARIABLE, "}", ")", "ASC", "DESC", "ORDER", "LIMIT")
+NAMED_BESIDE_EXPRESSION = (grammar.VARIABLE, "}", ")", "ASC", "DESC", "ORDER", "LIMIT")
 ADVICE = {
     "WITH|INCLUDE": "Named subqueries are not standard SPARQL. Write { SELECT … } where it is needed.",
     "`": "Send the query alone, without a code fence.",
@@ -23,32 +23,32 @@ ADVICE = {
 }
 
 
-def parse(query: Query) -> Any:
+def parse(query: SparqlQuery) -> Any:
     """rdflib's parse tree of the query, with every IRI in full, or None if it does not parse."""
-    return grammar.parse_tree("".join(_pieces(query)))
+    return grammar.parse_tree("".join(_rdflib_tokens(query)))
 
 
-def _pieces(query: Query) -> list[str]:
+def _rdflib_tokens(query: SparqlQuery) -> list[str]:
     """Each token in a spelling that rdflib reads rightly, with a space before it where rdflib takes one."""
     pieces = [""]
     for token in query.body:
         is_attached = token.word in ("^^", "*", "+", "?") or token.kind == "language" or pieces[-1] == "^^"
-        pieces.append(("" if is_attached else " ") + _plain(token, query))
+        pieces.append(("" if is_attached else " ") + _rdflib_token(token, query))
     return pieces[1:]
 
 
-def _plain(token: Token, query: Query) -> str:
+def _rdflib_token(token: Token, query: SparqlQuery) -> str:
     match token.kind:
         case "name" | "iri":
             return f"<{query.iri(token)}>"
         case "string":
-            return _plain_string(token.text)
+            return _rdflib_string(token.text)
         case "stray":
             return "~"  # which is nowhere allowed
     return token.text
 
 
-def _plain_string(string: str) -> str:
+def _rdflib_string(string: str) -> str:
     """A string of any of the four kinds as "…", with no escapes but those that rdflib knows there."""
     quotes = 3 if string[:3] in ('"""', "'''") else 1
     spelled = {"\\'": "'", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -56,30 +56,30 @@ def _plain_string(string: str) -> str:
     return '"' + re.sub(r'\\.|["\n\r\t]', lambda match: spelled.get(match[0], match[0]), content) + '"'
 
 
-def syntax_error(query: Query) -> ToolError:
+def syntax_error(query: SparqlQuery) -> ToolError:
     """The error for a query that does not parse."""
     if query.body and query.body[0].word == "PREFIX":  # well-formed declarations are not part of the body
         reason = "expected a declaration such as PREFIX schema: <http://schema.org/>."
-        return unreadable(query.text, query.body[0].start, reason)
+        return error_at(query.text, query.body[0].start, reason)
     index, expected = _furthest_failure(query)
-    reason = f"expected {_in_words(expected)}{_after(query, index)}"
+    reason = f"expected {_in_words(expected)}{_words_before(query, index)}"
     if index == len(query.body):
-        return unreadable(query.text, len(query.text.rstrip()), f"{reason}, but the query ends.")
+        return error_at(query.text, len(query.text.rstrip()), f"{reason}, but the query ends.")
     token = query.body[index]
     found = token.text + re.split(r"[ \t\r\n]", query.text[token.end :])[0]
-    return unreadable(query.text, token.start, f"{reason}, but found `{shortened(found)}`.{_advice(token)}")
+    return error_at(query.text, token.start, f"{reason}, but found `{shortened(found)}`.{_advice(token)}")
 
 
 def _advice(token: Token) -> str:
-    """A sentence on how to mend one of the usual slips, or nothing."""
+    """A sentence on how to correct a common mistake, or nothing."""
     if token.kind == "stray" and token.text[0] in "\"'":
         return " This string is not closed on its line, or holds a \\ that should be \\\\."
-    return "".join(f" {text}" for slip, text in ADVICE.items() if re.fullmatch(slip, token.text, re.I))
+    return "".join(f" {text}" for mistake, text in ADVICE.items() if re.fullmatch(mistake, token.text, re.I))
 
 
-def _furthest_failure(query: Query) -> tuple[int, list[str]]:
+def _furthest_failure(query: SparqlQuery) -> tuple[int, list[str]]:
     """The index of the last token that the parser reached, and what it would have taken there."""
-    pieces = [*_pieces(query), ""]  # the last one stands for the end of the query
+    pieces = [*_rdflib_tokens(query), ""]  # the last one stands for the end of the query
     attempts = grammar.failed_attempts("".join(pieces))
     ends = accumulate(map(len, pieces))
     starts = [end - len(piece.lstrip(" ")) for end, piece in zip(ends, pieces, strict=True)]
@@ -87,7 +87,7 @@ def _furthest_failure(query: Query) -> tuple[int, list[str]]:
     return index, attempts.get(starts[index], [])
 
 
-def _after(query: Query, index: int) -> str:
+def _words_before(query: SparqlQuery, index: int) -> str:
     """The last words before a token. A model cannot count columns."""
     before = query.body[max(index - 3, 0) : index]
     return f" after `{shortened(query.text[before[0].start : before[-1].end])}`" if before else ""
@@ -98,7 +98,7 @@ def _in_words(expected: list[str]) -> str:
     names = [sign for sign in SIGNS if sign in expected]
     names += [name for name in expected if name[0].isalpha() and name not in UNLIKELY_WORDS]
     if "STRLEN" in names:  # and all the other functions
-        kept = [name for name in names if name in BESIDE_FUNCTIONS]
+        kept = [name for name in names if name in NAMED_BESIDE_EXPRESSION]
         names = ["an expression"] if grammar.STRING in names else ["an expression in ( )", *kept]
     elif "&&" in expected:
         names = [name for name in names if name not in ("IN", "NOT", "(")] + ["an operator"]

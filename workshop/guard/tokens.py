@@ -80,7 +80,7 @@ def edited(query: str, edits: Iterable[Edit]) -> str:
     return query
 
 
-def place(query: str, position: int) -> str:
+def line_and_column(query: str, position: int) -> str:
     """A position as a person looks for it: "line 2, column 14"."""
     lines = re.split(r"\r\n?|\n", query[:position])
     return f"line {len(lines)}, column {len(lines[-1]) + 1}"
