@@ -66,10 +66,10 @@ def test_a_number_is_shown_by_its_format(number, code, text):
 def test_an_xlsx_file_gives_whole_numbers_and_dates_in_either_calendar(tmp_path):
     def prepare(sheet):
         sheet.parent.epoch = CALENDAR_MAC_1904
-        sheet["B2"].number_format = "#,##0.00"
+        sheet["B2"].number_format = sheet["D2"].number_format = "#,##0.00"
 
-    path = xlsx(tmp_path / "in.xlsx", [["name"], [datetime(1919, 7, 19), 1234.567, True]], prepare)
-    assert read_table(path, "name").rows == [["1919-07-19", "1234.567", "TRUE"]]
+    path = xlsx(tmp_path / "in.xlsx", [["name"], [datetime(1919, 7, 19), 1234.567, True, 3.1]], prepare)
+    assert read_table(path, "name").rows == [["1919-07-19", "1234.567", "TRUE", "3.10"]]
 
 
 def test_styled_words_and_escapes_are_read_without_phonetic_aids(tmp_path):

@@ -22,7 +22,7 @@ ENOUGH_PROPER_ROWS = 20
 NO_SEPARATOR = "\x1f"
 LINE_BREAK = re.compile(r"\r\n?|\n")
 NEEDED_QUOTES = re.compile(rb'""|(?:^|\t)"[^"\t\n]*[,;][^"\t\n]*"', re.MULTILINE)
-WRONG_LETTER = re.compile("\ufffd|[ŸŠŽ](?<=[A-Za-z].)[a-z]")
+WRONG_LETTER = re.compile("[\ufffdŸŠŽ](?:(?<=\ufffd)|(?<=[A-Za-z].)[a-z])")
 """What becomes of `ü` and `é` when a file from DOS or a Mac is read as Windows-1252: `ZŸrich`."""
 
 

@@ -12,7 +12,7 @@ Expected = str | Collection[str] | Callable[[str], bool]
 """A header: its name, several names of which one will do, or a function that recognises it."""
 
 
-class _Word(NamedTuple):
+class _Found(NamedTuple):
     """An expected header, found in the row with this index."""
 
     row: int
@@ -33,7 +33,7 @@ def find_header(path: Path, top: list[Row], expected: Expected) -> int:
     Such a word can also stand in a title (`Name: Keller papers`) or in the data (the type `Person`).
     """
     header, *later = [
-        _Word(index, places[0], plain(row[places[0]]).rstrip(" :"))
+        _Found(index, places[0], plain(row[places[0]]).rstrip(" :"))
         for index, row in enumerate(top)
         if (places := expected_places(row, expected))
     ]
@@ -49,7 +49,7 @@ def find_header(path: Path, top: list[Row], expected: Expected) -> int:
     return header.row
 
 
-def _is_data(top: list[Row], header: _Word, word: _Word, later: list[_Word], is_named: bool) -> bool:
+def _is_data(top: list[Row], header: _Found, word: _Found, later: list[_Found], is_named: bool) -> bool:
     """The word's row continues the table, or other rows have the same word in the same column."""
     continues = bool(filled(top[word.row - 1])) and filled(top[word.row])[-1] <= filled(top[header.row])[-1]
     if word.text == header.text:
@@ -58,8 +58,8 @@ def _is_data(top: list[Row], header: _Word, word: _Word, later: list[_Word], is_
     return continues or len(alike) > 1
 
 
-def _is_title(top: list[Row], first: _Word, second: _Word) -> bool:
-    """The first is a label or heads no rows, and the second is set off from it."""
+def _is_title(top: list[Row], first: _Found, second: _Found) -> bool:
+    """Whether the first is a title: it ends in a colon or has no rows below, and the second is set apart."""
     is_label = cell_at(top[first.row], first.place).endswith(":")
     if not is_label and any(map(filled, top[first.row + 1 : second.row])):
         return False
@@ -108,7 +108,7 @@ def evident_header(top: list[Row]) -> int | None:
 
 
 def _is_label(top: list[Row], index: int, place: int) -> bool:
-    """A value has no letters, or a year, or comes again below, if only with other digits (`A 1`, `A 2`)."""
+    """A label has letters and no year, and does not come again below, not even as `A 2` below `A 1`."""
     text = cell_at(top[index], place)
     below = {re.sub(r"\d+", "0", cell_at(row, place)) for row in top[index + 1 :] if row != top[index]}
     is_words = bool(re.search(r"[^\d\s.,:/-]", text)) and not _has_year([text])

@@ -10,7 +10,7 @@ from workshop.tables.sheet import shown, stored
 
 TOKEN = re.compile(r'(?i)"[^"]*"|[\\_*].|\[[^]]*]|general|am/pm|y+|m+|d+|h+|s+|.')
 NOT_APPLIED = re.compile(r"\[[<>=]|[0#][eE][+-]|[?#]/")
-"""Under a condition, an exponent or a fraction, the number is given as it is."""
+"""A format with a condition, an exponent or a fraction is ignored."""
 ONLY_ROUNDS = re.compile(r"[#,]*0?(\.[0#]*)?")
 DIGITS = ("0", "#", "?")
 BUILT_IN = {1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 20: "h:mm", 21: "h:mm:ss"}
@@ -26,20 +26,24 @@ def typed(value: float | datetime | time | timedelta) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
-def truth(value: bool) -> str:
+def true_or_false(value: bool) -> str:
     return shown(str(value).upper(), str(value))
 
 
 @lru_cache(10_000)
 def formatted(number: float, code: str, from_1904: bool, exact: bool) -> str:
-    """With `exact`, a date is written `1819-07-19`, and a format that only rounds or groups is ignored."""
+    """With `exact`, a date is written `1819-07-19`, and a plain number is neither rounded nor grouped."""
     if units := _units(code):
         try:
             return _date(number, code, units, from_1904, exact)
         except OverflowError:  # beyond the year 9999
             return typed(number)
     text = typed(number) if number % 1 == 0 else f"{number:.15g}"
-    if not (NOT_APPLIED.search(code) or (exact and ONLY_ROUNDS.fullmatch(code))):
+    if exact and ONLY_ROUNDS.fullmatch(code):
+        whole, point, fraction = text.partition(".")
+        if point:  # the shelfmark 3.10 is not 3.1
+            text = f"{whole}.{fraction.ljust(code.partition('.')[2].count('0'), '0')}"
+    elif not NOT_APPLIED.search(code):
         text = _signed(number, _sections(code), text.lstrip("-")) or text
     is_padded = exact and number % 1 == 0 and set(code) == {"0"}
     return shown(text, typed(number).zfill(len(code)) if is_padded else typed(number))

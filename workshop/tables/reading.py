@@ -1,21 +1,23 @@
 """From a file to a table: the kind of file, the sheet, the header and the rows."""
 
+import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from zipfile import ZipFile
 
 from workshop.errors import WorkshopError
 from workshop.files import decoded
 from workshop.tables import ods, xls
 from workshop.tables.delimited import text_sheet
 from workshop.tables.header import Expected, evident_header, expected_places, find_header
-from workshop.tables.packed import damaged, open_packed, reporting_damage
-from workshop.tables.sheet import LONGEST_GAP, MOST_COLUMNS, Sheet, repeat_merged
+from workshop.tables.sheet import DAMAGE, LONGEST_GAP, MOST_COLUMNS, Sheet, damaged, repeat_merged
 from workshop.tables.table import Row, SeveralSheets, Table, no_such_column, plain
 from workshop.tables.xlsx import reading as xlsx
 
 MOST_MEGABYTES = 200
-NO_TABLES = {
+MOST_UNPACKED_BYTES = 2**30
+OTHER_FORMATS = {
     r"\s*<(?s:.*?)(?:MARC21/slim|<(?:\w+:)?(?:leader|datafield)\b)": "MARCXML",
     r"(?i)\s*<(?:!doctype html|html|table)\b": "a web page (HTML)",
     r"\s*<(?:\?xml|!--|[\w:]+(?:\s+[\w:]+=|>\s*<))": "XML",
@@ -29,18 +31,22 @@ NO_TABLES = {
 def read_table(path: Path, expected: Expected, sheet: str | None = None) -> Table:
     """The table whose header has the expected column. `sheet` is needed only if several sheets have it."""
     content = _content(path)
-    with reporting_damage(path):
+    try:
         sheets = _sheets(path, content, expected)
-        chosen = _choose(path, _called(path, sheets, sheet) if sheet else sheets, expected)
+        chosen = _choose(path, _with_title(path, sheets, sheet) if sheet else sheets, expected)
         return _table(chosen, sheets, content, expected)
+    except DAMAGE as error:
+        raise damaged(path) from error
 
 
 def read_tables(path: Path) -> list[Table]:
     """A table for each visible sheet that holds something. Its header is `[]` unless one is evident."""
     content = _content(path)
-    with reporting_damage(path):
+    try:
         sheets = _sheets(path, content, None)
         tables = [_table(sheet, sheets, content, None) for sheet in sheets if not sheet.hidden]
+    except DAMAGE as error:
+        raise damaged(path) from error
     return [table for table in tables if table.rows]
 
 
@@ -56,15 +62,17 @@ def _content(path: Path) -> bytes:
 
 
 def _sheets(path: Path, content: bytes, expected: Expected | None) -> Sequence[Sheet]:
-    """By the content, since exports often have the wrong suffix."""
-    if content.startswith(b"PK\x03\x04"):
-        packed = open_packed(path, content)
+    """The format is told by the content, since exports often have the wrong suffix."""
+    if content.startswith(b"PK\x03\x04"):  # XLSX and ODS files are ZIP archives of XML parts
+        packed = ZipFile(io.BytesIO(content))
+        if sum(part.file_size for part in packed.infolist()) > MOST_UNPACKED_BYTES:
+            raise WorkshopError(f"{path.name} unpacks to more than 1 GB. Split it.")
         reader = ods if ods.CONTENT in packed.namelist() else xlsx
         return list(reader.read_sheets(path, packed))
     if content.startswith(xls.SIGNATURE):
         return xls.read_sheets(path, content)
     opening = decoded(content[:20_000])
-    for pattern, kind in NO_TABLES.items():
+    for pattern, kind in OTHER_FORMATS.items():
         if re.match(pattern, opening):
             raise WorkshopError(
                 f"{path.name} is {kind}, not a table that can be read. Export it to CSV or XLSX."
@@ -74,7 +82,7 @@ def _sheets(path: Path, content: bytes, expected: Expected | None) -> Sequence[S
     return [text_sheet(path, content, expected)]
 
 
-def _called(path: Path, sheets: Sequence[Sheet], title: str) -> Sequence[Sheet]:
+def _with_title(path: Path, sheets: Sequence[Sheet], title: str) -> Sequence[Sheet]:
     if not sheets[0].title:
         return sheets
     if called := [sheet for sheet in sheets if plain(sheet.title) == plain(title)]:
@@ -83,19 +91,19 @@ def _called(path: Path, sheets: Sequence[Sheet], title: str) -> Sequence[Sheet]:
 
 
 def _choose(path: Path, sheets: Sequence[Sheet], expected: Expected) -> Sheet:
-    having = [sheet for sheet in sheets if any(expected_places(row, expected) for row in sheet.top)]
-    if having and len(sheets) > 1 and all(sheet.hidden for sheet in having):
+    fitting = [sheet for sheet in sheets if any(expected_places(row, expected) for row in sheet.top)]
+    if fitting and len(sheets) > 1 and all(sheet.hidden for sheet in fitting):
         raise SeveralSheets(
-            f"Only a hidden sheet of {path.name} has a {_described(expected)}: {_titles(having)}."
+            f"Only a hidden sheet of {path.name} has a {_described(expected)}: {_titles(fitting)}."
         )
-    having = [sheet for sheet in having if not sheet.hidden] or having
-    if not having:
+    fitting = [sheet for sheet in fitting if not sheet.hidden] or fitting
+    if not fitting:
         raise no_such_column(path, _described(expected), [row for sheet in sheets for row in sheet.top])
-    if len(having) > 1:
+    if len(fitting) > 1:
         raise SeveralSheets(
-            f"Several sheets of {path.name} have a {_described(expected)}: {_titles(having)}."
+            f"Several sheets of {path.name} have a {_described(expected)}: {_titles(fitting)}."
         )
-    return having[0]
+    return fitting[0]
 
 
 def _described(expected: Expected) -> str:

@@ -1,11 +1,14 @@
 """What the reader of each format gives: the rows that hold something, within the limits."""
 
+import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile
 
 from workshop.errors import WorkshopError
 from workshop.tables.table import Row, cell_at
@@ -16,6 +19,14 @@ MOST_COLUMNS = 1000
 MOST_CELLS = 30_000_000
 LONGEST_GAP = 20
 """A longer run of empty rows is not among a table's rows."""
+DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, ParseError, LookupError, ValueError, OverflowError)
+"""The errors from a file that is cut off, locked or not what it should be."""
+
+
+def damaged(path: Path) -> WorkshopError:
+    return WorkshopError(
+        f"{path.name} is empty, damaged, locked with a password or not a table. Save it again as XLSX."
+    )
 
 
 class _Shown(str):
@@ -26,6 +37,7 @@ class _Shown(str):
 
 
 def shown(text: str, stored: str) -> str:
+    """The text, from which `stored` can get back what the file holds."""
     if text == stored:
         return text
     cell = _Shown(text)
@@ -65,7 +77,7 @@ def top_of(numbered_rows: Iterator[tuple[int, Row]]) -> list[Row]:
 
 
 class Sheet:
-    """Of a sheet that is not chosen, only the top is read."""
+    """One sheet of a file. `top` reads only its first rows, and `read` all of them."""
 
     separator = ""
 

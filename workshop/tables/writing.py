@@ -12,7 +12,7 @@ from pathlib import Path
 from workshop.errors import WorkshopError
 from workshop.files import write_file
 from workshop.tables.delimited import is_utf8
-from workshop.tables.packed import reporting_damage
+from workshop.tables.sheet import DAMAGE, damaged
 from workshop.tables.table import Column, Row, Table, plain
 from workshop.tables.xlsx.adding import workbook_with
 from workshop.tables.xlsx.new import new_workbook
@@ -26,6 +26,7 @@ FORMULA = re.compile(r"(?!-[\d.,'’]* ?%?\Z)(?:\s*[=+\-@]| *[\t\r])")
 def output_path(source: Path, out: str | Path | None, ending: str) -> Path:
     """Unless it is named, the output lies beside the input: `names-linked.csv`."""
     stem, suffix = f"{source.stem}-{ending}", source.suffix.lower()
+    # An earlier release wrote XLSX for an XLSM file, and a job that it began goes on there.
     is_begun_as_xlsx = suffix == ".xlsm" and any(source.parent.glob(f"{glob.escape(stem)}.xlsx*"))
     if suffix not in TEXT_SUFFIXES + WORKBOOK_SUFFIXES or is_begun_as_xlsx:
         suffix = ".xlsx"
@@ -60,8 +61,10 @@ def with_columns(table: Table, columns: Sequence[Column], out: Path) -> bytes:
     if suffix in TEXT_SUFFIXES:
         return _text_with(table, placed, suffix)
     if table.is_xlsx:
-        with reporting_damage(table.path):
+        try:
             return workbook_with(table, placed, keep_macros=suffix == ".xlsm")
+        except DAMAGE as error:
+            raise damaged(table.path) from error
     return new_workbook(table.sheet, _rows_with(table, placed), table.header_line)
 
 
@@ -113,15 +116,15 @@ def _rows_with(table: Table, columns: dict[int, Column]) -> Iterator[tuple[int, 
 
 
 def _text_with(table: Table, columns: dict[int, Column], suffix: str) -> bytes:
-    """Cells of her own CSV file stay as they are. Any other that begins like a formula is marked as text."""
+    """Cells of an input CSV file stay as they are. In any other, a formula is marked as text."""
     content = io.BytesIO()
     text = io.TextIOWrapper(content, _encoding(table), errors="replace", newline="")
     writer = csv.writer(text, delimiter=_separator(table, suffix))
-    marked = {place: _marked_column(column) for place, column in columns.items()}
+    marked = {place: _column_as_text(column) for place, column in columns.items()}
     previous = 0
     for line, row in _rows_with(table, marked):
         if not table.separator:
-            row = _marked(row)
+            row = _as_text(row)
         elif line == 1 and row and re.fullmatch("sep=.?", row[0]):  # Excel's line, which names the separator
             row = ["sep=", ""]
         if line > previous + 1:
@@ -132,13 +135,13 @@ def _text_with(table: Table, columns: dict[int, Column], suffix: str) -> bytes:
     return content.getvalue()
 
 
-def _marked_column(column: Column) -> Column:
-    header, *cells = _marked([column.header, *column.cells])
+def _column_as_text(column: Column) -> Column:
+    header, *cells = _as_text([column.header, *column.cells])
     return Column(header, cells)
 
 
-def _marked(cells: Row) -> Row:
-    """An apostrophe marks a cell as text."""
+def _as_text(cells: Row) -> Row:
+    """An apostrophe before a cell that begins like a formula marks it as text."""
     return [cell if cell[:1].isalnum() or not FORMULA.match(cell) else f"'{cell}" for cell in cells]
 
 
@@ -151,7 +154,7 @@ def _separator(table: Table, suffix: str) -> str:
 
 
 def _encoding(table: Table) -> str:
-    """Excel reads UTF-8 only after a byte-order mark. A file that did without one still does."""
+    """Excel reads UTF-8 only after a byte-order mark. An input without one gets none."""
     if table.separator and is_utf8(table.content) and not table.content.startswith(BOM_UTF8):
         return "utf-8"
     return "utf-8-sig"

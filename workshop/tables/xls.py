@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from workshop.tables.number_formats import BUILT_IN, formatted, formatted_text, truth
-from workshop.tables.packed import damaged
-from workshop.tables.sheet import Area, Sheet, shown
+from workshop.tables.number_formats import BUILT_IN, formatted, formatted_text, true_or_false
+from workshop.tables.sheet import Area, Sheet, damaged, shown
 from workshop.tables.table import Row
 
 SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -50,5 +49,5 @@ class _XlsSheet(Sheet):
         if cell.ctype in (NUMBER, DATE):
             return formatted(cell.value, self.codes[cell.xf_index], self.sheet.book.datemode, exact=False)
         if cell.ctype == BOOLEAN:
-            return truth(bool(cell.value))
+            return true_or_false(bool(cell.value))
         return shown(self.errors[cell.value], "") if cell.ctype == ERROR else ""

@@ -1,4 +1,4 @@
-"""Adding columns to a copy of a sheet. Her cells stay byte for byte."""
+"""Adding columns to a copy of a sheet. The old cells stay byte for byte."""
 
 import io
 import re
@@ -10,10 +10,7 @@ from zipfile import ZipFile
 from workshop.tables.sheet import Area
 from workshop.tables.table import Column, Table, plain
 from workshop.tables.xlsx.markup import attribute, with_attributes
-from workshop.tables.xlsx.new import (
-    column_entry,
-    text_cell,
-)
+from workshop.tables.xlsx.new import column_entry, text_cell
 from workshop.tables.xlsx.parts import WorkbookCopy
 from workshop.tables.xlsx.workbook import Workbook, area_of, place_of, reference_of
 
@@ -32,7 +29,7 @@ def workbook_with(table: Table, columns: dict[int, Column], keep_macros: bool) -
 
 
 class _Addition:
-    """Our columns on their way into the one sheet."""
+    """The changes to the one sheet that gets new columns."""
 
     def __init__(self, copy: WorkbookCopy, table: Table, columns: dict[int, Column]) -> None:
         self.copy, self.table, self.columns = copy, table, columns
@@ -47,7 +44,7 @@ class _Addition:
     def make(self) -> None:
         rows = self.sheet.take_out("sheetData")  # so that no search below has to pass through them
         self._set_widths()
-        self._unmerge()
+        self._shorten_merged_cells()
         self.sheet.change("dimension", self._new_size)
         self.sheet.change("autoFilter", self._widened)
         self._widen_filter_name()
@@ -58,7 +55,7 @@ class _Addition:
             self.copy.remove("calcChain")  # Excel's list of the formulas, which it makes anew
 
     def _rows(self, xml: str) -> list[str]:
-        """Her rows with our cells in them, and a new row wherever the file leaves an empty one out."""
+        """The rows with the new cells in them. An empty row that the file leaves out is added."""
         rows, line, end = {}, 0, 0
         for row in self.row_pattern.finditer(xml):
             line = int(attribute(row[1], "r") or line + 1)
@@ -81,7 +78,7 @@ class _Addition:
         return f"{LENGTH_HINT.sub('', tag)}>{before}{in_order}{after}</{self.sheet.prefix}row>"
 
     def _split(self, content: str) -> tuple[str, dict[int, str], str]:
-        """A row's content: what is left of our columns, the cells from there on, and whatever follows."""
+        """A row's content: all to the left of the new columns, the cells from there on, and the rest."""
         last = attribute(content[content.rfind(f"<{self.sheet.prefix}c") :], "r").rstrip(digits)
         if last and place_of(last) < self.area.left and "extLst" not in content:
             return content, {}, ""
@@ -99,7 +96,7 @@ class _Addition:
         return "" if self.columns[place].place is None else attribute(cell.lstrip(), "s")
 
     def _set_widths(self) -> None:
-        """Her entry for a run of columns, which may hide them, is divided around ours."""
+        """One entry can cover many columns, and hide them. It is divided around the new ones."""
         new = {place: column for place, column in self.columns.items() if column.place is None}
         if not new:
             return
@@ -117,8 +114,8 @@ class _Addition:
             self.sheet.change("sheetData", lambda rows: self.sheet.prefixed("<cols/>") + rows)
         self.sheet.fill("cols", [*left, *map(self.sheet.prefixed, ours), *right])
 
-    def _unmerge(self) -> None:
-        """A merged cell would hide ours, so it ends before them."""
+    def _shorten_merged_cells(self) -> None:
+        """A merged cell would hide the new ones, so it ends before them."""
         entries = self.sheet.all("mergeCell", "mergeCells")
         kept = []
         for entry in entries:
@@ -142,7 +139,7 @@ class _Addition:
         return with_attributes(element, ref=reference_of(area))
 
     def _is_too_narrow(self, area: Area) -> bool:
-        """Sorting by a filter moves only the cells that it covers, so it must cover ours."""
+        """Sorting by a filter moves only the cells that it covers, so it must cover the new ones."""
         return area.right < self.area.right and area.overlaps(self.area._replace(left=0))
 
     def _widened(self, element: str) -> str:

@@ -7,14 +7,7 @@ from zipfile import ZipFile
 
 from workshop.files import decoded
 from workshop.tables.xlsx.markup import Markup
-from workshop.tables.xlsx.new import (
-    STYLES,
-    TEXT_STYLE,
-    TYPES,
-    content_type,
-    link,
-    new_part,
-)
+from workshop.tables.xlsx.new import STYLES, TEXT_STYLE, TYPES, content_type, link, new_part
 from workshop.tables.xlsx.workbook import Workbook, links_part
 
 CONTENT_TYPES = "[Content_Types].xml"

@@ -11,9 +11,8 @@ from typing import IO
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
-from workshop.tables.number_formats import formatted, formatted_text, truth, typed
-from workshop.tables.packed import damaged
-from workshop.tables.sheet import MOST_COLUMNS, Sheet, put, shown, top_of
+from workshop.tables.number_formats import formatted, formatted_text, true_or_false, typed
+from workshop.tables.sheet import MOST_COLUMNS, Sheet, damaged, put, shown, top_of
 from workshop.tables.table import Row
 from workshop.tables.xlsx.markup import prefix_of
 from workshop.tables.xlsx.workbook import Workbook, area_of, place_of, unescaped
@@ -97,7 +96,7 @@ class XlsxSheet(Sheet):
     def _value(self, kind: str, value: str, code: str) -> str:
         """A number, a truth value, or a date that is written out."""
         if kind == "b":
-            return truth(value not in ("0", "false"))
+            return true_or_false(value not in ("0", "false"))
         if kind == "d":
             return typed(datetime.fromisoformat(value).replace(tzinfo=None)) if value[4:5] == "-" else value
         if value.isdigit() and not code:
@@ -110,7 +109,7 @@ def _is_hidden(element: Element) -> bool:
 
 
 def _last_line(xml: bytes) -> int:
-    """Of the last row with a value. Searching the bytes is much quicker than reading a million rows."""
+    """The last line with a value. Searching the bytes is much quicker than reading a million rows."""
     opening = b"<" + prefix_of(xml[:10_000].decode(errors="ignore")).encode()
     value = max(xml.rfind(opening + b"v>"), xml.rfind(opening + b"is>"), 0)
     start = max(xml.rfind(opening + b"row", 0, value), 0)
