@@ -111,6 +111,7 @@ def link_names(
         if setting == "draft":
             _review(job, script, doubtful)
     finally:  # also after an interrupt, or with nobody there
+        job.search.replies.clear()  # makes room for the output
         add_other_identifiers(layout.mentions)
         rows = [one_for_row([mention.outcome for mention in row]) for row in layout.by_row]
         outputs.write(job, rows)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from workshop.linking.columns.outcomes import Outcome
 from workshop.linking.matching import Candidate, Entry, compare, read_entry
@@ -12,6 +13,7 @@ from workshop.tables import Row, plain
 
 DATED_HEADING = re.compile(r"(.*) \((-?[\[\]\dvX/]*)-(-?[\[\]\dvX/]*)\)")
 EMPTY = Outcome()
+_read_once = lru_cache(1000)(read_entry)
 
 
 @dataclass(slots=True)
@@ -37,7 +39,7 @@ class TypedName:
 
     def entry(self, when: Iterable[str]) -> Entry:
         dates = tuple(dict.fromkeys(when))
-        entry = read_entry(self.text, self.type, when=dates if any(dates) else (), **dict(self.details))
+        entry = _read_once(self.text, self.type, **dict(self.details)).at(dates if any(dates) else ())
         entry = entry.doubting(self.doubt) if self.doubt else entry
         return entry.remarking(self.remark) if self.remark else entry
 
