@@ -63,6 +63,7 @@ EAD = f"""<!DOCTYPE ead SYSTEM "ead.dtd"><ead><archdesc><dsc>
 <c01><did><unitdate>2001</unitdate></did><controlaccess>
   <persname source="local" normal="Walser, Robert"« authfilenumber="{GND_URI}{WALSER}"»>R. W.</persname>
   <persname source="GND" authfilenumber="«{FRISCH}»">Frisch, Max</persname>
+  <persname normal="Frisch, Max"« source="GND" authfilenumber="{FRISCH}"»/>
   <persname source="KPE" authfilenumber="123">Walser, Robert</persname>
   <persname source="GND" authfilenumber="{WALSER}">Max Frisch</persname>
   <persname« source="GND" identifier="{FRISCH}"»><part>Frisch</part><part>Max</part></persname>
@@ -153,6 +154,12 @@ def test_binary_marc_keeps_its_other_bytes_and_its_character_set(tmp_path):
     written = accept_all(path).out.read_bytes()
     assert written == marc_8(after(MARC)) * 2
     assert next(MARCReader(written))["600"]["t"] == "Graf Öderland"
+
+
+def test_binary_marc_in_utf_8_keeps_its_other_bytes(tmp_path):
+    text = MARC.replace("Stiller", "Graf Öderland, Łódź")
+    (path := tmp_path / "in.mrc").write_bytes(as_binary(before(text)))
+    assert accept_all(path).out.read_bytes() == as_binary(after(text))
 
 
 @pytest.mark.parametrize(

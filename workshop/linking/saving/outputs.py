@@ -1,6 +1,7 @@
 """Writing the outputs, so that none replaces anyone's work."""
 
 import hashlib
+import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -90,7 +91,7 @@ def check_output(out: Path, progress: Progress, kept: Collection[str] = ()) -> N
             f"If you have reviewed it, give it as the input, with {option('reviewed')}. The sheet of a "
             f"MARC, TEI or EAD file goes into {option('decisions')}."
         )
-    if lost := sum(not any(key in kept for key in keys) for keys in decided):
+    if lost := sum(not any(key in kept for key in keys) for keys in json.loads(decided)):
         raise WorkshopError(
             f"{out} holds decisions for {lost} rows that have changed or gone, so it was left alone. "
             "Rename it and run again: the decisions for unchanged rows are kept."

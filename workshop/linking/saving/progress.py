@@ -28,14 +28,16 @@ class Progress:
         self.names_with_exceptions: set[str] = set()
         """A decision on such a name reaches no new row, as that might be an excepted one that was edited."""
         self.hints: dict[str, str] = {}
-        self.written: dict[str, list[list[str]]] = {}
-        """For the fingerprint of each output so far, the keys of each decision by a person in it."""
+        self.written: dict[str, str] = {}
+        """For the fingerprint of each output so far, the keys of each decision by a person in it, as JSON."""
         self.version_1: dict[str, Outcome | None] = {}
         """Decisions under the keys of releases 0.1 and 0.2."""
         self.replaced: set[str] = set()
         """Those of their keys whose decisions have been stored again."""
-        for line in self.path.read_bytes().splitlines() if self.path.exists() else []:
-            self._read(line)
+        if self.path.exists():
+            with self.path.open("rb") as lines:
+                for line in lines:
+                    self._read(line)
 
     def _read(self, line: bytes) -> None:
         try:
@@ -67,9 +69,9 @@ class Progress:
         elif "question" in event:
             self.hints[event["question"]] = event["answer"]
         elif event["version"] == 1:
-            self.written[event["written"]] = [[key] for key in event["decided"]]
+            self.written[event["written"]] = json.dumps([[key] for key in event["decided"]])
         else:
-            self.written[event["written"]] = event["decided"]
+            self.written[event["written"]] = json.dumps(event["decided"])
 
     def add(self, **event: object) -> None:
         event = {"version": VERSION, **event}
