@@ -107,7 +107,7 @@ def _core_fit(typed: BodyName, recorded: BodyName) -> Fit:
 
 
 def _event_fit(typed: BodyName, recorded: BodyName, record: Record) -> Fit:
-    """The 3rd conference is not the 4th, and the series is neither."""
+    """Compares the numbers and years. One conference fits neither another one nor the whole series."""
     heading, conference = body_name(record.name), record.type == "ConferenceOrEvent"
     number = recorded.number or heading.number
     years = recorded.years | heading.years | set(YEAR.findall(" ".join(record.values("held"))))
@@ -124,7 +124,7 @@ def _event_fit(typed: BodyName, recorded: BodyName, record: Record) -> Fit:
 
 
 def _qualifier_fit(typed: BodyName, recorded: BodyName, record: Record) -> Fit:
-    """A variant without a qualifier is still at its heading's place."""
+    """Compares what is in brackets, mostly a place. A variant without brackets has the heading's."""
     own = recorded if recorded.qualifier or recorded.countries else body_name(record.name)
     if typed.countries and own.countries and not typed.countries & own.countries:
         return Fit.LOOSE
@@ -139,7 +139,7 @@ def _qualifier_fit(typed: BodyName, recorded: BodyName, record: Record) -> Fit:
 
 
 def _unmatched(words: Words, others: list[str]) -> list[str]:
-    """Mass. is Massachusetts, and Berne is Bern."""
+    """The words that are like none of the others. Mass. is like Massachusetts, and Berne like Bern."""
 
     def alike(one: str, other: str) -> bool:
         shorter, longer = sorted([one, other], key=len)

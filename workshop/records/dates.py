@@ -88,7 +88,7 @@ def find_dates(text: str) -> list[Date]:
 
 @lru_cache(maxsize=50_000)
 def read_dates(text: str) -> tuple[Date, ...]:
-    """The one or two dates of a cell, vague and ancient ones too. None if a figure is not understood."""
+    """The one or two dates of a cell, vague and ancient ones too. Empty if a figure is not understood."""
     dates = _scan(text, in_cell=True)
     if len(dates) > 2 or re.search(r"\d", without_dates(text, dates)):
         return ()

@@ -28,7 +28,7 @@ COMPARISONS = {
 }
 # fmt: on
 NAME_ENDING = re.compile(r"[aeos]|[nl][ae]|(?:in|ett|ell|ian)[ae]|i[ae]|us")
-"""Endings that make another forename, such as Erika of Erik. No one abbreviates to save them."""
+"""Endings that make another forename. `Erik.` is Erik with a full stop, and not short for Erika."""
 
 
 def fit_of(text: str, record: Record) -> Fit:
@@ -70,7 +70,7 @@ def _person_fit(text: str, name: str, record: Record) -> Fit:
     numeral = recorded.numeral or heading.numeral
     other_titles = typed.titles and recorded.titles and not typed.titles & recorded.titles
     rulers = all(name.titles.intersection(RULERS.values()) for name in (typed, recorded))
-    # Each of these keeps the fit from being better than its grade.
+    # Where a condition holds, the fit is no better than the grade beside it.
     limits = [
         (NONE, typed.numeral and numeral not in (0, typed.numeral)),
         (PARTLY if typed.particle else LOOSE, typed.numeral and not numeral),
@@ -104,7 +104,7 @@ def before_surnames(record: Record) -> bool:
 
 
 def _best_reading_fit(typed: Name, recorded: Name, abridged: bool) -> Fit:
-    """Half a surname counts only if it is the likeliest one: Hans Peter Müller is no Hans Peter."""
+    """A partial fit needs the likeliest surname or three words: Hans Peter Müller is not Peter, Hans."""
     best = max(
         _reading_fit(ours, theirs, abridged) for ours in typed.readings for theirs in recorded.readings
     )
@@ -154,7 +154,7 @@ def _surname_fit(typed: Words, recorded: Words) -> Fit:
 
 @lru_cache(maxsize=100_000)
 def _forenames_fit(typed: Words, recorded: Words, abridged: bool) -> Fit:
-    """A variant that is `abridged` must not make Heinrich Mann a Hans, as `Mann, H.` would."""
+    """`abridged` is for a shortened variant: Heinrich Mann's `Mann, H.` must not fit Hans Mann."""
     if not typed or not recorded:
         return NONE if typed else SURNAME if recorded else SAME
     if "".join(typed).replace(".", "") == "".join(recorded).replace(".", ""):  # Hans Peter, Hanspeter

@@ -15,8 +15,8 @@ DEGREE = re.compile(
     r"\b(?:(?i:dipl|univ|priv)\.[- ]?\w+\.?|(?i:prof|dr|lic|pfr)\b\.?|(?:PD|Ph\.?D|Mr|Mag\.)(?!\w)\.?)"
     r"(?:[- ]*(?:[a-z]{2,6}\.|h\. ?c\.?|Ing\.|(?:med|phil|iur|et)\b))*"
 )
-"""With its faculty: Dr. rer. nat."""
-ORDER = re.compile(r"(?<=\w\w[ ,]) ?(?:O\.? ?F\.? ?M|O\.? ?S\.? ?[AB]|O\.?Cist|OFMCap|OP|SJ)\b\.?")
+"""An academic degree, with its faculty: Dr. rer. nat."""
+RELIGIOUS_ORDER = re.compile(r"(?<=\w\w[ ,]) ?(?:O\.? ?F\.? ?M|O\.? ?S\.? ?[AB]|O\.?Cist|OFMCap|OP|SJ)\b\.?")
 GENERATIONS = {
     "junior": re.compile(r"(?<=\W)(?:[Jj]r|[Jj]unior|jun|[Ff]ils|d\. ?J|[Dd]er Jüngere|the [Yy]ounger)\b"),
     "senior": re.compile(r"(?<=\W)(?:[Ss]r|[Ss]enior|sen|[Pp]ère|d\. ?Ä|[Dd]er Ältere|the [Ee]lder)\b"),
@@ -29,7 +29,7 @@ D_APOSTROPHE = re.compile(r"\b([dD])'")
 WORD_AND_STOP = re.compile(rf"({WORD.pattern})(\.?)")
 BRACKET = re.compile(r"[(<\[]([^)>\]]*)[)>\]]?")
 LOST_BLANK = re.compile(r"(?<=[a-zß-ÿ]{3})(?=[A-ZÄÖÜ][a-zß-ÿ])")
-"""JakobHorner, but not McEachern."""
+"""Where a blank is missing: in JakobHorner, but not in McEachern."""
 FORENAME_FIRST = re.compile(r"^[^,]+, (?:(?:von|de|zu) \w|[^,]+,)")
 """`Nikolaus, von Kues` and `Anton Aloys, Hohenzollern, Fürst`"""
 BEFORE_SURNAME = re.compile(r"^.+?(?= (?:von|v\.|vom|zu|de|van) )|^.+(?= )")
@@ -59,7 +59,7 @@ class Name(NamedTuple):
 def personal_name(text: str) -> Name:
     text = LOST_BLANK.sub(" ", tidy(text))
     birth_names = BIRTH_NAME.findall(text)
-    text = ORDER.sub(" ", DEGREE.sub(" ", BRACKET.sub(" ", BIRTH_NAME.sub(" ", text))))
+    text = RELIGIOUS_ORDER.sub(" ", DEGREE.sub(" ", BRACKET.sub(" ", BIRTH_NAME.sub(" ", text))))
     text, generation = _take_generation(text)
     text, numeral = take_numeral(text)
     text = D_APOSTROPHE.sub(r"\1 ", text)
@@ -86,7 +86,7 @@ def _take_generation(text: str) -> tuple[str, str]:
 
 
 def take_numeral(text: str) -> tuple[str, str]:
-    """A comma takes its place. `Karl V.` and `Otto I. von Freising` have one, `Müller, Hans V.` has none."""
+    """The text with a comma in place of a ruler's numeral, and the numeral. `Müller, Hans V.` has none."""
     for found in re.finditer(r"(?<=[\w,] )[IVX]+\b(?![-'])\.?", text):
         before, after, numeral = text[: found.start()], text[found.end() :], found[0].rstrip(".")
         following = [fold(word) for word in WORD.findall(after)]

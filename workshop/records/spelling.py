@@ -65,7 +65,7 @@ def key(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def word_fit(typed: str, recorded: str) -> Fit:
-    """One slip of the finger is a typo, unless such a slip often makes another real name."""
+    """One wrong letter is a TYPO, or only LOOSE where such a change often makes another real name."""
     if typed == recorded:
         return Fit.SAME
     typed, recorded = _without_umlauts(typed), _without_umlauts(recorded)
@@ -77,18 +77,18 @@ def word_fit(typed: str, recorded: str) -> Fit:
         return Fit.NONE
     slips = OSA.distance(typed, recorded, score_cutoff=2)
     if slips == 1:
-        return Fit.TYPO if _only_a_slip(typed, recorded) else Fit.LOOSE
+        return Fit.TYPO if _is_typo(typed, recorded) else Fit.LOOSE
     return Fit.LOOSE if (slips == 2 and length >= 8) or sound_alike else Fit.NONE
 
 
 @lru_cache(maxsize=50_000)
 def _without_umlauts(word: str) -> str:
-    """The `ue` of Bauer is none."""
+    """`mueller` gives `muller`. The `ue` of `bauer` is no umlaut, and stays."""
     return re.sub(r"(?<![aeiouq])([aou])e", r"\1", word)
 
 
-def _only_a_slip(typed: str, recorded: str) -> bool:
-    """Lachmann is not Bachmann, nor Grimm Grimms. The longer the word, the likelier a slip inside it."""
+def _is_typo(typed: str, recorded: str) -> bool:
+    """Two swapped letters, or a change inside a long word. Lachmann and Bachmann are two names."""
     length = max(len(typed), len(recorded))
     if sorted(typed) == sorted(recorded):
         return length >= 5

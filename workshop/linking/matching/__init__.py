@@ -1,6 +1,6 @@
 """Finding the GND record that a name means.
 
-`read_entry` reads the row, `Search` finds records, `compare` holds one against the row, and `assess` decides.
+`read_entry` reads the row, `Search` finds records, `compare` grades each, and `assess` decides.
 """
 
 from workshop.linking.matching.assessment import NAME_ALONE, Assessment, Status, assess, date_groups, sentence

@@ -1,4 +1,4 @@
-"""Holding one record against a row: name, dates, occupation and every other word, with the reason."""
+"""Comparing one record with a row: name, dates, occupation and every other word, with the reason."""
 
 import re
 from collections.abc import Iterable
@@ -179,7 +179,7 @@ def compare(entry: Entry, record: Record) -> Candidate:
 
 
 def as_a_body(entry: Entry) -> Entry | None:
-    """A list of persons often has a library or a society among them, without life dates."""
+    """The entry read as a corporate body, if it could be one. Lists of persons often have a few."""
     if entry.type != "Person" or entry.dates or INVERTED.match(entry.text):
         return None
     name = read_entry(entry.text, "CorporateBody").name
@@ -187,7 +187,7 @@ def as_a_body(entry: Entry) -> Entry | None:
 
 
 def _names_the_body(text: str, record: Record) -> bool:
-    """Robert Bosch is not the Robert Bosch GmbH."""
+    """Whether the text is the body's name. Robert Bosch is a person, and not the Robert Bosch GmbH."""
     fit, variant = name_fit(text, record)
     typed = body_name(text).words
     legal_forms = LEGAL_FORMS.intersection(body_name(variant or record.name).words).difference(typed)

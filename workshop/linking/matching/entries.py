@@ -7,7 +7,15 @@ from workshop.linking.matching.cells import clean, is_placeholder
 from workshop.linking.matching.years import DATE_WORD, LifeDate, beside_dates, life_dates
 from workshop.records.authorities import check_digit_ok
 from workshop.records.bodies import FAMILY, SMALL_WORDS, body_name
-from workshop.records.names import BIRTH_NAME, DEGREE, GENERATIONS, ORDER, PARTICLES, is_title, personal_name
+from workshop.records.names import (
+    BIRTH_NAME,
+    DEGREE,
+    GENERATIONS,
+    PARTICLES,
+    RELIGIOUS_ORDER,
+    is_title,
+    personal_name,
+)
 from workshop.records.spelling import Words, words_of
 from workshop.records.terms import occupations_in
 from workshop.records.words import fold
@@ -28,7 +36,7 @@ ROLE = re.compile(
     r"|(?-i:éd|eds?|aut))(?:[*:_]?in|r)?\.?\s*(?:[)\]]|(?=,|$))",
     re.IGNORECASE,
 )
-"""It says what someone did for one book, not who they are."""
+"""A role is left out, as it says what someone did for one book and not who they are."""
 END_OF_NAME = re.compile(rf"[(\[<|;*†]|\b[IVX]+e s|(?:(?:{DATE_WORD})\.?\s*)*(?:[-–]\s*)?(?:\bv\.? ?)?\d")
 REWRITTEN = [
     (r"^\W*(?:\d+[.)] +)?", ""),  # a bullet, or a list's number
@@ -179,7 +187,7 @@ def _split(text: str) -> tuple[str, str]:
 def _is_part_of_name(part: str) -> bool:
     """`Goethe, Johann Wolfgang, von`, `Dumas, Alexandre, fils` and `Dertouzos, James, N.` are all name."""
     text = f"Name {part.strip()}"
-    for pattern in (BIRTH_NAME, ORDER, DEGREE, *GENERATIONS.values()):
+    for pattern in (BIRTH_NAME, RELIGIOUS_ORDER, DEGREE, *GENERATIONS.values()):
         text = pattern.sub("", text)
     words = words_of(text)[1:]
     return all(
@@ -189,6 +197,6 @@ def _is_part_of_name(part: str) -> bool:
 
 def _significant_words(text: str) -> list[str]:
     """Without titles, and without the small words that lead to another: `in Zürich`, `roi de France`."""
-    words = words_of(ORDER.sub("", DEGREE.sub(" ", f"Name {text}")))[1:]
+    words = words_of(RELIGIOUS_ORDER.sub("", DEGREE.sub(" ", f"Name {text}")))[1:]
     words = [word for word in words[:-1] if fold(word) not in SMALL_WORDS] + words[-1:]
     return [word for word in words if not is_title(word)]

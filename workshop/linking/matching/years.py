@@ -1,4 +1,4 @@
-"""Holding the dates of a row against those of a record. `records.dates` reads them."""
+"""Comparing the dates of a row with those of a record. `records.dates` reads them."""
 
 import re
 from collections.abc import Sequence
@@ -95,9 +95,9 @@ def _compare_lives(ours: Sequence[LifeDate], theirs: Sequence[LifeDate]) -> Year
     other_day = any(other.date.day and not one.date.agrees(other.date) for one, other in same)
     if differing:
         one, other = differing[0]
-        rules_out = not (same or _impossible(ours, ours) or _excusable(differing, theirs))
+        rules_out = not (same or _why_impossible(ours, ours) or _are_small_differences(differing, theirs))
         return Years(agreeing, other_day, f"the {one.event} year is {other.date}, not {one.date}", rules_out)
-    difference = "" if same else _impossible(ours, theirs)
+    difference = "" if same else _why_impossible(ours, theirs)
     return Years(agreeing, other_day, difference, bool(difference))
 
 
@@ -109,9 +109,9 @@ def _dates_of(record: Record) -> tuple[LifeDate, ...]:
 
 @lru_cache(maxsize=50_000)
 def _believable(birth: str, death: str) -> tuple[LifeDate, ...]:
-    """Of 0920-1996, only the death can be believed."""
+    """If both dates cannot be right, as in 0920-1996, only the death is used."""
     dates = life_dates(birth, "birth") + life_dates(death, "death")
-    return dates[1:] if _impossible(dates, dates) else dates
+    return dates[1:] if _why_impossible(dates, dates) else dates
 
 
 def _in_era_of(recorded: LifeDate, one: LifeDate) -> LifeDate:
@@ -120,17 +120,17 @@ def _in_era_of(recorded: LifeDate, one: LifeDate) -> LifeDate:
     return one._replace(date=recorded.date._replace(rough=True)) if unsigned else one
 
 
-def _excusable(differing: list[tuple[LifeDate, LifeDate]], theirs: Sequence[LifeDate]) -> bool:
-    def excused(one: Date, other: Date) -> bool:
+def _are_small_differences(differing: list[tuple[LifeDate, LifeDate]], theirs: Sequence[LifeDate]) -> bool:
+    def is_small(one: Date, other: Date) -> bool:
         if one.span > SLIP:  # some catalogues write `19..-` for anyone who was alive in that century
             return _overlap(_bounds(one), _life(theirs))
         guessed = one.rough or other.rough or other.year < 1500
         return _years_apart(one, other) <= (ESTIMATED if guessed else SLIP if differing[1:] else DISPUTED)
 
-    return all(excused(one.date, other.date) for one, other in differing)
+    return all(is_small(one.date, other.date) for one, other in differing)
 
 
-def _impossible(ours: Sequence[LifeDate], theirs: Sequence[LifeDate]) -> str:
+def _why_impossible(ours: Sequence[LifeDate], theirs: Sequence[LifeDate]) -> str:
     """Why the dates cannot belong to one life, if they cannot."""
     for one in ours:
         if one.event == "life" and not _overlap(_bounds(one.date), _life(theirs)):
