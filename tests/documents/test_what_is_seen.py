@@ -144,6 +144,7 @@ def test_open_document(tmp_path, body, shown):
         ('<style>.n{vertical-align:super}</style>1951<span class="n">3</span>', "1951 ³"),
         ('1951<span style="vertical-align:.4em">3</span>', "1951 ³"),
         ('1951<span style="position:relative;bottom:1ex">3</span>', "1951 ³"),
+        ('1951<span style="vertical-align:top">3</span>', "1951 3"),
         ('1951<a href="#note3">3</a>', "1951 3"),
         ('da<i style="position:absolute;height:1px;overflow:hidden">weg</i>', "da"),
         ('da<p style="max-height:0;overflow:hidden">weg<p style="text-indent:-9999px">weg', "da"),

@@ -33,7 +33,6 @@ SPACE_BESIDE = ("margin-left", "margin-right", "padding-left", "padding-right")
 NOTHING = re.compile(r"0+(?:\.0+)?[a-z%]*")
 ABOVE_ZERO, TINY = re.compile(r"[0.]*[1-9]"), re.compile(r"(?:0[a-z%]*|1px)$")
 OFF_SCREEN = re.compile(r"-(?:999|\d{4})")
-RAISING = ("super", "top", "text-top")
 DECORATION = "outline-style"  # the library knows no text-decoration, so this property carries its value
 WIDEST_CELL = 100  # pages write colspan=999 for "all columns"
 
@@ -110,16 +109,11 @@ def _text(element: Element, around: Look) -> str:
 
 def _is_hidden(style: ComputedStyle) -> bool:
     """What is meant for screen readers alone is pushed off the screen, or into a box of one pixel."""
-    is_off_screen = any(OFF_SCREEN.match(style[way]) for way in ("left", "top", "text-indent"))
-    is_shut = style["overflow-y"] == "hidden" and any(
-        TINY.match(style[way]) for way in ("height", "max-height")
-    )
-    return (
-        style["display"].lower() == "none"
-        or is_off_screen
-        or is_shut
-        or bool(NOTHING.fullmatch(style["opacity"]))
-    )
+    if style["display"].lower() == "none" or NOTHING.fullmatch(style["opacity"]):
+        return True
+    if style["overflow-y"] == "hidden" and (TINY.match(style["height"]) or TINY.match(style["max-height"])):
+        return True
+    return any(OFF_SCREEN.match(style[way]) for way in ("left", "top", "text-indent"))
 
 
 def _look(element: Element, style: ComputedStyle, around: Look) -> Look:
@@ -129,7 +123,7 @@ def _look(element: Element, style: ComputedStyle, around: Look) -> Look:
     is_lifted = is_moved and (style["top"].startswith("-") or bool(ABOVE_ZERO.match(style["bottom"])))
     return Look(
         hidden=style["visibility"].lower() != "visible" or bool(NOTHING.fullmatch(style["font-size"])),
-        raised=around.raised or alignment in RAISING or bool(ABOVE_ZERO.match(alignment)) or is_lifted,
+        raised=around.raised or alignment == "super" or bool(ABOVE_ZERO.match(alignment)) or is_lifted,
         lowered=around.lowered or alignment == "sub",
         struck=around.struck or "line-through" in f"{style[DECORATION]} {element.attr('style')}",
     )
@@ -157,13 +151,10 @@ def _set_off(element: Element, style: ComputedStyle, pieces: list[str]) -> str:
         return paragraph(text, level=int(element.tag[1]))
     if not display.startswith(("inline", "contents", "table-cell")):
         return paragraph(text)
-    has_space = (
-        display != "inline"
-        or style["float"] != "none"
-        or any(ABOVE_ZERO.match(style[side]) for side in SPACE_BESIDE)
-    )
-    # A number that is a link is a note's or a page's, whatever a missing style sheet made of it.
-    return APART + text + APART if has_space or (element.tag == "a" and text.isdecimal()) else text
+    has_space = style["float"] != "none" or any(ABOVE_ZERO.match(style[side]) for side in SPACE_BESIDE)
+    # A number that is a link, or that stands off the line, is a note's or a page's.
+    is_own_number = text.isdecimal() and (element.tag == "a" or style["vertical-align"] != "baseline")
+    return APART + text + APART if display != "inline" or has_space or is_own_number else text
 
 
 def _table(table: Element, look: Look) -> str:
