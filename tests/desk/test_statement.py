@@ -284,3 +284,15 @@ def test_a_genitive_under_the_wrong_type_is_found():
 )
 def test_marc_is_a_format_and_marc_a_forename(asked, stated):
     assert ("100 1_ $a Frisch, Max" in Talk((asked, form("Max Frisch", "id"))).answer) == stated
+
+
+def test_the_author_is_a_choice_among_namesakes_and_no_wish():
+    answer = Talk(
+        ("GND of Gottfried Keller, the author?", form("Gottfried Keller", "id", which="author"))
+    ).answer
+    assert WRITER in answer and POLITICIAN not in answer
+
+
+def test_a_follow_up_searches_no_other_type_than_before():
+    first = ("Wer war Hannah Arendt?", form("Hannah Arendt", "who"))
+    assert Talk(first, ("Und ihr Beruf?", form([], "occupation", type="work"))).called == ["search_gnd"]

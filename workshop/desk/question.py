@@ -39,44 +39,46 @@ class Question:
 def read_question(form: Form, messages: Sequence[Message], tools: Tools) -> Question:
     text = persons_words(messages)[-1]
     earlier = next((note(message)["about"] for message in reversed(messages) if "about" in note(message)), {})
-    names, which = form.names, form.which
     numbers = list(dict.fromkeys(found.value for found in find_identifiers(text)))
     kinds = [kind for kind in kinds_named(text) if kind in IDENTIFIERS]
-    needs_no_records = form.want == [NOTHING] and not numbers
     is_for_the_model = bool({OTHER, *models_tools(tools)} & set(form.want))
-    if len(names) == 1 and _only_chooses(names[0], earlier):
-        names, which = [], ", ".join(filter(None, [which, names[0]]))
-    if not (names or numbers or is_for_the_model):
-        names, numbers = earlier.get("names", []), earlier.get("numbers", [])
+    needs_no_records = form.want == [NOTHING] and not numbers
     known = ALSO_UNDERSTOOD | choices(tools)
-    words = [*form.want, *kinds]
+    if form.which in known and not occupations_in(form.which):  # such as "father", which is a wish
+        form = form._replace(want=[form.which, *form.want], which="")
+    if len(form.names) == 1 and _only_chooses(form.names[0], earlier):
+        form = form._replace(names=[], which=", ".join(filter(None, [form.which, form.names[0]])))
+    if earlier and not (form.names or numbers or is_for_the_model):
+        form, numbers = form._replace(names=earlier["names"], type=earlier["type"][0]), earlier["numbers"]
+    words = _wanted(form, kinds, earlier)
     if MARC.search(text):
         words = ["marc", *(word for word in words if word != "id")]
-    if which in known:  # a small model may write there what is wanted, such as "father"
-        words, which = [which, *words], ""
-    if not kinds and form.want == earlier.get("want"):  # "The same for Frisch, please."
-        words += earlier["kinds"]
-    if "id" in words and (kinds or earlier.get("kinds")):  # "id" alone is all of them
-        words = [word for word in words if word != "id"] + (kinds or earlier["kinds"])
-    if names == earlier.get("names"):  # after "Who wrote it?", "When was he born?"
-        words += earlier["links"]
-    wants = list(dict.fromkeys(filter(None, map(known.get, words)))) or [CHOICES["who"]]
+    if words == ["id"] and not numbers:  # which is also what a small model says when it is at a loss
+        words.append("who")
     languages = likely_languages(text)
-    language = form.language if form.language in languages else languages[0]
     return Question(
-        text,
-        language,
-        names,
-        numbers,
-        form.type,
-        which,
-        form.want,
-        kinds,
-        wants,
-        needs_no_records,
-        is_for_the_model,
-        earlier,
+        text=text,
+        language=form.language if form.language in languages else languages[0],
+        names=form.names,
+        numbers=numbers,
+        type=form.type,
+        which=form.which,
+        want=form.want,
+        kinds=kinds,
+        wants=list(dict.fromkeys(filter(None, map(known.get, words)))) or [CHOICES["who"]],
+        needs_no_records=needs_no_records,
+        is_for_the_model=is_for_the_model,
+        earlier=earlier,
     )
+
+
+def _wanted(form: Form, kinds: list[str], earlier: Earlier) -> list[str]:
+    """The form's words, the authorities that the question names, and what still holds from the one before."""
+    if not kinds and ("id" in form.want or form.want == earlier.get("want")):  # "The same for Frisch."
+        kinds = earlier.get("kinds", [])
+    words = [word for word in form.want if word != "id" or not kinds]  # "id" alone is all of them
+    links = earlier["links"] if form.names == earlier.get("names") else []  # "When was its author born?"
+    return [*words, *kinds, *links]
 
 
 def _only_chooses(name: str, earlier: Earlier) -> bool:

@@ -70,8 +70,11 @@ class Route:
         return {
             "names": question.names,
             "numbers": [] if self.named else [subject.asked for subject in self.typed],
+            "type": [question.type],
             "want": question.want,
-            "kinds": question.kinds or question.earlier.get("kinds", []),
+            "kinds": [
+                fields[0] for fields in question.wants if len(fields) == 1 and fields[0] in IDENTIFIERS
+            ],
             "links": ["author"] if CHOICES["author"] in question.wants else [],
             "records": [key_of(record) for subject in self.subjects for record in subject.records],
             "words": sorted(words - set(folded_words(" ".join(question.names)))),

@@ -158,7 +158,7 @@ class Statement:
         records = list(dict.fromkeys(record for subject in subjects for record in subject.records))
         if (
             len(subjects) < 2
-            or CHOICES["dates"] not in self.route.question.wants
+            or not any("birth" in fields for fields in self.route.question.wants)
             or not all(one.records for one in subjects)
         ):
             return
