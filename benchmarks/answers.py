@@ -83,9 +83,9 @@ def pairs(path):
     return counts
 
 
-def sealed_pairs():
+def pairs_on_whole_records(name):
     with local_copy():
-        return pairs(HERE / "answers_sealed.jsonl")
+        return pairs(HERE / name)
 
 
 def real_answers():
@@ -161,7 +161,8 @@ def milliseconds(people):
 
 
 PARTS = {
-    "sealed": ("Sealed pairs on whole records", sealed_pairs),
+    "sealed": ("Sealed pairs on whole records", lambda: pairs_on_whole_records("answers_sealed.jsonl")),
+    "whole": ("Earlier pairs on whole records", lambda: pairs_on_whole_records("answers_whole.jsonl")),
     "pairs": ("Earlier pairs", lambda: pairs(HERE / "answers_pairs.jsonl")),
     "shared": ("Pairs in `../shared`", lambda: pairs(SHARED / "answers.jsonl")),
     "real": ("Models' answers", real_answers),
