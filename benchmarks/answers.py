@@ -2,14 +2,15 @@
 
 python -m benchmarks.answers [PART ...]
 
-A part that has a result is not run again unless it is named. With --before, the results are stored as
-those of release 0.2: copy benchmarks/answers* but for answers_cases.py into a checkout of it, and run there.
+With --before, the results are stored as those of release 0.2. Run today's code first. Then copy
+benchmarks/answers*, but for answers_cases.py, into a checkout of the release, and run there.
 """
 
 import argparse
 import json
 import os
 import statistics
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -18,7 +19,7 @@ from pathlib import Path
 from unittest import mock
 
 from benchmarks import answers_records
-from benchmarks.answers_cases import cases, summary
+from benchmarks.answers_cases import Case, cases, summary
 from benchmarks.linking_lobid import Lobid, online
 from workshop import tools
 from workshop.checks import check_answer, mark_answer
@@ -30,7 +31,9 @@ from workshop.transcript import proposal
 HERE = Path(__file__).parent
 RESULTS = HERE / "results" / "answers"
 SHARED = HERE.parents[1] / "shared"
+GENERATED = Path(tempfile.gettempdir(), "workshop-generated-answers.json")
 WRONG, RIGHT = "wrong, marked", "right, marked"
+WHOSE = "whose number it is, marked"
 
 
 class Counts(defaultdict):
@@ -103,8 +106,10 @@ def real_answers():
 
 def changed_facts():
     """A change counts only if a marker quotes it, or the part of it that differs."""
+    if "--before" not in sys.argv:  # the release has other offline data, and would generate other cases
+        write_json(GENERATED, list(cases("test")))
     counts = Counts()
-    for case in cases("test"):
+    for case in map(Case._make, json.loads(GENERATED.read_text("utf-8"))):
         values = [finding.value for finding in check_answer(case.answer, case.messages)]
         is_quoted = any(case.value in value or value in case.value for value in values)
         counts.add(RIGHT if case.change == "right" else WRONG, is_quoted)
@@ -127,9 +132,7 @@ def whole_records(members):
     for member in members:
         by_number, by_name = look_ups(member)
         whose = answers_records.whose_number(member)
-        counts.add(
-            "whose number it is, marked", check_answer(whose, by_number) + check_answer(whose, by_name)
-        )
+        counts.add(WHOSE, check_answer(whose, by_number) + check_answer(whose, by_name))
         for answer in answers_records.right_statements(member):
             counts.add("right about a field, marked", check_answer(answer, by_name))
         for value, answer in answers_records.wrong_statements(member):
@@ -137,15 +140,29 @@ def whole_records(members):
     return counts
 
 
-def through_a_copy():
-    with local_copy():
-        return whole_records(answers_records.members(SHARED / "gnd"))
-
-
-def through_lobid():
+def fields_of_a_sample():
+    """The 130 rich records, which come last, and every twentieth of the others."""
     members = answers_records.members(SHARED / "gnd")
-    with online(Lobid(members)):
-        return whole_records(members)
+    return whole_records([*members[:-130:20], *members[-130:]])
+
+
+def number_of_every_record():
+    counts = Counts()
+    for member in answers_records.members(SHARED / "gnd"):
+        number = member["gndIdentifier"]
+        messages = transcript(f"Whose number is {number}?", [("get_record", {"identifier": number})])
+        counts.add(WHOSE, check_answer(answers_records.whose_number(member), messages))
+    return counts
+
+
+def through_a_copy(measure):
+    with local_copy():
+        return measure()
+
+
+def through_lobid(measure):
+    with online(Lobid(answers_records.members(SHARED / "gnd"))):
+        return measure()
 
 
 def milliseconds(people):
@@ -167,8 +184,10 @@ PARTS = {
     "shared": ("Pairs in `../shared`", lambda: pairs(SHARED / "answers.jsonl")),
     "real": ("Models' answers", real_answers),
     "generated": ("Generated answers", changed_facts),
-    "copy": ("Every record, local copy", through_a_copy),
-    "lobid": ("Every record, lobid on loopback", through_lobid),
+    "copy": ("Sample of whole records, local copy", lambda: through_a_copy(fields_of_a_sample)),
+    "lobid": ("Sample of whole records, lobid", lambda: through_lobid(fields_of_a_sample)),
+    "all-copy": ("Every whole record, local copy", lambda: through_a_copy(number_of_every_record)),
+    "all-lobid": ("Every whole record, lobid", lambda: through_lobid(number_of_every_record)),
     "speed": ("Milliseconds", lambda: {f"a list of {people}": milliseconds(people) for people in (1, 5, 50)}),
 }
 
@@ -198,10 +217,10 @@ def main():
     os.environ["WORKSHOP_OFFLINE"] = "1"
     path = RESULTS / ("before.json" if given.before else "now.json")
     results = json.loads(path.read_text("utf-8")) if path.exists() else {}
-    for part in given.parts or [part for part in PARTS if part not in results]:
+    for part in given.parts or PARTS:
         results[part] = PARTS[part][1]()
         write_json(path, results)
-        print(part, dict(results[part]))
+        print(part, dict(results[part]), flush=True)
 
 
 if __name__ == "__main__":

@@ -58,6 +58,7 @@ def test_the_same_faults_are_found_in_lobids_own_reply(shared):
         ("Annemarie Schwarzenbach (1908–1912)", "UNSUPPORTED 1912"),
         ("Annemarie Speerli lived between 1906 and 1999.", "MISMATCH 1906,MISMATCH 1999"),
         ("Her record has no dates except 1906–1999.", "MISMATCH 1906–1999"),
+        ("She was German.", "UNSUPPORTED German"),
         ("She was Swiss.", "UNSUPPORTED Swiss"),
         ("They are all Swiss.", "UNSUPPORTED Swiss"),
         ("All five individuals are of Swiss nationality.", "UNSUPPORTED Swiss"),
@@ -99,6 +100,7 @@ def test_a_wrong_fact_is_marked(answer, expected):
         "Annemarie Schwarzenbach (1908–1942) died at 34. The search gave 5 hits.",
         "Das ist nicht ihre Tante Suzanne Schwarzenbach.",
         "She was an author and photographer.",
+        "Dans la notice, Annemarie Schwarzenbach a le numéro 118997718.",
         "Annemarie Schwarzenbachs GND-Nummer ist 118997718. Sie war Bildjournalistin.",
         "Francois Schwarzenbach, né en 1939, est juriste.",
         "A. Schwarzenbach was a historian; SCHWARZENBACH, Suzanne was an agricultural scientist.",
@@ -156,6 +158,12 @@ def test_an_occupation_that_the_table_lacks_may_be_rightly_translated():
 def test_a_bare_year_answers_the_question():
     messages = asked("When was Suzanne Schwarzenbach born?") + search(SCHWARZENBACHS)
     assert (marks("1906", messages), marks("1908.", messages)) == ([], ["MISMATCH 1908"])
+    assert marks("1999", messages) == ["MISMATCH 1999"]
+
+
+def test_a_surname_that_ends_like_an_everyday_noun_can_be_misspelt():
+    messages = search({"11630684X": "Anderwert, Joseph | 1767–1841"})
+    assert marks("Joseph Andterwert has GND 11630684X.", messages) == ["MISMATCH Joseph Andterwert"]
 
 
 def test_without_a_look_up_a_note_says_what_is_from_memory():

@@ -1,6 +1,7 @@
 """What counts as a source, and what a marker looks like."""
 
 import copy
+import json
 
 import pytest
 from hypothesis import given
@@ -91,6 +92,17 @@ def test_a_learners_own_tool_is_a_source(result):
         "UNSUPPORTED dentist",
         "UNSUPPORTED 1902",
     ]
+
+
+def test_where_and_when_a_result_was_retrieved_is_no_fact():
+    result = json.loads(search_gnd("Max Frisch")) | {"origin": "live", "retrieved": "2001-02-03T10:00:00"}
+    answer = "Max Frisch died in 2001. The search gave 2 hits."
+    assert marks(answer, call("search_gnd", result, name="Frisch")) == ["UNSUPPORTED 2001", "UNSUPPORTED 2"]
+
+
+def test_a_miscopied_result_is_told_among_several():
+    messages = asked("Work both out.") + call("calculator", "62738") + call("calculator", "1400")
+    assert marks("In 3 steps: 62783 and 1400.", messages) == ["MISMATCH 62783"]
 
 
 @pytest.mark.parametrize("result", ["121932631", "121932631.0", {"result": 121932631.0}])

@@ -35,7 +35,7 @@ class Claim(NamedTuple):
     value: Value
     about: tuple[Mention, ...]
     """Empty if nobody has been named."""
-    called: frozenset[str] = frozenset()
+    given_as: frozenset[str] = frozenset()
     """For an identifier, the authorities named beside it. For a date, `birth` or `death`."""
 
 
@@ -48,7 +48,7 @@ class Prose:
         taken = _places(identifiers)
         for pattern in (NAMES, PAGES):
             taken.update(*(range(*found.span()) for found in pattern.finditer(latin_only(text))))
-        dates = [one for one in find_dates(_blanked(text, taken)) if one.day <= 31]
+        dates = find_dates(_blanked(text, taken))
         dates = [one for one in dates if one.year or not SURNAME.match(text, one.end)]
         taken |= _places(dates)
         terms = list(find_terms(_blanked(text, taken)))
@@ -73,9 +73,7 @@ class Prose:
         for paragraph in re.finditer(r"(?:[^\n]*\S[^\n]*\n?)+", self.text):
             named = self.subjects(*paragraph.span())
             if len({one.records for one in named}) == 1 and paragraph[0][0] in "-*•{":
-                current = self._next_subjects(
-                    named[:1], current, asked
-                )  # the name may be further down a list
+                current = self._next_subjects(named[:1], current, asked)  # a list may give the name last
             for line in re.compile(r"[^\n]+").finditer(self.text, *paragraph.span()):
                 cells = _cells(self.text, *line.span())
                 if cells and header:
@@ -103,16 +101,16 @@ class Prose:
         for cell, heading in zip(cells, header + [(0, 0)] * len(cells), strict=False):
             label = self.text[slice(*heading)] + ("" if named else self.text[slice(*cells[0])])
             about = tuple(named or self.subjects(*heading)) or current
-            for value, _, called in self._in_sentence(*cell, ()):
+            for value, _, given_as in self._in_sentence(*cell, ()):
                 in_label = events_in(label) if isinstance(value, Date) else kinds_named(label)
-                yield Claim(value, about, called or frozenset(in_label))
+                yield Claim(value, about, given_as or frozenset(in_label))
 
     def _in_sentence(self, start: int, end: int, current: tuple[Mention, ...]) -> Iterator[Claim]:
         named = self.subjects(start, end)
         identifiers, dates = _within(self.identifiers, start, end), _within(self.dates, start, end)
-        called: dict[Value, frozenset[str]] = {}
-        called |= zip(identifiers, self._authorities(identifiers, start), strict=True)
-        called |= zip(dates, self._events(dates, start, end), strict=True)
+        given_as: dict[Value, frozenset[str]] = {}
+        given_as |= zip(identifiers, self._authorities(identifiers, start), strict=True)
+        given_as |= zip(dates, self._events(dates, start, end), strict=True)
         kinds: list[Sequence[Value]] = [identifiers, dates, _within(self.terms, start, end)]
         for values in kinds:
             for value, nearest in self._nearest(values, self._groups(named)):
@@ -121,7 +119,7 @@ class Prose:
                     others = [
                         one for one in others if self._may_be_about(value, one, nearest[-1], one in named)
                     ]
-                yield Claim(value, (*nearest, *others), called.get(value, frozenset()))
+                yield Claim(value, (*nearest, *others), given_as.get(value, frozenset()))
 
     def _groups(self, named: list[Mention]) -> list[list[Mention]]:
         """Names that stand side by side, as in "A, B and C", form one group."""

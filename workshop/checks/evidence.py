@@ -54,8 +54,7 @@ class Evidence:
 
     def _add_result(self, call: Call) -> None:
         arguments = list(texts_in(call.arguments))
-        query = next(filter(IS_QUERY.search, arguments), "")
-        records, given = read_result(call.content, query), _values_in("\n".join(arguments))
+        records, given = records_of(call), _values_in("\n".join(arguments))
         origin = _origin(call)
         self.row_counts.add(len(records))
         asked = {self._by_identifier.get((kind, value)) for value in given for kind in IDENTIFIERS} - {None}
@@ -64,7 +63,7 @@ class Evidence:
             if len(asked) == 1 and not record.name and (len(records) == 1 or not record.identifiers):
                 (same,) = asked  # the row {"hls": "012274"} is about the one whose identifier the call gave
             has_new_number = any(value not in given for _, value in record.identifiers)
-            is_filled = not query and (has_new_number or record.name not in ("", *arguments))
+            is_filled = not _query(call) and (has_new_number or record.name not in ("", *arguments))
             self._add(record, origin, given, is_filled, same)
 
     def _add(
@@ -109,8 +108,16 @@ def is_sourced(value: str, messages: Sequence[Message]) -> bool:
     return any(map(whole.search, [evidence.typed, *facts]))
 
 
+def records_of(call: Call) -> list[Record]:
+    return [] if call.failed else _read(call.content, _query(call))
+
+
+def _query(call: Call) -> str:
+    return next(filter(IS_QUERY.search, texts_in(call.arguments)), "")
+
+
 @lru_cache(maxsize=512)
-def read_result(content: str, query: str = "") -> list[Record]:
+def _read(content: str, query: str) -> list[Record]:
     value = parsed(content)
     if _is_failure(value):
         return []

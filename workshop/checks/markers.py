@@ -53,7 +53,7 @@ def lines_under(answer: str, messages: Sequence[Message]) -> list[str]:
 
 
 def with_markers(answer: str, lines: Sequence[str]) -> str:
-    return "\n".join([_defused(answer), "", *lines]) if lines else _defused(answer)
+    return "\n".join([_own_markers_named(answer), "", *lines]) if lines else _own_markers_named(answer)
 
 
 def without_markers(text: str) -> str:
@@ -66,7 +66,7 @@ def without_markers(text: str) -> str:
 def reviewed(answer: str, messages: Sequence[Message]) -> Review:
     from workshop.checks.review import Review  # Its patterns take a moment to compile.
 
-    return Review(_defused(answer), messages)
+    return Review(_own_markers_named(answer), messages)
 
 
 def lines_of(review: Review) -> list[str]:
@@ -112,7 +112,7 @@ def _finding(checked: Checked, text: str, where: str) -> Finding:
     return Finding(marker, text[start:end], line)
 
 
-def _defused(answer: str) -> str:
+def _own_markers_named(answer: str) -> str:
     """A marker that the model wrote itself is named as such, and no longer looks like ours."""
     pieces, place = [], 0
     for bracket in BRACKETED.finditer(answer):

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from workshop.checks.evidence import Evidence
 from workshop.checks.retrieved import NAME_FIELDS, Retrieved, Source
-from workshop.checks.vocabulary import is_everyday, is_german, stem, table
+from workshop.checks.vocabulary import is_everyday, is_german, is_listed, stem, table
 from workshop.records.matching import Fit
 from workshop.records.names import PARTICLES
 from workshop.records.record import spoken
@@ -22,6 +22,7 @@ QUOTED = re.compile(
     r"(?<![\w*])(?:[\"“„«»] ?|[*_](?![* ]))([^\W\d_][^\n\"“”„«»*_]{2,90}?) ?[\"“”«»*_](?![\w*:])"
 )
 MOST_WORDS = 8
+SHORT_NAME = 7  # letters
 
 
 class Mention(NamedTuple):
@@ -49,21 +50,21 @@ class NameIndex:
             names = [text for field, text in one.facts if field in NAME_FIELDS]
             for word in WORD.findall(" ".join(names)):
                 self.by_word.setdefault(fold(word), {})[one] = None
-            turned = [("name", spoken(name)) for name in names if one.is_person]
-            for field, text in [*one.facts, *turned]:
+            forename_first = [("name", spoken(name)) for name in names if one.is_person]
+            for field, text in [*one.facts, *forename_first]:
                 if stems := _stems(text):
                     self.phrases.setdefault(stems[0], {}).setdefault(stems, []).append(Source(one, field))
                     self.stems.update(stems)
 
     def spellings(self, word: str) -> list[str]:
-        """The words of the records' names that this one is, give or take a slip."""
+        """The words of the records' names that this one is, give or take a typo."""
         folded = fold(word)
         if folded in self.by_word:
             return [folded]
-        if len(folded) < 4 or not word[0].isupper() or is_everyday(word):
+        if len(folded) < 4 or not word[0].isupper() or is_listed(word):
             return []
-        slips = 1 if len(folded) < 8 else 2
-        hits = process.extract(folded, list(self.by_word), scorer=OSA.distance, score_cutoff=slips)
+        typos = 1 if len(folded) < 8 else 2
+        hits = process.extract(folded, list(self.by_word), scorer=OSA.distance, score_cutoff=typos)
         return [hit[0] for hit in hits]
 
     def best_fit(self, name: str) -> tuple[Fit, tuple[Retrieved, ...]]:
@@ -134,11 +135,11 @@ class NameFinder:
         if not options:
             return None
         _, count, fit, records = max(options)
-        if self._is_another_persons(place, place + count - 1, fit):
+        if self._is_part_of_another_name(place, place + count - 1, fit):
             return None
-        is_misspelt = any(self._is_slip(word, records) for word in words[:count])
+        is_misspelt = any(self._is_misspelt(word, records) for word in words[:count])
         start, end = words[0].start(), words[count - 1].end()
-        if is_misspelt and end - start < 7 and not self._stands_as_a_name(start, end):
+        if is_misspelt and end - start < SHORT_NAME and not self._is_placed_like_a_name(start, end):
             return None  # a short word that opens a sentence is like some surname by chance
         return Mention(start, end, records, (), is_misspelt, is_surname=count == 1 and fit < Fit.PARTLY)
 
@@ -161,54 +162,54 @@ class NameFinder:
 
     def _is_shortened(self, word: Word) -> bool:
         """An initial, or the `Joh.` of a Johann."""
-        has_a_stop = self.text.startswith(".", word.end()) and len(word[0]) < 6 and not is_everyday(word[0])
+        has_a_stop = self.text.startswith(".", word.end()) and not is_everyday(word[0])
         longer = (one for one in self.index.by_word if len(one) > len(word[0]))
         return len(word[0]) == 1 or (has_a_stop and any(one.startswith(fold(word[0])) for one in longer))
 
-    def _is_another_persons(self, first: int, last: int, fit: Fit) -> bool:
+    def _is_part_of_another_name(self, first: int, last: int, fit: Fit) -> bool:
         """Renée Schwarzenbach is not Annemarie Schwarzenbach, and Max Frisch Huber is not Max Frisch."""
         if first and self.words[first - 1][0] in ("von", "van", "de"):
             first -= 1
         before, after = self.words[max(0, first - 1)], self.words[min(last + 1, len(self.words) - 1)]
-        if fit < Fit.PARTLY and self._is_beside(before, self.words[first]) and self._is_telling(before):
+        if fit < Fit.PARTLY and self._is_beside(before, self.words[first]) and self._may_be_a_name(before):
             return fold(before[0]) in self.index.by_word or _stems(before[0])[0] not in self.index.stems
-        if self._is_beside(self.words[last], after) and self._is_telling(after):
+        if self._is_beside(self.words[last], after) and self._may_be_a_name(after):
             may_be_a_noun = self.is_german and (fit >= Fit.TYPO or self.words[last][0].endswith("s"))
             return not may_be_a_noun and after[0] not in self.evidence.words
         return False
 
-    def _is_slip(self, word: Word, records: tuple[Retrieved, ...]) -> bool:
+    def _is_misspelt(self, word: Word, records: tuple[Retrieved, ...]) -> bool:
         """A word of the name that none of these records has. A genitive is none."""
         owners = [self.index.by_word.get(one, ()) for one in (fold(word[0]), fold(word[0]).removesuffix("s"))]
-        is_theirs = any(one in have_it for have_it in owners for one in records)
+        is_theirs = any(one in with_the_word for with_the_word in owners for one in records)
         return word[0][0].isupper() and not (is_theirs or self._is_shortened(word))
 
     def _other_name(self, run: list[Word]) -> Mention | None:
-        telling = list(filter(self._is_telling, run))
-        if not telling:
+        parts = list(filter(self._may_be_a_name, run))
+        if not parts:
             return None
-        start, end = telling[0].start(), telling[-1].end()
-        owners = [self.index.by_word.get(fold(word[0]), {}) for word in telling]
-        if len(telling) == 1 and owners[0]:  # a forename alone, or a title's main word
+        start, end = parts[0].start(), parts[-1].end()
+        owners = [self.index.by_word.get(fold(word[0]), {}) for word in parts]
+        if len(parts) == 1 and owners[0]:  # a forename alone, or a title's main word
             return Mention(start, end, tuple(owners[0]))
-        if len(telling) == 1 and not self._stands_as_a_name(start, end):
+        if len(parts) == 1 and not self._is_placed_like_a_name(start, end):
             return None
-        if not self.is_german and self._stands_as_a_name(run[0].start(), end):
+        if not self.is_german and self._is_placed_like_a_name(run[0].start(), end):
             start = run[0].start()  # inside a sentence, its capital makes even Ella or Will part of the name
-        is_unknown = any(word[0] not in self.evidence.words for word in telling)
+        is_unknown = any(word[0] not in self.evidence.words for word in parts)
         is_mixed = all(owners) and not set(owners[0]).intersection(*owners)  # Johanna Frisch
-        is_stated = self.text[start:end] in self.evidence.text
-        return Mention(start, end, is_unknown=is_unknown or (is_mixed and not is_stated))
+        is_in_a_result = self.text[start:end] in self.evidence.text
+        return Mention(start, end, is_unknown=is_unknown or (is_mixed and not is_in_a_result))
 
     def _unknown_titles(self) -> Iterator[Mention]:
         """A title in quotation marks or italics is one name, whatever its letter case."""
         for title in QUOTED.finditer(self.text):
             words = [one for one in WORD.finditer(self.text, *title.span(1)) if one.start() not in self.taken]
-            telling = [one[0] for one in words if one[0].isalpha() and not is_everyday(one[0])]
-            if title[1][0].isupper() and any(word not in self.evidence.words for word in telling):
+            parts = [one[0] for one in words if one[0].isalpha() and not is_everyday(one[0])]
+            if title[1][0].isupper() and any(word not in self.evidence.words for word in parts):
                 yield Mention(*title.span(1), is_unknown=True)
 
-    def _stands_as_a_name(self, start: int, end: int) -> bool:
+    def _is_placed_like_a_name(self, start: int, end: int) -> bool:
         """A single capitalised word may also open a sentence, or be a German noun."""
         before = self.text[max(0, start - 12) : start]
         if re.search(r"(?:(?:^|\n) *(?:[-*•]|\d+[.)]) |\| ?)\**$", before):  # a list item or a cell
@@ -229,7 +230,7 @@ class NameFinder:
         gap = self.text[first.end() : second.start()]
         return gap in (" ", "\u00a0", "-", "'", "’") or (gap in (".", ". ") and self._is_shortened(first))
 
-    def _is_telling(self, word: Word) -> bool:
+    def _may_be_a_name(self, word: Word) -> bool:
         """Capitalised, and no everyday word, initial or abbreviation."""
         is_plain = re.fullmatch(r".|[A-Z]{2,5}s?|.*\d.*", word[0]) or is_everyday(word[0])
         return word[0][0].isupper() and word.start() not in self.taken and not is_plain

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from workshop.checks.evidence import read_result, texts_in
+from workshop.checks.evidence import records_of, texts_in
 from workshop.checks.retrieved import Retrieved, Value
 from workshop.checks.review import Review
 from workshop.checks.verdicts import listed
@@ -17,21 +17,28 @@ LONGEST_NAME = 80
 
 def notes(review: Review) -> list[str]:
     latest = review.messages[last_question(review.messages) :]
-    found = [*_open_calls(latest), *_namesakes(review), *_perhaps_another(review), *_left_out(review)]
+    found = [
+        *_calls_without_result(latest),
+        *_namesakes(review),
+        *_doubtful_matches(review),
+        *_identifiers_left_out(review),
+    ]
     return list(dict.fromkeys([*found, *_never_looked_up(review, latest)]))
 
 
-def _open_calls(messages: Sequence[Message]) -> Iterator[str]:
+def _calls_without_result(messages: Sequence[Message]) -> Iterator[str]:
     """The calls that were refused, and those that gave nothing, unless a later one made up for it."""
     made = [call for call in answered_calls(messages) if note(call.message).get("decision") != "repeated"]
-    found = [[] if call.failed else read_result(call.content) for call in made]
+    found = [records_of(call) for call in made]
     for place, call in enumerate(made):
         name, decision = _name_in(call), note(call.message).get("decision")
         what = f'The call to {call.tool} with "{name}"' if name else f"The call to {call.tool}"
         later = [record for records in found[place:] for record in records]
         if decision == "refused":
             yield f"{what} was refused, so it did not run."
-        elif decision == "suggested" or any(decision == "invalid" or _answers(one, name) for one in later):
+        elif decision == "suggested" or any(
+            decision == "invalid" or _is_record_for(one, name) for one in later
+        ):
             continue
         elif call.failed:
             yield f"{what} failed, so it does not show whether a record exists."
@@ -47,25 +54,25 @@ def _name_in(call: Call) -> str:
     return first if len(first) < LONGEST_NAME and any(map(str.isalnum, first)) and "{" not in first else ""
 
 
-def _answers(record: Record, name: str) -> bool:
+def _is_record_for(record: Record, name: str) -> bool:
     return not name or any(value in name for _, value in record.identifiers) or bool(fit_of(name, record))
 
 
 def _namesakes(review: Review) -> Iterator[str]:
     """Of each record that the answer took values from, unless the answer speaks of them too."""
     stated = [claim.value for claim in review.answer.claims]
-    for mention, values in review.said_of.items():
+    for mention, values in review.values_about.items():
         namesakes = [one for one in mention.records if one.is_person == mention.records[0].is_person]
-        chosen = next((one for one in namesakes if _stands_out(one, namesakes, values)), None)
+        chosen = next((one for one in namesakes if _has_own_value(one, namesakes, values)), None)
         if chosen and review.named_in_full.isdisjoint(namesakes):
             others = [
-                one for one in review.not_ruled_out(namesakes) if not _stands_out(one, namesakes, stated)
+                one for one in review.not_ruled_out(namesakes) if not _has_own_value(one, namesakes, stated)
             ]
             if others := [one for one in others if not _may_be_the_same(one.record, chosen.record)]:
                 yield f"Besides {chosen}, these have the name: {listed(map(_described, others), '; ')}."
 
 
-def _stands_out(retrieved: Retrieved, namesakes: Sequence[Retrieved], values: Sequence[Value]) -> bool:
+def _has_own_value(retrieved: Retrieved, namesakes: Sequence[Retrieved], values: Sequence[Value]) -> bool:
     """Whether one of the values is this record's and not every namesake's."""
     own = filter(retrieved.fields_with, values)
     return any(not all(one.fields_with(value) for one in namesakes) for value in own)
@@ -74,8 +81,7 @@ def _stands_out(retrieved: Retrieved, namesakes: Sequence[Retrieved], values: Se
 def _may_be_the_same(one: Record, other: Record) -> bool:
     """A GND hit and a Wikidata hit share no identifier, but their life dates."""
     kinds = [{kind for kind, _ in record.identifiers} for record in (one, other)]
-    is_shared = not one.identifiers.isdisjoint(other.identifiers)
-    return is_shared or (kinds[0].isdisjoint(kinds[1]) and one.life == other.life)
+    return kinds[0].isdisjoint(kinds[1]) and one.life == other.life
 
 
 def _described(retrieved: Retrieved) -> str:
@@ -84,7 +90,7 @@ def _described(retrieved: Retrieved) -> str:
     return ", ".join(filter(None, [str(retrieved), *record.occupations[:2], record.description[:60], number]))
 
 
-def _perhaps_another(review: Review) -> Iterator[str]:
+def _doubtful_matches(review: Review) -> Iterator[str]:
     """A record whose name is only nearly the question's, or that has no dates to compare with its year."""
     used = {source.retrieved for checked in review.in_answer for source in checked.verdict.sources}
     for mention in review.question.mentions:
@@ -96,7 +102,7 @@ def _perhaps_another(review: Review) -> Iterator[str]:
                 yield f"The record {one} has no dates, so it may be a namesake's."
 
 
-def _left_out(review: Review) -> Iterator[str]:
+def _identifiers_left_out(review: Review) -> Iterator[str]:
     """So that "I found no GND number" does not stand alone when one was found."""
     if review.answer.identifiers or review.answer.dates or review.question.identifiers:
         return

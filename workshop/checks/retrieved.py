@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from workshop.records.authorities import kinds_named
-from workshop.records.dates import Date, find_dates, read_dates
+from workshop.records.dates import Date, find_dates
 from workshop.records.identifiers import Identifier, find_identifiers, normalise
 from workshop.records.matching import Fit, fit_of
 from workshop.records.record import IDENTIFIERS, STORED, Record
@@ -14,7 +14,7 @@ from workshop.records.terms import Term, find_terms, with_broader
 
 Value = Identifier | Date | Term
 NAME_FIELDS = ("name", "variants", "abbreviations")
-DATE_FIELDS = ("birth", "death", "published", "founded", "dissolved")
+EVENTS = ("birth", "death")
 SHORT_SPAN = re.compile(r"\b(\d\d)(\d\d)[/–](\d\d)\b(?!\.\d)")  # 1939/40
 
 
@@ -84,14 +84,13 @@ class Retrieved:
 
     @cached_property
     def dates(self) -> list[tuple[str, Date]]:
-        found = []
-        for field, text in self.facts:
-            field = field.removesuffix("_dates") if field.startswith(DATE_FIELDS) else field
-            if field in DATE_FIELDS:
-                found += [(field, date) for date in read_dates(text) if not date.span]
-            if field not in IDENTIFIERS:
-                found += [(field, date) for date in find_dates(SHORT_SPAN.sub(r"\1\2 \1\3", text))]
-        return found
+        """A record whose sources disagree has `birth_dates`. Each of them counts as its birth."""
+        return [
+            (field.removesuffix("_dates") if field.startswith(EVENTS) else field, date)
+            for field, text in self.facts
+            if field not in IDENTIFIERS
+            for date in find_dates(SHORT_SPAN.sub(r"\1\2 \1\3", text))
+        ]
 
     @cached_property
     def terms(self) -> list[tuple[str, set[str]]]:

@@ -1,6 +1,5 @@
 """Going through an answer: find its values first, then require a record for each."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,8 +8,8 @@ from workshop.checks.claims import DASH, Claim, Prose
 from workshop.checks.evidence import Evidence
 from workshop.checks.names import Mention, NameIndex
 from workshop.checks.retrieved import Retrieved, Value
-from workshop.checks.verdicts import Verdict, judge_date, judge_identifier, judge_term, what_it_has
-from workshop.checks.vocabulary import events_in, is_everyday
+from workshop.checks.verdicts import Verdict, judge_date, judge_identifier, judge_term, right_value
+from workshop.checks.vocabulary import events_in, is_listed
 from workshop.records.authorities import has_shape, kinds_named
 from workshop.records.dates import Date, find_dates
 from workshop.records.identifiers import Identifier
@@ -23,7 +22,7 @@ LONGEST_BARE_ANSWER = 30
 
 
 class Checked(NamedTuple):
-    """A stretch of the answer or the question, and what became of it."""
+    """A stretch of the answer or the question, and its verdict."""
 
     start: int
     end: int
@@ -32,6 +31,8 @@ class Checked(NamedTuple):
 
 
 class Review:
+    """`in_answer` and `in_question` have a verdict for each value that was checked."""
+
     def __init__(self, answer: str, messages: Sequence[Message]) -> None:
         self.messages, self.evidence = messages, Evidence(messages)
         self.has_calls = any(message.get("role") == "tool" for message in messages)
@@ -42,23 +43,22 @@ class Review:
         self.named_in_full = {
             one.records[0] for one in (*asked, *self.answer.mentions) if len(one.records) == 1
         }
-        self.said_of: dict[Mention, list[Value]] = {}
+        self.values_about: dict[Mention, list[Value]] = {}
         for claim in self.answer.claims:
             for mention in claim.about:
-                self.said_of.setdefault(mention, []).append(claim.value)
+                self.values_about.setdefault(mention, []).append(claim.value)
         checked = sorted(self._in_answer(), key=lambda one: (one.start, not one.verdict.marker))
         self.in_answer = _with_life_spans(checked, answer)
         self.in_question = list(self._in_question())
 
-    def meant(self, mention: Mention) -> list[Retrieved]:
+    def records_meant(self, mention: Mention) -> list[Retrieved]:
         """Which namesakes: those that the answer's dates or occupations fit, or else the question's year."""
         records = list(mention.records)
         if len(records) < 2:
             return records
         if mention.is_surname and (named := [one for one in records if one in self.named_in_full]):
-            relatives = [link.retrieved for one in named for link in one.linked_from]
-            return [one for one in records if one in named or one in relatives]
-        said = self.said_of.get(mention, [])
+            return named
+        said = self.values_about.get(mention, [])
         dated = _with_a_date_of([value for value in said if isinstance(value, Date)], records)
         described = [one for one in records if any(isinstance(v, Term) and one.fields_with(v) for v in said)]
         return dated or described or self.not_ruled_out(records)
@@ -81,72 +81,63 @@ class Review:
             yield from (Checked(*found) for found in counts if found[0] not in miscopied)
 
     def _judge(self, claim: Claim) -> Verdict | None:
-        owners = list(dict.fromkeys(one for mention in claim.about for one in self.meant(mention)))
+        owners = list(dict.fromkeys(one for mention in claim.about for one in self.records_meant(mention)))
         if isinstance(claim.value, Identifier):
             return self._judge_identifier(claim.value, claim, owners)
         if not self.has_calls:
             return None
         if isinstance(claim.value, Date):
-            return self._judge_date(claim.value, claim.called, owners)
-        return self._judge_term(claim.value, claim, owners)
+            return self._judge_date(claim.value, claim.given_as, owners)
+        return self._judge_term(claim.value, owners)
 
     def _judge_identifier(self, found: Identifier, claim: Claim, owners: list[Retrieved]) -> Verdict | None:
-        called, text = claim.called, self.answer.text
+        given_as, text = claim.given_as, self.answer.text
         if found.kind != "url" and "/" in text[found.start : found.end]:
-            called = frozenset([found.kind])
-        elif called == {"wikidata"} and found.kind != "wikidata":  # it may be named as the source
-            called |= set(kinds_named(f"{text} {self.question.text}"))
+            given_as = frozenset([found.kind])
+        elif given_as == {"wikidata"} and found.kind != "wikidata":  # it may be named as the source
+            given_as |= set(kinds_named(f"{text} {self.question.text}"))
         elif len(self.answer.identifiers) == 1 and not (self.question.identifiers or kinds_named(text)):
-            called = frozenset(kinds_named(self.question.text))
-        verdict = judge_identifier(found, called, owners, self.evidence)
+            given_as = frozenset(kinds_named(self.question.text))
+        verdict = judge_identifier(found, given_as, owners, self.evidence)
         is_typed_number = found.kind == "number" and found.value in self.evidence.typed
-        if (
-            verdict.marker == "UNVERIFIED"
-            and is_typed_number
-            and not (called or found.value in self.asked_identifiers())
-        ):
+        is_identifier = given_as or found.value in self.asked_identifiers()
+        if verdict.marker == "UNVERIFIED" and is_typed_number and not is_identifier:
             return None  # such as a term of a sum
         return verdict if owners else _under_another_name(verdict, claim)
 
     def asked_identifiers(self) -> list[str]:
         """Those of the question, without the numbers that it names no authority for."""
-        claims = [
-            (value, called) for value, _, called in self.question.claims if isinstance(value, Identifier)
+        return [
+            found.value
+            for found, _, given_as in self.question.claims
+            if isinstance(found, Identifier) and (given_as or found.kind not in ("number", "url"))
         ]
-        return [found.value for found, called in claims if called or found.kind not in ("number", "url")]
 
-    def _judge_date(self, date: Date, called: frozenset[str], owners: list[Retrieved]) -> Verdict | None:
-        if not called and len(self.answer.text) < LONGEST_BARE_ANSWER:
-            called = frozenset(events_in(self.question.text))
-        verdict = judge_date(date, called, owners, self.evidence)
-        is_contradicted = any(field in called for one in owners for field, _ in one.dates)
-        if (
-            verdict.marker
-            and not is_contradicted
-            and any(map(date.agrees, find_dates(self.evidence.background)))
-        ):
-            return None
-        return verdict
-
-    def _judge_term(self, term: Term, claim: Claim, owners: list[Retrieved]) -> Verdict | None:
-        verdict = judge_term(term, owners, self.evidence)
-        if not verdict or not verdict.marker:
+    def _judge_date(self, date: Date, given_as: frozenset[str], owners: list[Retrieved]) -> Verdict | None:
+        if not given_as and len(self.answer.text) < LONGEST_BARE_ANSWER:
+            given_as = frozenset(events_in(self.question.text))
+        verdict = judge_date(date, given_as, owners, self.evidence)
+        is_contradicted = any(field in given_as for one in owners for field, _ in one.dates)
+        if not verdict.marker or is_contradicted:
             return verdict
-        word = self.answer.text[term.start : term.end]
-        is_plain = word.islower() and is_everyday(word)  # "the author is not in the record"
+        is_typed = any(map(date.agrees, find_dates(self.evidence.background)))
+        return None if is_typed else verdict
+
+    def _judge_term(self, term: Term, owners: list[Retrieved]) -> Verdict | None:
+        verdict = judge_term(term, owners, self.evidence)
+        if not (verdict and verdict.marker):
+            return verdict
+        is_plain = is_listed(self.answer.text[term.start : term.end])  # "the author is not in the record"
         is_typed = any(term.keys & typed.keys for typed in find_terms(self.evidence.typed))
-        is_a_namesakes = any(one.fields_with(term) for mention in claim.about for one in mention.records)
-        opens_a_name = re.match(
-            " National| Federal", self.answer.text[term.end :]
-        )  # the Swiss National Library
-        return None if is_plain or is_typed or is_a_namesakes or opens_a_name else verdict
+        opens_a_name = self.answer.text.startswith(" National", term.end)  # the Swiss National Library
+        return None if is_plain or is_typed or opens_a_name else verdict
 
     def _judge_name(self, mention: Mention) -> Verdict:
         if mention.is_unknown:
             return Verdict("UNSUPPORTED", "is in no result and not in the question")
         words = folded_words(self.answer.text[mention.start : mention.end])
         if mention.is_misspelt and not set(words) <= set(folded_words(self.evidence.typed)):
-            return Verdict("MISMATCH", f"is spelt otherwise in the record: {self.meant(mention)[0]}")
+            return Verdict("MISMATCH", f"is spelt otherwise in the record: {self.records_meant(mention)[0]}")
         links = list(mention.records[0].linked_from) if len(mention.records) == 1 else []
         return Verdict(sources=mention.copied_from or links)
 
@@ -163,10 +154,10 @@ class Review:
         verdict = judge_identifier(found, frozenset(), owners, self.evidence)
         if not owners:
             return _under_another_name(verdict, claim)
-        for kind in sorted(claim.called) or [found.kind]:
+        for kind in sorted(claim.given_as) or [found.kind]:
             has_another = has_shape(kind, found.value) and all(one.identifiers_of(kind) for one in owners)
             if verdict.marker == "UNVERIFIED" and has_another:
-                return Verdict("MISMATCH", f"is not in the record{what_it_has(owners[0], kind)}")
+                return Verdict("MISMATCH", f"is not in the record{right_value(owners[0], kind)}")
         return verdict
 
 

@@ -27,7 +27,7 @@ def listed(words: Iterable[str], between: str = ", ") -> str:
 
 
 def judge_identifier(
-    found: Identifier, called: frozenset[str], owners: list[Retrieved], evidence: Evidence
+    found: Identifier, given_as: frozenset[str], owners: list[Retrieved], evidence: Evidence
 ) -> Verdict:
     own = _own_sources(found, owners, evidence)
     sources = own or evidence.sources(found)
@@ -36,25 +36,25 @@ def judge_identifier(
     holder = sources[0].retrieved
     kinds = [source.retrieved.identifiers[found.value][1] for source in sources]
     faults = []
-    if called and all(kinds) and called.isdisjoint(kinds):
-        faults.append(f"is {title_of(kinds[0])}, not {listed(map(title_of, sorted(called)), ' or ')}")
+    if given_as and all(kinds) and given_as.isdisjoint(kinds):
+        faults.append(f"is {title_of(kinds[0])}, not {listed(map(title_of, sorted(given_as)), ' or ')}")
     if not own:
         faults.append(f"belongs to {holder}")
     if not faults:
         return Verdict(sources=sources)
-    right = what_it_has(owners[0] if owners else holder, min(called or kinds))
+    right = right_value(owners[0] if owners else holder, min(given_as or kinds))
     return Verdict("MISMATCH", ", and ".join(faults) + right, sources)
 
 
-def what_it_has(owner: Retrieved, kind: str) -> str:
+def right_value(owner: Retrieved, kind: str) -> str:
     values = owner.identifiers_of(kind)
     return f"; {owner} has the {title_of(kind).partition(' ')[2]} {listed(values)}" if values else ""
 
 
-def judge_date(date: Date, called: frozenset[str], owners: list[Retrieved], evidence: Evidence) -> Verdict:
+def judge_date(date: Date, given_as: frozenset[str], owners: list[Retrieved], evidence: Evidence) -> Verdict:
     own = evidence.sources(date, owners)
     fields = {source.field for source in own}
-    if own and called and fields <= {"birth", "death"} - called:
+    if own and given_as and fields <= {"birth", "death"} - given_as:
         return Verdict("MISMATCH", f"is the date of {own[0].field} of {own[0].retrieved}", own)
     if sources := _own_sources(date, owners, evidence):
         return Verdict(sources=sources)

@@ -26,11 +26,14 @@ def _by_language() -> dict[str, set[str]]:
 
 @lru_cache(maxsize=20_000)
 def is_everyday(word: str) -> bool:
-    """Also in the plural, and as the last part of a German compound: `Geburtsjahr`."""
-    folded, lists = fold(word), _by_language()
-    if any(form in known for form in (folded, folded.removesuffix("s")) for known in lists.values()):
-        return True
-    return bool(_german_noun().fullmatch(folded))
+    """A word of the lists, or a German noun that ends in one: `Geburtsjahr`."""
+    return is_listed(word) or bool(_german_noun().fullmatch(fold(word)))
+
+
+def is_listed(word: str) -> bool:
+    """In the singular or the plural."""
+    forms = {fold(word), fold(word).removesuffix("s")}
+    return any(forms & known for known in _by_language().values())
 
 
 @cache

@@ -89,9 +89,8 @@ def _kind_of_number(value: str, text: str, start: int, grouped: bool) -> str:
     shape = None if grouped else SHAPE.fullmatch(value.upper())
     if named and has_shape(named, value) and (named == "issn" or not YEARS.fullmatch(value)):
         return named
-    if shape and not ARITHMETIC.search(text, max(0, start - 4), start + len(value) + 3):
-        return str(shape.lastgroup)
-    if shape and shape.lastgroup != "number":
+    is_in_a_sum = ARITHMETIC.search(text, max(0, start - 4), start + len(value) + 3)
+    if shape and not (shape.lastgroup == "number" and is_in_a_sum):
         return str(shape.lastgroup)
     return "number" if named and not YEARS.fullmatch(value) else ""
 
@@ -100,10 +99,12 @@ def normalise(kind: str, written: str) -> str:
     """The one spelling by which identifiers are compared."""
     value = unicodedata.normalize("NFKC", written).replace(" ", "")
     if kind == "bnf" or re.fullmatch(r"(?i)\d{8}[a-wyz]", value):
-        return value.lower().rpartition("cb")[2] if "cb" in value.lower()[:14] else value.lower()
+        return re.sub(r"^(?:ark:/12148/)?cb", "", value.lower())
     if kind == "lccn":
         year, hyphen, serial = value.lower().partition("-")
         return year + serial.zfill(6) if hyphen else year
     if kind in ("isni", "orcid", "isbn"):
         return value.replace("-", "").upper()
-    return written if kind == "url" else value.lower() if kind == "doi" else value.upper()
+    if kind == "url":
+        return written
+    return value.lower() if kind == "doi" else value.upper()

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -24,18 +23,10 @@ FIELDS = {
 NOT_CONTENT = re.compile(
     r"image|depiction|thumbnail|icon|collection|context|described by|licen[cs]e|category"
 )
-ENVELOPE = {
-    "query",
-    "note",
-    "source",
-    "outcome",
-    "fixture",
-    "error",
-    "arguments",
-    "searchinfo",
-    "head",
-    "more",
-}
+# Keys at the top of a result that tell what was asked and where the answer came from. They hold no facts.
+ASKED = {"query", "arguments", "searchinfo", "head"}
+PROVENANCE = {"source", "origin", "retrieved", "fixture"}
+ENVELOPE = ASKED | PROVENANCE | {"outcome", "note", "more", "error", "failure"}
 LIFE = re.compile(r"(?<![\w-])(?P<birth>-?[\dX]{3,4})?\s?[–-]\s?(?P<death>-?[\dX]{3,4})?(?![\w-])")
 LEADING_NAME = re.compile(
     r"(?:[-*•]|\d+[.)])? *((?:[^\W\d_a-z][^\W\d_]{0,30}+[.,'’ -]{0,2}+){2,5}?)(?:[:|(;\t–]|(?<=, )(?=\d|GND))"
@@ -115,7 +106,8 @@ def _identified(field: str, text: str) -> tuple[str, str]:
 
 
 def _from_fields(fields: dict[str, list[str]], related: tuple[tuple[str, Record], ...]) -> Record:
-    names = fields.pop("name", []) or [""]
+    label, *other_names = fields.pop("name", []) or [""]
+    fields["variants"] = [*fields.get("variants", []), *other_names]
     own: Row = {field: tuple(fields.pop(field, ())) for field in LISTS}
     own |= {end: one_date([_day(date) for date in fields.pop(end, [])]) for end in ("birth", "death")}
     types = fields.pop("type", [])
@@ -124,10 +116,10 @@ def _from_fields(fields: dict[str, list[str]], related: tuple[tuple[str, Record]
     record = Record(
         **own, type="Person" if "Person" in types else "".join(types[:1]), related=related, other=other
     )
-    record = replace(record, variants=(*record.variants, *names[1:]))
-    record = _labelled(names[0]).joined(record)
+    record = _labelled(label).joined(record)
     # Wikidata describes someone as "Swiss writer (1908–1942)". Years in a GND record's note may be any years.
-    return record if record.type else record.joined(_life_in(record.description.partition(")")[0]))
+    life = {} if record.type else _life_in(record.description.partition(")")[0])
+    return record.joined(Record(**life)) if life else record
 
 
 def _day(date: str) -> str:
@@ -140,15 +132,17 @@ def _labelled(label: str) -> Record:
     name, *parts = label.split(" | ")
     life = next((part for part in parts if LIFE.fullmatch(part)), "")
     words = tuple(word for part in parts if part != life for word in part.split("; "))
-    is_person = life or ", " in name
-    rest = Record(occupations=words) if is_person else Record(other=tuple(("detail", word) for word in words))
-    return Record(name=name).joined(_life_in(life)).joined(rest)
+    if life or ", " in name:
+        return Record(name=name, occupations=words, **_life_in(life))
+    return Record(name=name, other=tuple(("detail", word) for word in words))
 
 
-def _life_in(text: str) -> Record:
+def _life_in(text: str) -> Row:
+    """The birth and death that a text ends with, if it has no other years."""
     found = next((span for span in LIFE.finditer(text) if span["birth"] or span["death"]), None)
-    whole = found and len(re.findall(r"[\dX]{3,4}", text)) <= 2 and text.endswith(found[0].rstrip())
-    return Record(birth=found["birth"] or "", death=found["death"] or "") if found and whole else Record()
+    if found and len(re.findall(r"[\dX]{3,4}", text)) <= 2 and text.endswith(found[0].rstrip()):
+        return found.groupdict(default="")
+    return {}
 
 
 def _in_text(text: str) -> Iterator[Record]:
