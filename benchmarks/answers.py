@@ -205,7 +205,8 @@ def table() -> str:
     lines = ["| Answers | Release 0.2 | Now |", "|---|---|---|"]
     for part, (title, _) in PARTS.items():
         for row, figure in now[part].items():
-            lines.append(f"| {title}: {row} | {_cell(before[part][row])} | {_cell(figure)} |")
+            earlier = _cell(before[part][row]) if part in before else "not run"
+            lines.append(f"| {title}: {row} | {earlier} | {_cell(figure)} |")
     return "\n".join(lines)
 
 
