@@ -76,9 +76,12 @@ def install(course, extras="", wheels=None):
 def install_from_wheels(course, arguments, wheels):
     """pip too comes from the stick: on Debian and Ubuntu, only an administrator could add it."""
     pip, offline = [*python_in(course), "-m", "pip"], ["--no-index", "--find-links", wheels.as_uri()]
-    with_pip = dict(os.environ, PYTHONPATH=str(max(wheels.glob("pip-*.whl"), default="")))
-    first = [*pip, "install", "--quiet", "--ignore-installed", *offline, "pip"]
-    if subprocess.call(first, env=with_pip) or subprocess.call([*pip, *arguments, *offline], cwd=course):
+    environment = dict(os.environ, PYTHONUTF8="1")  # or pip on Windows fails to print a path with ř
+    pip_itself = {"PYTHONPATH": str(max(wheels.glob("pip-*.whl"), default=""))}
+    tools = [*pip, "install", "--quiet", "--ignore-installed", *offline, "pip", "hatchling", "editables"]
+    rest = [*pip, *arguments, *offline, "--no-build-isolation"]
+    failed = subprocess.call(tools, env=environment | pip_itself)
+    if failed or subprocess.call(rest, cwd=course, env=environment):
         sys.exit(
             "The installation did not finish: see above. The disk may be full, or the stick may lack the "
             f"packages for Python {sysconfig.get_python_version()} on {sysconfig.get_platform()}."
