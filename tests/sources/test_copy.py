@@ -293,7 +293,7 @@ WORDS = st.text("bcd", min_size=3, max_size=8)
 @given(st.sets(WORDS, min_size=30, max_size=80), WORDS)
 def test_the_index_of_spellings_finds_what_comparing_every_word_finds(known, word):
     database = sqlite3.connect(":memory:")
-    text_index.build(database, [text_index.Entry(1, list(known), "")])
+    text_index.build(database, [text_index.IndexEntry(1, list(known), "")])
     slips = 2 if len(word) >= 6 else 1
     assert text_index.near_words(database, word) == sorted(
         one for one in known if OSA.distance(one, word) <= slips

@@ -13,7 +13,7 @@ from tests.sources.replies import suggestions
 from workshop import settings
 from workshop.errors import ToolError
 from workshop.sources import gnd
-from workshop.sources.plumbing.replies import Call, path_of
+from workshop.sources.plumbing.replies import Lookup, path_of
 
 DAY = timedelta(days=1)
 
@@ -123,7 +123,7 @@ def test_a_cache_that_cannot_be_written_does_not_stop_a_look_up(service):
 @given(st.lists(st.text("aA ä_|-./", max_size=4), min_size=2, max_size=60, unique=True))
 def test_different_calls_never_share_a_file(names):
     calls = [
-        Call("tool", "gnd", {"name": "x" * length + name, "type": "Work"})
+        Lookup("tool", "gnd", {"name": "x" * length + name, "type": "Work"})
         for name in names
         for length in (0, 70)
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from workshop.errors import LookupFailed
 from workshop.records.matching import Fit, fit_of
@@ -12,7 +12,7 @@ from workshop.records.words import folded_words
 from workshop.sources import gnd, wikidata
 from workshop.sources.gnd.queries import queries
 from workshop.sources.plumbing import arguments
-from workshop.sources.plumbing.replies import Found, Reply
+from workshop.sources.plumbing.replies import Found, LookupResult
 
 PROVENANCE = ("source", "origin", "retrieved", "fixture")
 SIMILAR = "No hit has this name. Those under similar have it in another spelling, form or type."
@@ -39,25 +39,21 @@ def search(name: str, type: str = "Person", detail: str = "", whole: bool = Fals
     if (detail and hits) or any(fit_of(name, hit) not in (Fit.NONE, Fit.LOOSE) for hit in hits):
         return result
     with suppress(LookupFailed):  # the first search still stands
-        if similar := _wider_search(name, type):
-            rows = [record.as_row() if whole else _hit(name, record) for record in similar.records]
-            provenance = {key: value for key, value in similar.reply.as_result().items() if key in PROVENANCE}
+        similar, reply = _wider_search(name, type)
+        if similar:
+            rows = [record.as_row() if whole else _hit(name, record) for record in similar]
+            provenance = {key: value for key, value in reply.as_result().items() if key in PROVENANCE}
             result |= {"similar": rows, "note": SIMILAR} | provenance
     return result
 
 
-class Similar(NamedTuple):
-    records: list[Record]
-    reply: Reply
-
-
-def _wider_search(name: str, type: str) -> Similar | None:
+def _wider_search(name: str, type: str) -> tuple[list[Record], LookupResult]:
     """First with slips of the finger forgiven, then among every type, and last among persons with slips."""
     for searched_type, fuzzy in dict.fromkeys([(type, True), ("", False), ("Person", True)]):
         reply = gnd.first_page(queries(name, searched_type).first, searched_type, fuzzy)
         if records := _fitting(name, map(Record.from_row, reply.rows)):
-            return Similar(records[: gnd.HITS], reply)
-    return None
+            break
+    return records[: gnd.HITS], reply
 
 
 def _fitting(name: str, hits: Iterable[Record]) -> list[Record]:
@@ -96,7 +92,7 @@ def record(identifier: str) -> dict[str, Any]:
     return (replace(reply, found=Found(rows)) if rows else reply).as_result()
 
 
-def _with_gnd_records(reply: Reply) -> Reply:
+def _with_gnd_records(reply: LookupResult) -> LookupResult:
     """Wikidata tells whose identifier it is. The GND has the variant names, places and relatives."""
     if reply.copy:  # the rows are the GND's records already
         return reply

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from workshop.errors import LookupFailed, Rejected, ToolError
 from workshop.sources.plumbing import http
-from workshop.sources.plumbing.replies import Call, Found, look_up
+from workshop.sources.plumbing.replies import Found, Lookup, look_up
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -24,9 +24,9 @@ def article(hls_id: str, lang: str = "de") -> dict[str, str]:
     hls_id, lang = _six_digits(hls_id), str(lang).strip().lower()
     if lang not in NAMES:
         raise ToolError(f"lang is {lang!r}, but the HLS is published in de, fr and it only.")
-    call = Call("hls_article", "hls", {"id": hls_id, "lang": lang})
-    address = f"{call.address}/{lang}/articles/{hls_id}/"
-    reply = look_up(call, lambda: _fetch(address, hls_id))
+    lookup = Lookup("hls_article", "hls", {"id": hls_id, "lang": lang})
+    address = f"{lookup.address}/{lang}/articles/{hls_id}/"
+    reply = look_up(lookup, lambda: _fetch(address, hls_id))
     if reply.found is None:
         raise LookupFailed(
             f"{reply.failure or 'Working offline.'} HLS article {hls_id} was never fetched here, "

@@ -7,7 +7,7 @@ from workshop.records.record import Record
 from workshop.sources import wikidata
 from workshop.sources.local import offline
 from workshop.sources.plumbing import arguments, endpoints
-from workshop.sources.plumbing.replies import Call, Found, filled, look_up
+from workshop.sources.plumbing.replies import Found, Lookup, filled, look_up, rows_in
 from workshop.sources.wikidata.item_rows import PREFIXES, date_pattern, grouped, label_pattern
 
 MOST_WORKS = 30
@@ -19,12 +19,12 @@ SOME = "The offline data holds only some of an author's works."
 def by_title(title: str, lang: str = "de") -> dict[str, Any]:
     """The works with this title that have an author. A film or an opera of the same name has none."""
     title, lang = arguments.search_text(title, "title"), arguments.language(lang)
-    call = Call("find_work", "wikidata", {"title": title.lower(), "lang": lang})
-    return look_up(call, lambda: _ask_by_title(title, lang), lambda: _by_title_offline(title)).as_result()
+    lookup = Lookup("find_work", "wikidata", {"title": title.lower(), "lang": lang})
+    return look_up(lookup, lambda: _ask_by_title(title, lang), lambda: _by_title_offline(title)).as_result()
 
 
 def _ask_by_title(title: str, lang: str) -> Found:
-    hits = wikidata.hits(title, lang, limit=20)
+    hits = rows_in(wikidata.ask_search(title, lang, limit=20)["search"])
     matched = {hit["id"]: hit.get("match", {}).get("text", "") for hit in hits}
     items = " ".join(f"wd:{arguments.item_id(item)}" for item in matched)
     works = {work.wikidata: work for work in _works(f"VALUES ?work {{ {items} }}")} if matched else {}
@@ -47,7 +47,7 @@ def by_author(gnd: str) -> dict[str, Any]:
     """One row for the author, with the works under `works`."""
     gnd = arguments.gnd_number(gnd)
     return look_up(
-        Call("works_of", "wikidata", {"gnd": gnd}),
+        Lookup("works_of", "wikidata", {"gnd": gnd}),
         lambda: _of_author(gnd, _works(f'?author wdt:P227 "{gnd}" .')),
         lambda: _by_author_offline(gnd),
     ).as_result()

@@ -12,7 +12,7 @@ from workshop.sources.local import gnd_copy, text_index
 from workshop.sources.local.lobid_rows import member_row
 from workshop.sources.local.store import Store, as_found
 from workshop.sources.plumbing import arguments, etiquette, http
-from workshop.sources.plumbing.replies import Call, Found, Reply, filled, rows_in
+from workshop.sources.plumbing.replies import Found, Lookup, LookupResult, filled, rows_in
 
 HITS = 5
 MORE = f"Only the first {HITS} hits are shown; there may be more."
@@ -52,24 +52,24 @@ def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
     return hits(name, type, detail).as_result()
 
 
-def hits(name: str, type: str, detail: str = "", whole: bool = False) -> Reply:
+def hits(name: str, type: str, detail: str = "", whole: bool = False) -> LookupResult:
     """Five labels or, with `whole`, a page of whole records. A detail that finds nothing is left out."""
     words, type = _plain_words(name), arguments.one_of(type, ALL_TYPES, "type")
     query = f"{words} {_narrowing(detail)}" if detail else words
-    call = search_call(query, type, "gnd_whole_hits" if whole else "search_gnd")
+    lookup = _search_for(query, type, "gnd_whole_hits" if whole else "search_gnd")
 
     def live() -> Found:
         if whole:
-            return _pages(call, query, FIRST_PAGE)
+            return _pages(lookup, query, FIRST_PAGE)
         return _labels(_search(query, type, {"format": "json:suggest", "size": HITS}))
 
     def local(store: Store) -> Found | None:
         rows = _hits_locally(store, words, type, detail)
         if rows and whole:
             return Found(rows[:FIRST_PAGE], {"total": len(rows)})
-        return _labels([suggestion(Record.from_row(row)) for row in rows[:HITS]]) if rows else None
+        return _labels([_suggestion(Record.from_row(row)) for row in rows[:HITS]]) if rows else None
 
-    reply = gnd_copy.look_up(call, live, local)
+    reply = gnd_copy.look_up(lookup, live, local)
     if detail and not reply.rows:
         return hits(name, type, whole=whole).noting(WITHOUT_DETAIL)
     return reply if whole or len(reply.rows) <= HITS else replace(reply, found=_labels(reply.rows))
@@ -85,9 +85,9 @@ def _detail_words(detail: str) -> list[str]:
     return [*re.findall(r"(?<!\d)\d{4}(?!\d)", detail), *in_german(detail)] or words
 
 
-def search_call(words: str, type: str, tool: str = "search_gnd") -> Call:
-    """Letter case and commas mean nothing to lobid, so they do not make another call."""
-    return Call(tool, "gnd", {"name": " ".join(words.lower().replace(",", " ").split()), "type": type})
+def _search_for(words: str, type: str, tool: str = "search_gnd") -> Lookup:
+    """Letter case and commas mean nothing to lobid, so they do not make another look-up."""
+    return Lookup(tool, "gnd", {"name": " ".join(words.lower().replace(",", " ").split()), "type": type})
 
 
 def _plain_words(name: str) -> str:
@@ -103,7 +103,7 @@ def _search(words: str, type: str, params: Row, patience: float | None = None) -
     return http.get(address, params, patience=patience).json()
 
 
-def suggestion(record: Record) -> Row:
+def _suggestion(record: Record) -> Row:
     """A record as lobid lists it among the hits of a search."""
     return {"label": record.label, "id": GND_URI + record.gnd, "category": CATEGORIES.get(record.type)}
 
@@ -131,9 +131,9 @@ def candidates(name: str, type: str = "Person", *, fuzzy: bool = False, few: boo
     """Full records, page after page. `fuzzy` forgives a typo. With `few`, over a page of hits gives none."""
     words, type = _plain_words(name), arguments.one_of(type, ALL_TYPES, "type")
     query, most = _forgiving(words) if fuzzy else words, PAGE if few else MOST_CANDIDATES
-    call = search_call(query, type, "gnd_few_candidates" if few else "gnd_candidates")
+    lookup = _search_for(query, type, "gnd_few_candidates" if few else "gnd_candidates")
     reply = gnd_copy.look_up(
-        call, lambda: _pages(call, query, most), lambda store: _hits_in(store, query, type, few)
+        lookup, lambda: _pages(lookup, query, most), lambda store: _hits_in(store, query, type, few)
     )
     total = (reply.found or Found([])).details.get("total", len(reply.rows))
     records = () if few and total > most else tuple(map(Record.from_row, reply.rows))
@@ -153,26 +153,26 @@ def _forgiving(words: str) -> str:
     return re.sub(r"(?<![^\s,])([^\W\d_](?:'?[^\W\d_]){3,})(,|\s|$)", r"\1~ ", words).strip()
 
 
-def first_page(name: str, type: str, fuzzy: bool) -> Reply:
+def first_page(name: str, type: str, fuzzy: bool) -> LookupResult:
     """A few whole records that may have the name, of one type or, without one, of any."""
     words = _plain_words(name)
     query = _forgiving(words) if fuzzy else words
-    call = search_call(query, type, "gnd_first_page")
+    lookup = _search_for(query, type, "gnd_first_page")
     return gnd_copy.look_up(
-        call,
-        lambda: _pages(call, query, FIRST_PAGE),
+        lookup,
+        lambda: _pages(lookup, query, FIRST_PAGE),
         lambda store: Found(rows) if (rows := store.closest(query, type)) else None,
     )
 
 
-def _pages(call: Call, query: str, most: int) -> Found:
-    if "~" in query and not call.mirror:
+def _pages(lookup: Lookup, query: str, most: int) -> Found:
+    if "~" in query and not lookup.mirror:
         etiquette.pace_costly_search()
     rows: dict[str, Row] = {}
     start, total = 0, 1
     while start < min(total, most):
         paging = {"format": "json", "size": min(PAGE, most), "from": start}
-        page = _search(query, call.arguments["type"], paging, http.SLOW_SECONDS)
+        page = _search(query, lookup.arguments["type"], paging, http.SLOW_SECONDS)
         total, members = int(page["totalItems"]), rows_in(page["member"])
         rows |= {member["gndIdentifier"]: member_row(member) for member in members}
         if not members:
@@ -189,10 +189,10 @@ def record(number: str) -> Record | None:
     return Record.from_row(reply.rows[0]) if reply.rows else None
 
 
-def read(number: str) -> Reply:
+def read(number: str) -> LookupResult:
     number = arguments.gnd_number(number)
     return gnd_copy.look_up(
-        Call("gnd_record", "gnd", {"gnd": number}),
+        Lookup("gnd_record", "gnd", {"gnd": number}),
         lambda: _fetch_record(number),
         lambda store: as_found(store.holding("gnd", number)),
     )

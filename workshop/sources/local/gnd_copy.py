@@ -16,7 +16,7 @@ from workshop.records.record import ALL_TYPES
 from workshop.sources.local.lobid_rows import read_dump
 from workshop.sources.local.store import Store
 from workshop.sources.plumbing import replies
-from workshop.sources.plumbing.replies import Call, Found, Reply
+from workshop.sources.plumbing.replies import Found, Lookup, LookupResult
 
 VERSION = 2
 APPLICATION = int.from_bytes(b"GNDc")
@@ -143,11 +143,11 @@ def _extract_in_memory() -> Store:
 
 
 def look_up(
-    call: Call,
+    lookup: Lookup,
     live: Callable[[], Found],
     in_copy: Callable[[Store], Found | None],
     in_wikidata: Callable[[], Found | None] = lambda: None,
-) -> Reply:
+) -> LookupResult:
     """A complete copy answers in the service's place. A partial one stands before the offline data."""
 
     def in_extract() -> Found | None:
@@ -156,34 +156,36 @@ def look_up(
 
     copy = current()
     if not copy:
-        return replies.look_up(call, live, in_extract)
+        return replies.look_up(lookup, live, in_extract)
 
-    def from_copy() -> Reply:
+    def from_copy() -> LookupResult:
         with opened(copy.path) as store:
             source = f"from {copy}. {SHORTENED}" if copy.shortened else f"from {copy}"
             origin = "shortened_copy" if copy.shortened else "copy"
-            reply = Reply(in_copy(store), source, origin, retrieved=copy.day, copy=str(copy), partial=True)
-        if _knows_all(copy, call):
+            reply = LookupResult(
+                in_copy(store), source, origin, retrieved=copy.day, copy=str(copy), partial=True
+            )
+        if _knows_all(copy, lookup):
             return replace(reply, found=reply.found or Found([]), partial=False)
         return _with_extract(reply, in_extract())
 
-    return from_copy() if copy.complete else replies.look_up(call, live, in_extract, from_copy)
+    return from_copy() if copy.complete else replies.look_up(lookup, live, in_extract, from_copy)
 
 
-def _knows_all(copy: Copy, call: Call) -> bool:
+def _knows_all(copy: Copy, lookup: Lookup) -> bool:
     """Never of Wikidata. A number, or a search without a type, may be that of a record of any type."""
-    types = [call.arguments["type"]] if call.arguments.get("type") else ALL_TYPES
-    return call.service == "gnd" and all(type in copy.complete for type in types)
+    types = [lookup.arguments["type"]] if lookup.arguments.get("type") else ALL_TYPES
+    return lookup.service == "gnd" and all(type in copy.complete for type in types)
 
 
-def _with_extract(reply: Reply, found_there: Found | None) -> Reply:
+def _with_extract(reply: LookupResult, found_there: Found | None) -> LookupResult:
     """Importing a copy must not hide what was found offline before."""
     own = {row.get("gnd") for row in reply.rows}
     added = [row for row in found_there.results if row.get("gnd") not in own] if found_there else []
     if not added:
         return reply
     if not reply.found:
-        return Reply(found_there, replies.COMPILED, partial=True)
+        return LookupResult(found_there, replies.COMPILED, partial=True)
     both = f"{reply.copy} and the offline data"
     found = replace(reply.found, results=reply.rows + added)
     return replace(reply, found=found, source=f"from {both}", origin="copy_and_compiled", copy=both)

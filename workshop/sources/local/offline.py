@@ -60,7 +60,9 @@ def items() -> Sequence[Item]:
 @cache
 def _item_index() -> sqlite3.Connection:
     database = sqlite3.connect(":memory:", check_same_thread=False)
-    text_index.build(database, (text_index.Entry(n, item.names, item.id) for n, item in enumerate(items())))
+    text_index.build(
+        database, (text_index.IndexEntry(n, item.names, item.id) for n, item in enumerate(items()))
+    )
     return database
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from workshop.records.record import ALL_TYPES, IDENTIFIERS, Record, Row, year
 from workshop.sources.local import text_index
-from workshop.sources.local.text_index import Entry, words
+from workshop.sources.local.text_index import IndexEntry, words
 from workshop.sources.plumbing.replies import Found
 
 TYPE_STEP, LENGTH_STEP = 2**40, 2**32
@@ -56,12 +56,12 @@ def _names(row: Row) -> list[str]:
     return [row["name"], *row.get("variants", ()), *row.get("abbreviations", ())]
 
 
-def _entry(id: int, row: Row) -> Entry:
+def _entry(id: int, row: Row) -> IndexEntry:
     other = [year(row[end]) for end in ("birth", "death") if end in row]
     other += [link["name"] for field in SEARCHED_LINKS for link in row.get(field, ())]
     for value in filter(None, map(row.get, SEARCHED)):
         other += [value] if isinstance(value, str) else value
-    return Entry(id, _names(row), " ".join(other))
+    return IndexEntry(id, _names(row), " ".join(other))
 
 
 def as_found(records: Sequence[Record]) -> Found | None:
@@ -105,11 +105,9 @@ class Store:
         text_index.build(self.database, self._entries(report))
         self.database.execute("CREATE INDEX by_identifier ON identifiers (value)")
 
-    def _entries(self, report: Callable[[int], None]) -> Iterator[Entry]:
-        done = 0
-        for done, (id, text) in enumerate(
-            self.database.execute("SELECT id, row FROM records ORDER BY id"), 1
-        ):
+    def _entries(self, report: Callable[[int], None]) -> Iterator[IndexEntry]:
+        done, stored = 0, self.database.execute("SELECT id, row FROM records ORDER BY id")
+        for done, (id, text) in enumerate(stored, 1):
             row = json.loads(text)
             kinds = [kind for kind in IDENTIFIERS[1:] if kind in row]
             identifiers = [(kind, value, id) for kind in kinds for value in row[kind].split("; ")]

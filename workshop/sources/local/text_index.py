@@ -37,7 +37,7 @@ FROM vocabulary WHERE length(term) >= 3 AND term NOT GLOB '*[0-9]*' GROUP BY pie
 """
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     id: int
     names: Sequence[str]
     """The preferred one first."""
@@ -51,7 +51,7 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(WORD.findall(UNWRITTEN.sub("", plain)))
 
 
-def build(database: sqlite3.Connection, entries: Iterable[Entry]) -> None:
+def build(database: sqlite3.Connection, entries: Iterable[IndexEntry]) -> None:
     """Entries that come in the order of their ids are indexed fastest."""
     database.executescript(SCHEMA)
     database.executemany(
@@ -62,7 +62,7 @@ def build(database: sqlite3.Connection, entries: Iterable[Entry]) -> None:
     database.commit()
 
 
-def _columns(entry: Entry) -> tuple[int, str, str, str]:
+def _columns(entry: IndexEntry) -> tuple[int, str, str, str]:
     heading, *variants = entry.names or [""]
     variants += [APOSTROPHE.sub("", name) for name in entry.names if APOSTROPHE.search(name)]  # OBrien
     first, others, rest = (" ".join(words(text)) for text in (heading, " ".join(variants), entry.other))

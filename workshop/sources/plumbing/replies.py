@@ -31,8 +31,8 @@ NO_NETWORK = "The network is unreachable and this is not in the offline data, so
 
 
 @dataclass(frozen=True)
-class Call:
-    """What is asked of which service: `Call("search_gnd", "gnd", {"name": "spyri", "type": "Person"})`."""
+class Lookup:
+    """What is asked of which service: `Lookup("search_gnd", "gnd", {"name": "spyri", "type": "Person"})`."""
 
     tool: str
     service: str
@@ -64,23 +64,26 @@ class Fixture:
 
 
 @dataclass(frozen=True)
-class Reply:
+class LookupResult:
     """What was found and where it came from. `found` is None when the offline data has no answer."""
 
     found: Found | None
     source: str
     origin: str = "compiled"  # the same in one word: live, recorded, copy and so on
-    fixture: bool = True
     retrieved: str = ""  # the day on which the service gave it
     failure: str = ""  # why the service did not answer, if it was tried
     copy: str = ""  # the local copy of the GND, in words, if that answered
     partial: bool = False  # from data that lacks much, so that what it does not find may exist
 
     @property
+    def fixture(self) -> bool:
+        return self.origin != "live"
+
+    @property
     def rows(self) -> list[Row]:
         return self.found.results if self.found else []
 
-    def noting(self, note: str) -> "Reply":
+    def noting(self, note: str) -> "LookupResult":
         """The same reply, with a remark on its rows if it has any."""
         if not (self.found and self.rows):
             return self
@@ -115,72 +118,74 @@ def rows_in(value: object) -> list[Row]:
 
 
 def look_up(
-    call: Call,
+    lookup: Lookup,
     live: Callable[[], Found],
     offline: Callable[[], Found | None] = lambda: None,
-    copy: Callable[[], Reply] | None = None,
-) -> Reply:
+    copy: Callable[[], LookupResult] | None = None,
+) -> LookupResult:
     """`live` asks the service, and raises LookupFailed unless the reply is good: only good ones are saved."""
     if settings.pinned() or settings.offline():
-        return _fall_back(call, offline, copy)
+        return _fall_back(lookup, offline, copy)
     try:
-        return _saved(call) or _ask(call, live)
+        return _saved(lookup) or _ask(lookup, live)
     except Rejected:
         raise
     except LookupFailed as failure:
-        reply = replace(_fall_back(call, offline, copy), failure=str(failure))
+        reply = replace(_fall_back(lookup, offline, copy), failure=str(failure))
         if reply.found is None and not isinstance(failure, Unreachable):
             raise
         return reply
 
 
-def _saved(call: Call) -> Reply | None:
-    saved = None if settings.recording_folder() else _read_fixture(call, settings.cache_folder())
+def _saved(lookup: Lookup) -> LookupResult | None:
+    saved = None if settings.recording_folder() else _read_fixture(lookup, settings.cache_folder())
     if saved and saved.recorded and timedelta() <= datetime.now(UTC) - saved.recorded < FRESH_FOR:
         source = f"live, saved {saved.recorded:%Y-%m-%d %H:%M} UTC"
-        return Reply(saved.found, source, "live", fixture=False, retrieved=f"{saved.recorded:%Y-%m-%d}")
+        return LookupResult(saved.found, source, "live", retrieved=f"{saved.recorded:%Y-%m-%d}")
     return None
 
 
-def _ask(call: Call, live: Callable[[], Found]) -> Reply:
-    with etiquette.turn(call.address):
-        if saved := _saved(call):  # someone ahead of us in the queue has just asked the same
+def _ask(lookup: Lookup, live: Callable[[], Found]) -> LookupResult:
+    with etiquette.turn(lookup.address):
+        if saved := _saved(lookup):  # someone ahead of us in the queue has just asked the same
             return saved
         try:
             found, now = live(), datetime.now(UTC)
         except (LookupError, TypeError, AttributeError, ValueError) as error:
             raise LookupFailed(
-                f"{etiquette.host_of(call.address)} sent a reply of an unknown shape."
+                f"{etiquette.host_of(lookup.address)} sent a reply of an unknown shape."
             ) from error
         with suppress(OSError):
-            _write_fixture(call, Fixture(found, now), settings.cache_folder())
+            _write_fixture(lookup, Fixture(found, now), settings.cache_folder())
     if folder := settings.recording_folder():
-        _write_fixture(call, Fixture(found, now), folder)
-    return Reply(found, f"live, {now:%Y-%m-%d}", "live", fixture=False, retrieved=f"{now:%Y-%m-%d}")
+        _write_fixture(lookup, Fixture(found, now), folder)
+    return LookupResult(found, f"live, {now:%Y-%m-%d}", "live", retrieved=f"{now:%Y-%m-%d}")
 
 
-def _fall_back(call: Call, offline: Callable[[], Found | None], copy: Callable[[], Reply] | None) -> Reply:
+def _fall_back(
+    lookup: Lookup, offline: Callable[[], Found | None], copy: Callable[[], LookupResult] | None
+) -> LookupResult:
     """What the service once said stands before a copy, and a copy's hits before what was compiled."""
-    fixture = _best_fixture(call)
+    fixture = _best_fixture(lookup)
     if fixture and fixture.recorded:
         day = f"{fixture.recorded:%Y-%m-%d}"
-        return Reply(fixture.found, f"recorded {day}", "recorded", retrieved=day)
+        return LookupResult(fixture.found, f"recorded {day}", "recorded", retrieved=day)
     if copy:
         reply = copy()
         if (reply.copy and reply.found) or not fixture:
             return reply
     if fixture:
-        return Reply(fixture.found, COMPILED_FIXTURE, partial=True)
-    return Reply(offline(), COMPILED, partial=True)
+        return LookupResult(fixture.found, COMPILED_FIXTURE, partial=True)
+    return LookupResult(offline(), COMPILED, partial=True)
 
 
-def _best_fixture(call: Call) -> Fixture | None:
+def _best_fixture(lookup: Lookup) -> Fixture | None:
     """The newest one. A replayed run needs the one that it was recorded with, and leaves the cache alone."""
-    fixtures = (_read_fixture(call, folder) for folder in settings.fixture_folders())
+    fixtures = (_read_fixture(lookup, folder) for folder in settings.fixture_folders())
     first = next(filter(None, fixtures), None)
     if settings.pinned() or settings.recording_folder():
         return first
-    known = filter(None, [first, _read_fixture(call, settings.cache_folder())])
+    known = filter(None, [first, _read_fixture(lookup, settings.cache_folder())])
     return max(known, key=lambda fixture: fixture.recorded or datetime.min.replace(tzinfo=UTC), default=None)
 
 
@@ -188,34 +193,34 @@ def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def path_of(call: Call, folder: Path, mirror: str) -> Path:
+def path_of(lookup: Lookup, folder: Path, mirror: str) -> Path:
     """`search_gnd/hannah_arendt_person.json`. Where such a name would lose something, a digest is added."""
-    values = "|".join(call.arguments.values())
+    values = "|".join(lookup.arguments.values())
     name = "_".join(re.findall(r"[a-z0-9]+", values.lower()))[:60]
     if mirror or len(values) > 60 or not re.fullmatch(r"[a-z0-9]+( [a-z0-9]+)*(\|[A-Za-z]+)+", values):
-        name += "-" + _digest([call.arguments, mirror])
-    return folder / call.tool / f"{name}.json"
+        name += "-" + _digest([lookup.arguments, mirror])
+    return folder / lookup.tool / f"{name}.json"
 
 
-def _write_fixture(call: Call, fixture: Fixture, folder: Path) -> None:
-    mirror = call.mirror if fixture.recorded else ""
-    heading = {"version": VERSION, "tool": call.tool, "arguments": call.arguments, "origin": "compiled"}
+def _write_fixture(lookup: Lookup, fixture: Fixture, folder: Path) -> None:
+    mirror = lookup.mirror if fixture.recorded else ""
+    heading = {"version": VERSION, "tool": lookup.tool, "arguments": lookup.arguments, "origin": "compiled"}
     if fixture.recorded:
         heading |= {"origin": "recorded", "recorded": fixture.recorded.isoformat(timespec="seconds")}
-        heading |= {"address": mirror or call.address}
-    write_json(path_of(call, folder, mirror), heading | asdict(fixture.found))
+        heading |= {"address": mirror or lookup.address}
+    write_json(path_of(lookup, folder, mirror), heading | asdict(fixture.found))
 
 
-def _read_fixture(call: Call, folder: Path) -> Fixture | None:
+def _read_fixture(lookup: Lookup, folder: Path) -> Fixture | None:
     """A recording answers only for the address that it came from. A compiled fixture answers for any."""
-    own = _read_file(call, path_of(call, folder, call.mirror))
-    if own or not call.mirror:
+    own = _read_file(lookup, path_of(lookup, folder, lookup.mirror))
+    if own or not lookup.mirror:
         return own
-    usual = _read_file(call, path_of(call, folder, ""))
+    usual = _read_file(lookup, path_of(lookup, folder, ""))
     return usual if usual and not usual.recorded else None
 
 
-def _read_file(call: Call, path: Path) -> Fixture | None:
+def _read_file(lookup: Lookup, path: Path) -> Fixture | None:
     try:
         stored = json.loads(path.read_bytes())
         if stored["version"] > VERSION:
@@ -223,6 +228,6 @@ def _read_file(call: Call, path: Path) -> Fixture | None:
         found = Found(rows_in(stored["results"]), {**stored["details"]})
         compiled = stored["origin"] == "compiled"
         recorded = None if compiled else datetime.fromisoformat(stored["recorded"]).astimezone(UTC)
-        return Fixture(found, recorded) if stored["arguments"] == call.arguments else None
+        return Fixture(found, recorded) if stored["arguments"] == lookup.arguments else None
     except (OSError, ValueError, LookupError, TypeError):
         return None  # absent or damaged: the next place may have it

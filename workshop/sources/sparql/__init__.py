@@ -6,7 +6,7 @@ from workshop import settings
 from workshop.guard import WIKIDATA_PREFIXES, prepare, validate_sparql
 from workshop.records.record import Row
 from workshop.sources.plumbing import arguments, endpoints
-from workshop.sources.plumbing.replies import Call, Found, filled, look_up
+from workshop.sources.plumbing.replies import Found, Lookup, filled, look_up
 from workshop.sources.sparql import graph
 
 ENDPOINTS = ("wikidata", "qlever", "lindas", "stw", "bnf")
@@ -22,8 +22,10 @@ def query(query: str, endpoint: str = "wikidata") -> dict[str, Any]:
     """The rows as `{variable: value}`, and the `query` as it was sent."""
     endpoint = arguments.one_of(endpoint, ENDPOINTS, "endpoint")
     guarded = validate_sparql(query)
-    call = Call("sparql", endpoint, {"endpoint": endpoint, "query": guarded.replace("\r\n", "\n").strip()})
-    reply = look_up(call, lambda: _ask(endpoint, guarded), lambda: _ask_offline(endpoint, guarded))
+    lookup = Lookup(
+        "sparql", endpoint, {"endpoint": endpoint, "query": guarded.replace("\r\n", "\n").strip()}
+    )
+    reply = look_up(lookup, lambda: _ask(endpoint, guarded), lambda: _ask_offline(endpoint, guarded))
     result = reply.as_result()
     return result | {"query": result.get("query", guarded)}
 

@@ -11,7 +11,7 @@ from workshop.records.record import Record, Row, one_date, spoken, year
 from workshop.sources.local import gnd_copy, offline
 from workshop.sources.local.store import Store, as_found
 from workshop.sources.plumbing import arguments, endpoints, mediawiki
-from workshop.sources.plumbing.replies import Call, Found, Reply, filled, look_up, rows_in
+from workshop.sources.plumbing.replies import Found, Lookup, LookupResult, filled, look_up, rows_in
 from workshop.sources.wikidata import item_rows
 
 HITS = 5
@@ -22,24 +22,20 @@ PROPERTIES = {kind: property for property, kind in authorities.PROPERTIES.items(
 def search(label: str, lang: str = "en") -> dict[str, Any]:
     """The first five items whose label or alias begins with the text."""
     label, lang = arguments.search_text(label, "label"), arguments.language(lang)
-    call = Call("wikidata_lookup", "wikidata_api", {"label": label.lower(), "lang": lang})
-    return look_up(call, lambda: _search(label, lang), lambda: _search_offline(label, lang)).as_result()
+    lookup = Lookup("wikidata_lookup", "wikidata_api", {"label": label.lower(), "lang": lang})
+    return look_up(lookup, lambda: _search(label, lang), lambda: _search_offline(label, lang)).as_result()
 
 
-def _ask_search(label: str, lang: str, limit: int) -> Any:
-    address = settings.service_url("wikidata_api")
+def ask_search(label: str, lang: str, limit: int) -> Any:
+    """The live search's own reply."""
+    parameters = {"search": label, "language": lang, "uselang": lang}
     return mediawiki.ask(
-        address, action="wbsearchentities", search=label, language=lang, uselang=lang, limit=limit
+        settings.service_url("wikidata_api"), action="wbsearchentities", limit=limit, **parameters
     )
 
 
-def hits(label: str, lang: str, limit: int) -> list[Row]:
-    """The live search's own hits."""
-    return rows_in(_ask_search(label, lang, limit)["search"])
-
-
 def _search(label: str, lang: str) -> Found:
-    reply = _ask_search(label, lang, HITS)
+    reply = ask_search(label, lang, HITS)
     rows = [
         filled(
             id=hit["id"],
@@ -97,10 +93,10 @@ def _single_values(row: Row) -> Row:
     return {field: value for field, value in row.items() if field == "label" or "; " not in value}
 
 
-def _links(numbers: list[str]) -> Reply:
-    call = Call("linked_ids", "wikidata", {"gnd": " ".join(numbers)})
+def _links(numbers: list[str]) -> LookupResult:
+    lookup = Lookup("linked_ids", "wikidata", {"gnd": " ".join(numbers)})
     return gnd_copy.look_up(
-        call,
+        lookup,
         lambda: _ask_for_links(numbers),
         lambda store: _links_in_copy(store, numbers),
         lambda: _links_offline(numbers),
@@ -172,11 +168,11 @@ def _links_offline(numbers: list[str]) -> Found | None:
         )
 
 
-def holders(value: str, kinds: list[str]) -> Reply:
+def holders(value: str, kinds: list[str]) -> LookupResult:
     """The records of the items that have this identifier, as any of these kinds."""
-    call = Call("wikidata_item", "wikidata", {"identifier": value, "kinds": " ".join(kinds)})
+    lookup = Lookup("wikidata_item", "wikidata", {"identifier": value, "kinds": " ".join(kinds)})
     return gnd_copy.look_up(
-        call,
+        lookup,
         lambda: _ask_for_holders(value, kinds),
         lambda store: as_found([one for kind in kinds for one in store.holding(kind, value)]),
         lambda: _holders_offline(value, kinds),
