@@ -107,6 +107,14 @@ def copy_from_stick(stick):
     return course
 
 
+def course_to_run():
+    if not (HERE / "pyproject.toml").exists():
+        return copy_from_stick(HERE)
+    if (HERE.parent / "wheels").is_dir() and (HERE.parent / "start.py").exists():
+        return copy_from_stick(HERE.parent)  # this is the start.py inside the stick's course
+    return HERE
+
+
 def run(course, module, arguments, folder=None):
     program = subprocess.Popen([*python_in(course), "-m", module, *arguments], cwd=folder)
     while program.poll() is None:
@@ -119,7 +127,7 @@ def main(arguments):
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("The workshop needs Python 3.11 or newer. Get it from python.org.")
     sys.stdout.reconfigure(errors="backslashreplace")  # a cp1252 console has no ř
-    course = HERE if (HERE / "pyproject.toml").exists() else copy_from_stick(HERE)
+    course = course_to_run()
     if arguments[:1] == ["test"]:
         install(course, "[test,providers]")
         run(course, "pytest", arguments[1:], course)
