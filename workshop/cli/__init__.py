@@ -1,15 +1,43 @@
-"""The `workshop` command. Each module here is one thin command."""
+"""The `workshop` command. Each module here is one thin command, which imports its work when it runs."""
 
 import io
 import sys
-from importlib import import_module
-from pkgutil import iter_modules
+from collections.abc import Callable
 
 import typer
 
+from workshop.cli import (
+    ask,
+    audit,
+    bundle,
+    doctor,
+    eval,
+    import_gnd,
+    init,
+    lab,
+    link,
+    record,
+    run,
+    serve,
+    subjects,
+)
 from workshop.errors import WorkshopError
 
-COMMANDS = [module.name.replace("_", "-") for module in iter_modules(__path__) if module.name != "options"]
+COMMANDS: dict[str, Callable[..., None]] = {
+    "lab": lab.command,
+    "doctor": doctor.command,
+    "ask": ask.command,
+    "link": link.command,
+    "audit": audit.command,
+    "serve": serve.command,
+    "subjects": subjects.command,
+    "import-gnd": import_gnd.command,
+    "init": init.command,
+    "run": run.command,
+    "record": record.command,
+    "eval": eval.command,
+    "bundle": bundle.command,
+}
 
 
 def make_app() -> typer.Typer:
@@ -20,10 +48,9 @@ def make_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for name in COMMANDS:
+    for name, command in COMMANDS.items():
         passes_on = {"allow_extra_args": True, "ignore_unknown_options": True} if name == "lab" else None
-        module = import_module(f"workshop.cli.{name.replace('-', '_')}")
-        app.command(name, context_settings=passes_on)(module.command)
+        app.command(name, context_settings=passes_on)(command)
     return app
 
 
