@@ -21,7 +21,12 @@ from workshop.subjects import ndcg
 from workshop.tables import write_table
 
 RESULTS = Path(__file__).parent / "results" / "subjects.json"
-SETS = {"dev": "TIB dev", "german": "TIB dev, German", "dnb": "DNB", "english": "Small English sample"}
+SETS = {
+    "dev": "TIB dev",
+    "dnb": "DNB",
+    "dnb_small": "DNB, small vocabulary",
+    "english": "Small English sample",
+}
 CHOSEN_FOR = 30
 CHOOSE = (
     "You are a subject librarian. Of the GND headings that are offered for a title, "

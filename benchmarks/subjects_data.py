@@ -47,11 +47,6 @@ def dev(folder):
     )
 
 
-def german(folder):
-    examples, new, labels = dev(folder)
-    return RecordSet(*([one for one in part if one["lang"] == "de"] for part in (examples, new)), labels)
-
-
 def held_out(folder):
     """For tuning: a part of the training records, and the rest as examples."""
     records = read_lines(folder / "train.jsonl.gz")
@@ -65,8 +60,16 @@ def english(folder):
     examples, new = (
         [one | {"abstract": ""} for one in part if one["lang"] == "en"][:SAMPLE] for part in (examples, new)
     )
-    used = {number for one in examples + new for number in one["subjects"]}
-    return RecordSet(examples, new, {number: label for number, label in labels.items() if number in used})
+    return with_used_headings(RecordSet(examples, new, labels))
+
+
+def with_used_headings(data):
+    used = {number for one in data.examples + data.new for number in one["subjects"]}
+    return data._replace(labels={number: label for number, label in data.labels.items() if number in used})
+
+
+def dnb_small(folder):
+    return with_used_headings(dnb(folder))
 
 
 def dnb(folder):

@@ -143,7 +143,7 @@ def keep_record(
 def _decided(reference: str, row: dict[str, str]) -> dict[str, str]:
     proposed = {field: row[field] for field in FIELDS}
     show_table([reference, f"Left over: {left_over(reference, proposed) or 'nothing'}"], [], [])
-    proposer = {"origin": "desk"} if row["model"] == NO_MODEL else {}
+    proposer = {"origin": "loop"} if row["model"] == NO_MODEL else {}
     _, allowed = Gate(approve, "draft").decide(Tool(keep_record), proposed, proposer)
     if allowed is None:
         return {"decision": "refused"}

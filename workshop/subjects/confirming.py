@@ -52,7 +52,7 @@ def _ask(by_rank: dict[str, str]) -> list[str]:
         return [by_rank.get(word, word) for word in keep.split()]
 
     gate, proposed = Gate(approve, "draft"), {"keep": " ".join(by_rank)}
-    _, allowed = gate.decide(Tool(assign_subjects), proposed, {"origin": "desk"})
+    _, allowed = gate.decide(Tool(assign_subjects), proposed, {"origin": "loop"})
     return list(dict.fromkeys(assign_subjects(**allowed))) if allowed else []
 
 
