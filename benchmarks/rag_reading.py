@@ -1,4 +1,4 @@
-"""Reading long Word, OpenDocument and PDF files, beside the usual libraries.
+"""Reading long Word, OpenDocument, PDF and HTML files, beside the usual libraries.
 
 python -m benchmarks.rag_reading XQUAD_FOLDER    needs the packages in PEERS, and LibreOffice's `soffice`
 """
@@ -18,8 +18,9 @@ from workshop.files import write_json
 from workshop.rag import Index, read_documents
 
 RESULTS = Path(__file__).parent / "results" / "rag_reading.json"
-PEERS = ["firecrawl-anydoc", "python-docx", "docx2txt", "odfdo", "pypdf", "pypdfium2"]
-SIZES = {1_070_000: 3, 10_700_000: 1}  # characters for about 300 and 3,000 pages, and how often each is timed
+PEERS = ["firecrawl-anydoc", "python-docx", "docx2txt", "odfdo", "pypdf", "pypdfium2", "beautifulsoup4"]
+SIZES = [107_000, 1_070_000]  # characters for about 30 and 300 pages
+REPEATS = 3
 
 
 def write_word(path, paragraphs, characters):
@@ -62,6 +63,7 @@ def converted(path, suffix):
 
 def peers():
     import anydoc
+    import bs4
     import docx
     import docx2txt
     import odfdo
@@ -79,6 +81,7 @@ def peers():
             "odfdo": lambda path: odfdo.Document(path).get_formatted_text(),
             "anydoc": anydoc.to_markdown,
         },
+        ".html": {"Beautiful Soup": lambda path: bs4.BeautifulSoup(path.read_bytes(), "lxml").get_text()},
         ".pdf": {
             "pypdf": lambda path: [page.extract_text() for page in pypdf.PdfReader(path).pages],
             "pypdfium2": lambda path: [
@@ -92,9 +95,9 @@ def read_and_index(path):
     return Index.build(read_documents(path), keywords_only=True)
 
 
-def measured(path, pages, repeats):
+def measured(path, pages):
     contenders = {"indexed": read_and_index, "workshop": read_documents} | peers()[path.suffix]
-    rounds = [{name: seconds(read, path) for name, read in contenders.items()} for _ in range(repeats)]
+    rounds = [{name: seconds(read, path) for name, read in contenders.items()} for _ in range(REPEATS)]
     best = {name: min(times[name] for times in rounds) for name in contenders}
     return {"kind": path.suffix, "pages": pages, "seconds": best}
 
@@ -102,12 +105,12 @@ def measured(path, pages, repeats):
 def runs(folder):
     articles = read_xquad(folder, "de")
     paragraphs = [paragraph for document, _ in articles for paragraph in document.text.split("\n\n")]
-    for characters, repeats in SIZES.items():
+    for characters in SIZES:
         with tempfile.TemporaryDirectory() as scratch:
             write_word(word := Path(scratch) / "long.docx", paragraphs, characters)
-            files = [word, converted(word, "odt"), converted(word, "pdf")]
+            files = [word, *(converted(word, suffix) for suffix in ("odt", "html", "pdf"))]
             pages = len(read_documents(files[-1]))
-            yield from (measured(path, pages, repeats) for path in files)
+            yield from (measured(path, pages) for path in files)
 
 
 def table() -> str:
@@ -116,7 +119,7 @@ def table() -> str:
         others = dict(run["seconds"])
         indexed, ours = others.pop("indexed"), others.pop("workshop")
         ratios = ", ".join(f"{name} {time / ours:.1f}" for name, time in others.items())
-        rows.append([run["kind"], f"{run['pages']:,}", f"{indexed:.2f}", f"{ours:.2f}", ratios])
+        rows.append([run["kind"], f"{run['pages']:,}", f"{indexed:.3f}", f"{ours:.3f}", ratios])
     header = ["File", "Pages", "Read and indexed", "Read", "Peer's reading time ÷ ours"]
     versions = ", ".join(f"{name} {number}" for name, number in results["versions"].items())
     return f"{markdown('Reading, in seconds', header, rows)}\n\nVersions: {versions}."
