@@ -1,5 +1,6 @@
 """OpenDocument text, as LibreOffice writes it. Tracked changes count as accepted."""
 
+import re
 from collections.abc import Iterator
 from copy import copy
 from functools import cache
@@ -29,17 +30,29 @@ HIDING = {("text:display", "none"), ("text:is-hidden", "true"), ("style:display"
 MOST_REPEATS = 100
 CLEARLY_RAISED = 10  # in per cent of the type's height
 CHARACTERS = {"text:s": " ", "text:tab": " ", "text:line-break": "\n"}
+# A style that inherits nothing, and sets nothing that `_restyled` reads.
+PLAIN_STYLE = re.compile(
+    rb'<style:style style:name="(\w+)" style:family="text"><style:text-properties '
+    rb"(?![^>]*(?:display|text-position|line-through|font-weight))"
+)
+SPAN = re.compile(rb'<text:span text:style-name="(\w+)">([^<]*+)</text:span>')
 
 
 def read(path: Path) -> Contents:
     package = Package(path)
-    content, styles = package.tree("content.xml"), package.tree("styles.xml")
+    content, styles = package.tree("content.xml", _without_plain_spans), package.tree("styles.xml")
     if not has_any(content, "office:text"):
         raise Unreadable("damaged or not an OpenDocument text", SAVE_AGAIN)
     reader = OpenDocumentReader(styles, content)
     text = reader.text(first(content, "office:text"), PLAIN)
     margins = [reader.text(page, PLAIN) for page in _page_styles_in_use(styles, content)]
     return office_contents(text, margins, has_any(content, "draw:object", "draw:object-ole"))
+
+
+def _without_plain_spans(markup: bytes) -> bytes:
+    """Editing leaves a text in many spans. Reading is faster without those that cannot change its look."""
+    plain = set(PLAIN_STYLE.findall(markup))
+    return SPAN.sub(lambda span: span[2] if span[1] in plain else span[0], markup)
 
 
 def _page_styles_in_use(styles: Element, content: Element) -> Iterator[Element]:
