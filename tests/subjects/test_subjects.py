@@ -153,3 +153,10 @@ def test_an_unfit_input_is_refused_with_its_cause(folder, name, content, cause):
 def test_no_input_is_overwritten(name):
     with pytest.raises(WorkshopError, match="never overwritten"):
         suggest_subjects("new.csv", "indexed.csv", "headings.tsv", name)
+
+
+def test_authority_records_serve_as_the_vocabulary(folder):
+    number = Field("035", subfields=[Subfield("a", f"(DE-588){PHYSICS}")])
+    record = Record(fields=[number, Field("150", subfields=[Subfield("a", "Physik")])])
+    (folder / "gnd.xml").write_bytes(record_to_xml(record))
+    assert read_vocabulary(folder / "gnd.xml") == {PHYSICS: "Physik"}

@@ -19,6 +19,7 @@ from workshop.models import Model, digest, open_model
 from workshop.references.dividing import FIELDS, cut, divide, left_over
 from workshop.tables import Table, output_path, read_table, write_table
 from workshop.tables.working_copy import WorkingCopy, copy_of, open_copy
+from workshop.transcript import Note
 
 DECISIONS = ("decision", "decided_by", "decided_on")
 HEADERS = (*FIELDS, *DECISIONS, "left_over", "model", "model_digest", "divided_on")
@@ -143,7 +144,7 @@ def keep_record(
 def _decided(reference: str, row: dict[str, str]) -> dict[str, str]:
     proposed = {field: row[field] for field in FIELDS}
     show_table([reference, f"Left over: {left_over(reference, proposed) or 'nothing'}"], [], [])
-    proposer = {"origin": "loop"} if row["model"] == NO_MODEL else {}
+    proposer: Note = {"origin": "loop"} if row["model"] == NO_MODEL else {}
     _, allowed = Gate(approve, "draft").decide(Tool(keep_record), proposed, proposer)
     if allowed is None:
         return {"decision": "refused"}

@@ -120,7 +120,8 @@ class CandidateFinder:
         meant = (self.uses[in_text] + 0.3) / (self.mentions[in_text] + 5)
         meant *= self.label_stems.overlap(words, in_text)[1]
         likeness = self.label_pieces.overlap(letters, in_title)[1] + 0.05 * np.log1p(self.uses[in_title])
-        return np.r_[in_text[highest(meant, MOST_BY_LABEL, 0)], in_title[highest(likeness, MOST_BY_LABEL, 0)]]
+        best = [in_text[highest(meant, MOST_BY_LABEL, 0)], in_title[highest(likeness, MOST_BY_LABEL, 0)]]
+        return np.concatenate(best)
 
     def _label_clues(
         self, record: Publication, words: Terms, letters: Terms, headings: Array
