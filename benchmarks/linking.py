@@ -2,7 +2,7 @@
 
 python -m benchmarks.linking SHARED [--misses]
 
-SHARED is the folder with names/, gnd/, facts/ and formats/. `--misses` lists the rows that fail. It leaves
+SHARED is the folder with names/, gnd/ and facts/. `--misses` lists the rows that fail. It leaves
 out the sealed rows, and saves nothing.
 """
 

@@ -1,11 +1,8 @@
 """Rows that no rule was written for. Whoever reads their misses and changes the matcher needs new ones."""
 
 import csv
-import io
 import json
-from contextlib import redirect_stdout
 
-from workshop.linking.library_files import open_library_file
 from workshop.records.record import spoken, year
 from workshop.sources.local.lobid_rows import read_member
 
@@ -18,17 +15,23 @@ def record_files(shared):
 def sealed_rows(shared, numbers):
     """`numbers` are those of the records. Any suggestion for a name that is not among them is wrong."""
     rows = {}
-    for name, type, dates, number in [*_of_dictionaries(shared, numbers), *_of_library_files(shared)]:
+    for name, dates, number in _persons(shared, numbers):
         group, known = ("sealed", number) if number in numbers else ("absent-sealed", "none")
         texts = {f"{group}-undated": name, f"{group}-dated": dates and f"{name} ({dates})"}
         for label, text in texts.items():
             if text:
-                rows[text, number] = {"group": label, "name": text, "type": type, "known": known, "when": ()}
+                rows[text, number] = {
+                    "group": label,
+                    "name": text,
+                    "type": "Person",
+                    "known": known,
+                    "when": (),
+                }
     return list(rows.values())
 
 
-def _of_dictionaries(shared, numbers):
-    """The records are mostly of the 1850s, so the absent persons of those years are the hard ones."""
+def _persons(shared, numbers):
+    """Those who have a record, and those born just before or after the 1850s, as most of the records were."""
     lines = (shared / "names" / "namesake-records.jsonl").read_bytes().splitlines()
     persons = [(one.name, one.birth, one.death, one.gnd) for one in map(read_member, map(json.loads, lines))]
     with (shared / "facts" / "persons.csv").open(encoding="utf-8", newline="") as file:
@@ -36,14 +39,5 @@ def _of_dictionaries(shared, numbers):
             (row["preferred_name"], row["birth"], row["death"], row["gnd"]) for row in csv.DictReader(file)
         ]
     for name, birth, death, number in persons:
-        if number in numbers or birth.startswith("185"):
-            yield spoken(name), "Person", f"{year(birth)}-{year(death)}" if birth or death else "", number
-
-
-def _of_library_files(shared):
-    for path in sorted(shared.glob("formats/*/*.xml")):
-        with redirect_stdout(io.StringIO()):
-            names = list(open_library_file(path, []).names())
-        for name in names:
-            if name.number and name.type in ("Person", "CorporateBody"):
-                yield name.text, name.type, name.dates, name.number
+        if number in numbers or birth.startswith(("184", "186")):
+            yield spoken(name), f"{year(birth)}-{year(death)}" if birth or death else "", number
