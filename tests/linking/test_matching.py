@@ -177,6 +177,19 @@ def test_a_surname_is_not_taken_for_a_medieval_forename(cell):
         assert judged(cell).suggestion is None
 
 
+@pytest.mark.parametrize(
+    ("cell", "record"),
+    [
+        ("Carl Hess (1859-1912)", person("Hass, Carl", "1859")),
+        ("Eustathios", person("Bonaventura", "1221", "1274", "Eustathius")),
+    ],
+)
+def test_another_spelling_with_little_else_is_offered_but_not_suggested(cell, record):
+    with gnd_of(record):
+        found = judged(cell)
+    assert found.candidates and found.status == "ambiguous"
+
+
 def test_records_with_a_similar_name_are_not_said_to_fit():
     with gnd_of(person("Bachmann, Karl", "1915"), person("Bachmann, Karl", "1840")):
         found = judged("Karl Lachmann")

@@ -5,12 +5,12 @@ from benchmarks.linking import our_counts, read_sets
 # The fewest right suggestions, the most wrong ones, and the fewest links.
 FLOORS = {
     "persons": (489, 2, 61),
-    "bodies": (91, 0, 0),
+    "bodies": (92, 0, 0),
     "present": (592, 0, 204),
     "absent-undated": (0, 15, 0),
     "absent-dated": (0, 1, 0),
-    "letters": (121, 0, 0),
-    "letters-undated": (121, 0, 0),
+    "letters": (122, 0, 0),
+    "letters-undated": (122, 0, 0),
 }
 
 

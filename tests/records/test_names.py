@@ -79,6 +79,11 @@ def test_a_variant_does_not_hide_the_headings_numeral_or_forenames():
     assert (fit_of("Otto I. von Freising", bishop), fit_of("Goethe", poet)) == (NONE, SURNAME)
 
 
+def test_the_forenames_of_a_variant_without_a_comma_are_no_name_of_their_own():
+    writer = Record(type="Person", name="Malraux, André", variants=("Georges André Malraux",))
+    assert (fit_of("Georges André", writer), fit_of("Malraux, Georges", writer)) == (NONE, SHORTER)
+
+
 def test_a_variant_with_an_initial_does_not_fit_every_forename():
     writer = Record(type="Person", name="Mann, Heinrich", variants=("Mann, H.",))
     assert fit_of("Hans Mann", writer) == NONE

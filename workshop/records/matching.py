@@ -64,6 +64,9 @@ def _person_fit(text: str, name: str, record: Record) -> Fit:
     """`name` is the record's heading or one of its variants."""
     typed, recorded, heading = personal_name(text), personal_name(name), personal_name(record.name)
     abridged = _is_abridged(recorded, heading)
+    ends_in_surname = "," not in name and recorded.words[-1:] == heading.readings[0].surname
+    if ends_in_surname and len(typed.words) > 1:  # Georges André Malraux is not André, Georges
+        recorded = recorded._replace(readings=recorded.readings[:1])
     fit = max(_best_reading_fit(typed, recorded, abridged), _fit_in_any_order(typed, recorded))
     if not fit:
         return NONE

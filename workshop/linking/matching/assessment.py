@@ -17,7 +17,6 @@ Status = Literal[
     "linked", "suggested", "ambiguous", "no_match", "not_in_offline_data", "lookup_failed", "empty"
 ]
 NAME_ALONE = "This rests on the name alone: a namesake would look the same."
-FEW = 3
 
 
 @dataclass(frozen=True)
@@ -174,7 +173,6 @@ def _doubt(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> str:
     best, others = candidates[0], [one for one in candidates[1:] if one.fit and one.plausible]
     rivals = [other for other in others if _is_rival(other, best)]
     weak = best.fit < Fit.TYPO and best.fit != Fit.SURNAME
-    one_year_will_do = best.years and len(others) < FEW
     how = "is only similar" if best.fit == Fit.LOOSE else "agrees only in part"
     alike = {Fit.LOOSE: "have a similar name", Fit.PARTLY: "agree in part"}.get(best.fit, "fit")
     undated, someone_else = not best.years, quoted(best.words_for_someone_else)
@@ -182,7 +180,7 @@ def _doubt(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> str:
         f"The cell says {someone_else}, so it may not mean {heading(best.record)}.": someone_else,
         "A surname alone does not identify a person.": _surname_alone(best, others),
         f"The name {how}, and {'no dates confirm it' if undated else 'one year is too little'}.": (
-            weak and not (best.confirmed or one_year_will_do)
+            weak and not best.confirmed
         ),
         f"{len(rivals) + 1} records {alike}, and nothing in the row tells them apart.": rivals,
         "The record stands for everyone of this name.": _is_undifferentiated(best),
@@ -202,7 +200,7 @@ def _surname_alone(best: Candidate, others: list[Candidate]) -> bool:
     """A record's one-word name will do if a year agrees, or if no other candidate could be called so."""
     if best.entry.type != "Person" or len(best.entry.words) > 1 or personal_name(best.entry.name).numeral:
         return best.fit == Fit.SURNAME
-    if best.fit < Fit.TYPO:
+    if best.fit < (Fit.TYPO if best.years else Fit.SHORTER):
         return True
     if best.years or not others:
         return False
