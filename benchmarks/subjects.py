@@ -1,6 +1,6 @@
 """Subject headings: `workshop subjects` beside Annif, and what a model adds.
 
-python -m benchmarks.subjects FOLDER WORK [--sets dev dnb] [--annif VENV/bin/annif] [--embedding MODEL] [--chat MODEL]
+python -m benchmarks.subjects FOLDER WORK [--sets dev dnb] [--annif PROGRAM] [--embedding NAME] [--chat NAME]
 
 FOLDER has train.jsonl.gz, dev.jsonl.gz, headings.tsv.gz and dnb/. WORK keeps the finished steps: empty it to
 measure afresh. Results of parts that are not named stay as they are. Runs on Linux.
