@@ -13,7 +13,7 @@ from urllib.error import HTTPError, URLError
 from workshop import settings
 from workshop.course import variables
 from workshop.course.stand_in import EXPLAINED
-from workshop.display.text import printable, show
+from workshop.display.text import printable, show, show_notice
 from workshop.errors import WorkshopError
 from workshop.models.ollama_client import explained, refusal
 from workshop.transcript import error_in
@@ -38,7 +38,15 @@ BAD_REQUEST = (
 
 def load_ipython_extension(shell: Any) -> None:
     shell.set_custom_exc((Exception, KeyboardInterrupt), _show)
+    shell.events.register("post_run_cell", _advise_on_indentation)
     variables.watch(shell)
+
+
+def _advise_on_indentation(result: Any) -> None:
+    """IPython finds an uneven indentation before it runs a cell, and shows that error in its own way."""
+    error = result and result.error_before_exec
+    if isinstance(error, IndentationError) and error.filename in ("<tokenize>", "<string>"):
+        show_notice(INDENTED)
 
 
 def _show(shell: Any, kind: type, error: Any, frames: TracebackType, tb_offset: int | None = None) -> None:

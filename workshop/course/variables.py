@@ -36,7 +36,7 @@ def watch(shell: Any) -> None:
 
     def forget_old_values(result: Any) -> None:
         for name, value in before.items():
-            if result.success:
+            if result is None or result.success:
                 _unfinished.discard(name)
             elif shell.user_ns.get(name) is value:
                 shell.user_ns.pop(name, None)
