@@ -33,6 +33,11 @@ def lines_of(path):
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
 
 
+def save(rows, path):
+    RESULTS.mkdir(exist_ok=True)
+    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), "utf-8")
+
+
 def cases_of(name):
     return lines_of(HERE / "desk_questions" / f"{name}.jsonl")
 
@@ -105,10 +110,10 @@ def main():
         time.sleep(3)
         first = measured(converse, FIRST_QUESTION, weights)
         rows = lines_of(path) or [first]
+        save(rows, path)
         for case in cases_of(given.cases)[len(rows) - 1 : given.first]:
             rows.append(measured(converse, case, weights))
-            RESULTS.mkdir(exist_ok=True)
-            path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), "utf-8")
+            save(rows, path)
 
 
 if __name__ == "__main__":
