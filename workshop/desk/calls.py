@@ -24,7 +24,7 @@ Proposing = Generator[Message, None, Value]
 """What a function gives that may propose calls on its way. Its caller writes `value = yield from …`."""
 
 
-class Result(NamedTuple):
+class CallResult(NamedTuple):
     tool: Tool
     arguments: Arguments
     """What it ran with. The person may have corrected the call."""
@@ -41,7 +41,7 @@ class Result(NamedTuple):
 
 def result_of(
     tool: Tool, arguments: Arguments, why: str, messages: list[Message], tools: Tools
-) -> Proposing[Result]:
+) -> Proposing[CallResult]:
     """The call is proposed, unless the conversation has its result already."""
     this_question = list(answered_calls(messages[last_question(messages) :]))
     for call in reversed(since_last_write(list(answered_calls(messages)), tools)):
@@ -54,12 +54,12 @@ def result_of(
     return _read(next(answered_calls(messages[-2:])), tool)
 
 
-def _read(call: Call, tool: Tool) -> Result:
+def _read(call: Call, tool: Tool) -> CallResult:
     value = parsed(call.content)
     envelope = value if isinstance(value, dict) else {}
     if call.failed:
         trouble = "refused" if note(call.message).get("decision") == "refused" else "failed"
-        return Result(tool, call.arguments, [], trouble, envelope)
+        return CallResult(tool, call.arguments, [], trouble, envelope)
     if "origin" in envelope and tool.gives_whole_records and _has_our_rows(envelope):
         records = [Record.from_row(row) for row in [*envelope["results"], *envelope.get("similar", [])]]
     else:
@@ -68,7 +68,7 @@ def _read(call: Call, tool: Tool) -> Result:
         found = records_in(value, {field: kind for kind, field in tool.returns.items()})
         records = [replace(record, whole=False) for record in found]
     trouble = "not_in_offline_data" if envelope.get("outcome") == "not_in_offline_data" else "nothing_found"
-    return Result(tool, call.arguments, records, trouble, envelope)
+    return CallResult(tool, call.arguments, records, trouble, envelope)
 
 
 def _has_our_rows(envelope: Row) -> bool:

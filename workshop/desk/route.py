@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from workshop.desk.calls import Proposing, Result, result_of
+from workshop.desk.calls import CallResult, Proposing, result_of
 from workshop.desk.form import CHOICES, MOST_NAMES, YEAR
 from workshop.desk.namesakes import Clues, clues_in, fitting_the_years, meant_by
 from workshop.desk.question import Earlier, Question
@@ -26,7 +26,7 @@ class Subject:
     """One name or identifier of the question, and what was found for it."""
 
     asked: str
-    result: Result
+    result: CallResult
     records: list[Record]
     namesakes: list[Record] = field(default_factory=list)
     """Other records of that name, which the question rules out."""
@@ -41,10 +41,10 @@ class Route:
         self.question, self.messages, self.tools = question, messages, tools
         self.typed: list[Subject] = []
         self.named: list[Subject] = []
-        self.results: list[Result] = []
+        self.results: list[CallResult] = []
         self.linked: dict[Record, list[Record]] = {}
         """The authors or relatives of a record, where something is wanted of them."""
-        self.halted: dict[Record, Result] = {}
+        self.halted: dict[Record, CallResult] = {}
         """The records for which a call was refused or failed."""
         self._fetched_whole: set[tuple[str, str]] = set()
 
@@ -91,7 +91,7 @@ class Route:
                 subject.records[place] = record = yield from self._completed(record, wanted)
                 yield from self._follow_links(record, wanted)
 
-    def _call(self, tool: Tool, arguments: Arguments, why: str) -> Proposing[Result]:
+    def _call(self, tool: Tool, arguments: Arguments, why: str) -> Proposing[CallResult]:
         result = yield from result_of(tool, arguments, why, self.messages, self.tools)
         self.results.append(result)
         if tool.gives_whole_records and (not tool.whole or result.arguments.get(tool.whole)):
@@ -114,8 +114,9 @@ class Route:
             self.typed.append(Subject(value, result, list(result.records)))
 
     def _by_name(self, name: str) -> Proposing[None]:
-        for typed in self.typed if not self.question.which else []:  # or it may be a namesake's number
-            if owners := [record for record in typed.records if fit_of(name, record) >= Fit.SHORTER]:
+        for typed in self.typed:
+            owners = [record for record in typed.records if fit_of(name, record) >= Fit.SHORTER]
+            if owners and not self.question.which:  # with `which`, it may be a namesake's number
                 self.named.append(Subject(name, typed.result, owners))
                 return
         subject = None
@@ -243,7 +244,7 @@ def _arguments(tool: Tool, record: Record) -> Arguments | None:
     return {name: values[0] for name, values in given.items()} if all(given.values()) else None
 
 
-def _with_result(record: Record, result: Result) -> Record:
+def _with_result(record: Record, result: CallResult) -> Record:
     """A row is about this record if it shares an identifier with it, or has no name and none that differs."""
     for row in result.records:
         differs = any(record.values(kind) and row.values(kind) for kind in IDENTIFIERS)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from workshop import settings
-from workshop.desk.calls import Result
+from workshop.desk.calls import CallResult
 from workshop.desk.entries import MOST_VALUES, all_fields, entries, heading, one_line, values_of
 from workshop.desk.form import CHOICES
 from workshop.desk.route import FOLLOWED, Route, Subject
@@ -61,11 +61,13 @@ class Statement:
         typed, named = self.route.typed, self.route.named
         everyone = [record for subject in named for record in subject.records]
         for place, subject in enumerate(typed):
-            for record in named[place].records if len(named) == len(typed) else everyone:
-                is_paired = len(named) == len(typed) or not any(
-                    _kinds_of(subject.asked, one) for one in everyone
-                )
-                yield from self._denials(subject.asked, record) if is_paired else ()
+            if len(named) == len(typed):  # each number goes with the name in its place
+                claimed_for = named[place].records
+            else:
+                is_someones = any(_kinds_of(subject.asked, record) for record in everyone)
+                claimed_for = [] if is_someones else everyone
+            for record in claimed_for:
+                yield from self._denials(subject.asked, record)
             owners = subject.records or [one for one in everyone if _kinds_of(subject.asked, one)]
             for record in owners:
                 yield from self._ownership(subject.asked, record)
@@ -136,7 +138,8 @@ class Statement:
             why = f"unknown_as_{halted.trouble}" if halted else "no_entry" if record.whole else "not_at_hand"
             names = "; ".join(dict.fromkeys(map(self.wording.field, missing)))
             yield Line("missing", names, self.wording.sentence(why))
-            yield from _reason(halted) if halted else ()
+            if halted:
+                yield from _reason(halted)
 
     def _missing(self, record: Record, group: tuple[str, ...]) -> list[str]:
         """Of a group of wanted fields, the empty ones that a reader would look for."""
@@ -179,7 +182,7 @@ class Statement:
             ]
             yield Line("source", one_line(self.wording.sentence("source", sources="; ".join(named))))
 
-    def _origin(self, result: Result) -> str:
+    def _origin(self, result: CallResult) -> str:
         envelope = result.envelope
         if "origin" not in envelope:  # a learner's tool
             return str(envelope.get("source", ""))
@@ -206,7 +209,7 @@ def _kinds_of(number: str, record: Record) -> list[str]:
     return [kind for kind in IDENTIFIERS if number in record.values(kind)]
 
 
-def _reason(result: Result) -> Iterator[Line]:
+def _reason(result: CallResult) -> Iterator[Line]:
     """A failed tool's own words."""
     if result.trouble == "failed":
         yield Line("source", one_line(f"{result.tool.name}: {result.envelope.get('error', '')}"))

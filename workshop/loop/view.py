@@ -66,8 +66,10 @@ def _exchanges(messages: Sequence[Message]) -> list[list[Message]]:
 
 def _shorten_results(sent: list[Message], excess: int) -> None:
     long = [message for message in sent if message["role"] == "tool"]
-    share = max(LEAST_RESULT_TOKENS, (_size(long) - excess) // len(long) - 10) if long else 0
-    for message in long if excess > 0 else []:
+    if excess <= 0 or not long:
+        return
+    share = max(LEAST_RESULT_TOKENS, (_size(long) - excess) // len(long) - 10)
+    for message in long:
         message["content"] = shortened(message["content"], share)
 
 
