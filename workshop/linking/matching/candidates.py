@@ -116,6 +116,9 @@ class Candidate:
     def comes_near(self) -> bool:
         """It does not have the name, but is too close to it to be passed over."""
         if self.entry.type != "Person":
+            ours, theirs = body_name(self.entry.name).number, body_name(self.record.name).number
+            if ours and theirs and ours != theirs:  # another conference of the series
+                return False
             return any(_resembles_body(self.entry.name, name) for name in self.record.names)
         if self.dates.difference:
             return False
