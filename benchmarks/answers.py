@@ -204,7 +204,7 @@ def table() -> str:
     before, now = (json.loads((RESULTS / f"{name}.json").read_text("utf-8")) for name in ("before", "now"))
     lines = ["| Answers | Release 0.2 | Now |", "|---|---|---|"]
     for part, (title, _) in PARTS.items():
-        for row, figure in now[part].items():
+        for row, figure in now.get(part, {}).items():
             earlier = _cell(before[part][row]) if part in before else "not run"
             lines.append(f"| {title}: {row} | {earlier} | {_cell(figure)} |")
     return "\n".join(lines)
