@@ -227,7 +227,7 @@ BODIES = [
         ("Société d’histoire de Musterdorf (Suisse)", 2),
         ("Société cantonale d'histoire de Musterdorf", "ambiguous"),
         ("Mustertage (04 ; 1999 ; Berne)", 4),
-        ("Mustertage (5. : 2000 : Bern)", "ambiguous"),
+        ("Mustertage (5. : 2000 : Bern)", "no_match"),
     ],
 )
 def test_bodies_and_conferences(link, cell, expected):
