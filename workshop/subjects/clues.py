@@ -47,7 +47,7 @@ class Comparison(NamedTuple):
     similarities: Array
 
 
-class Candidates(NamedTuple):
+class FoundHeadings(NamedTuple):
     headings: Array
     """Their places in the vocabulary."""
     clues: dict[str, Array]
@@ -75,7 +75,7 @@ class CandidateFinder:
         numbers = [self.texts.numbers.get(stem, -1) for stem in stems(label)]
         return int(min((self.texts.texts_with.lengths[number] for number in numbers), default=0))
 
-    def find(self, record: Publication, meaning: Array, hidden: int = -1) -> Candidates:
+    def find(self, record: Publication, meaning: Array, hidden: int = -1) -> FoundHeadings:
         """`hidden` is the example to do without: when an example is the record, it must not find itself."""
         by_text = self._compare(self.texts, record.text, hidden)
         by_title = self._compare(self.titles, record.title, hidden)
@@ -96,7 +96,7 @@ class CandidateFinder:
         }
         neighbours = np.concatenate([by_text.neighbours, by_title.neighbours])
         rule = np.sum([weight * clues[name] for name, weight in RULE_OF_THUMB.items()], axis=0)
-        return Candidates(headings, {"rule": rule, **clues}, neighbours)
+        return FoundHeadings(headings, {"rule": rule, **clues}, neighbours)
 
     def _compare(self, search: TextSearch, text: str, hidden: int) -> Comparison:
         terms = search.terms(text)

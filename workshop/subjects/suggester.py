@@ -10,7 +10,13 @@ import numpy as np
 
 from workshop.display.progress import track
 from workshop.models.embeddings import Embedder
-from workshop.subjects.clues import MOST_BY_MEANING, MOST_OF_LABEL, CandidateFinder, Candidates, Publication
+from workshop.subjects.clues import (
+    MOST_BY_MEANING,
+    MOST_OF_LABEL,
+    CandidateFinder,
+    FoundHeadings,
+    Publication,
+)
 from workshop.subjects.ranking import Ranker
 from workshop.subjects.similarity import Array, highest
 
@@ -72,7 +78,7 @@ class Suggester:
                 meaning[self.embedded] = (nearness - ordinary).clip(min=0)
             yield meaning
 
-    def _suggestion(self, found: Candidates, place: int) -> Suggestion:
+    def _suggestion(self, found: FoundHeadings, place: int) -> Suggestion:
         heading = found.headings[place]
         clues = {name: values[place] for name, values in found.clues.items()}
         similar = [n for n in dict.fromkeys(found.neighbours.tolist()) if heading in self.subjects[n]]
