@@ -1,5 +1,6 @@
 """Lists in CSV files and workbooks, a row at a time. Hidden sheets, rows and columns are left out."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -24,7 +25,8 @@ def read(path: Path) -> Contents:
 
 def _rows(table: Table) -> Iterator[tuple[str, str]]:
     places = [place for place in range(table.width) if place not in table.hidden_places]
-    yield "top", "\n\n".join(cell_at(row, place) for row in table.above for place in places)
+    above = [row for row in table.above if not re.fullmatch("sep=.?", "".join(row))]  # a line for Excel alone
+    yield "top", "\n\n".join(cell_at(row, place) for row in above for place in places)
     for number, row in enumerate(table.rows):
         cells = [(cell_at(table.header, place), cell_at(row, place)) for place in places]
         if table.line(number) not in table.hidden_lines and any(text for _, text in cells):
