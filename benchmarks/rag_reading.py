@@ -129,7 +129,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path, help="holds xquad.de.json")
     folder = parser.parse_args().folder
-    versions = {package: version(package) for package in ["turbohtml", *PEERS]}
+    versions = {package: version(package) for package in ["selectolax", *PEERS]}
     write_json(RESULTS, {"versions": versions, "runs": list(runs(folder))})
     print(table())
 

@@ -1,4 +1,3 @@
-import sys
 import unicodedata
 
 import pytest
@@ -108,14 +107,18 @@ def test_each_unreadable_file_gets_its_cause(tmp_path):
             read_documents(tmp_path / name)
 
 
-def test_only_web_pages_need_turbohtml(tmp_path, files, monkeypatch):
-    monkeypatch.setitem(sys.modules, "turbohtml", None)
-    for name in ["web", "word", "word_styles", "opendocument", "plain"]:
-        monkeypatch.delitem(sys.modules, f"workshop.documents.{name}", raising=False)
+def test_a_table_in_markdown_gets_its_labels(tmp_path):
     assert read(tmp_path / "a.md", b"| Von | An |\n|-|-|\n| a | b |").text.endswith("| Von: a | An: b |")
+
+
+@pytest.mark.parametrize("separator", ";,\t|")
+def test_the_line_that_names_the_separator_is_no_text(tmp_path, separator):
+    text = "sep=;\nName;Ort\nKeller;Bern\n".replace(";", separator)
+    assert read(tmp_path / "a.csv", text.encode()).text == "| Name: Keller | Ort: Bern |"
+
+
+def test_word_and_open_document_give_the_same_title(files):
     assert read_documents(files / "aid.docx")[0].title == read_documents(files / "aid.odt")[0].title
-    with pytest.raises(WorkshopError, match="without the package turbohtml"):
-        read_documents(files / "letters.html")
 
 
 def test_a_folder_is_read_in_order_without_what_programs_put_there(tmp_path, capsys):

@@ -25,10 +25,6 @@ def read_file(path: Path) -> Contents:
         contents: Contents = import_module(f"{__name__}.{MODULES[path.suffix.lower()]}").read(path)
     except OSError as error:
         raise Unreadable("missing or locked", f"It cannot be read: {error.strerror}.") from None
-    except ModuleNotFoundError as error:  # turbohtml has no wheel for some systems
-        raise Unreadable(
-            f"not readable without the package {error.name}", "Save it as .docx or .pdf."
-        ) from None
     except RecursionError:
         raise Unreadable("nested too deeply", "Print it to a PDF.") from None
     if not any(contents.parts.values()):

@@ -1,14 +1,16 @@
 """Web pages, as a browser shows them on a wide screen. The page's style sheets count."""
 
 import re
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
-from turbohtml import Document, Element, Text, parse
-from turbohtml.cssom import ComputedStyle, computed_style
+import webencodings
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from workshop.documents.contents import Contents, Unreadable
+from workshop.documents.css import OTHER_MEDIA, Style, computed_style, declaration_blocks
 from workshop.documents.markup import ListLevel, Look, Numbering, is_bold, number_in, paragraph, with_marker
 from workshop.documents.rows import Cell, emphasis, table_text
 from workshop.documents.tidying import APART, kept_apart, tidied
@@ -24,53 +26,66 @@ BROWSER_STYLES = """
     b, strong, th, h1, h2, h3, h4, h5, h6 { font-weight: bold }  pre, textarea { white-space: pre }
     sup { vertical-align: super }  sub { vertical-align: sub }  s, strike { text-decoration: line-through }
 """
-# The library passes over rules inside @media, and over those behind the <!-- that old pages begin with.
-MEDIA_RULES = re.compile(r"@media([^{}@]*+)\{((?:[^{}@]*+\{[^{}]*+\})*+)\s*\}")
-OTHER_MEDIA = re.compile(r"^\s*(?:only )?(?:print|speech)\s*$|max-(?:device-)?width", re.IGNORECASE)
 EXTRA_SPACES = re.compile(r" (?<=[\n ] )(?!\|) *")  # two before a | are an empty cell
 CONTROLS, CONTROLS_AND_NEWLINE = re.compile(r"[\0-\t\v-\x1f]"), re.compile(r"[\0-\x1f]")
 SPACE_BESIDE = ("margin-left", "margin-right", "padding-left", "padding-right")
 NOTHING = re.compile(r"0+(?:\.0+)?[a-z%]*")
 ABOVE_ZERO, TINY = re.compile(r"[0.]*[1-9]"), re.compile(r"(?:0[a-z%]*|1px)$")
 OFF_SCREEN = re.compile(r"-(?:999|\d{4})")
-DECORATION = "outline-style"  # the library knows no text-decoration, so this property carries its value
+BULLETS = Numbering([])
 WIDEST_CELL = 100  # pages write colspan=999 for "all columns"
 
-_style_of = lru_cache(maxsize=64)(computed_style)
+
+@dataclass(slots=True)
+class Box:
+    """An element or a piece of text that is shown."""
+
+    node: LexborNode
+    tag: str
+    style: Style
+    look: Look
+    text: str = ""
+    children: list["Box"] = field(default_factory=list)
 
 
 def read(path: Path) -> Contents:
     page = _parsed(path)
-    heading = page.select_one("head > title") or page.find("h1")
-    title = heading.text if heading else ""
-    gaps = ["pages in frames"] if page.find(["iframe", "frame"]) else []
+    heading = page.css_first("head > title") or page.css_first("h1")
+    title = heading.text() if heading else ""
+    gaps = ["pages in frames"] if page.css_first("iframe, frame") else []
     return Contents(tidied(title), {"": tidied(page_text(page, path.parent))}, gaps)
 
 
-def _parsed(path: Path) -> Document:
-    """A page may name its encoding. Where that is one of the two usual ones, it is often the wrong one."""
+def _parsed(path: Path) -> LexborHTMLParser:
+    """A page may name its encoding. Where that is one of the usual ones, it is often the wrong one."""
     data = path.read_bytes()
     if path.suffix.lower() == ".xhtml":  # there, <script/> is complete
         data = re.sub(rb"<(?!br\b)(\w+)([^<>]*)/>", rb"<\1\2></\1>", data)
-    page = parse(data)
-    if page.encoding not in ("UTF-8", "windows-1252"):
-        return page
-    if b"\0" in data:
+    page = LexborHTMLParser(text := decoded(data), scripting=True)
+    meta = page.css_first("meta[charset], meta[http-equiv][content*=charset i]")
+    named = re.search(r"(?i)charset\W+([\w-]+)", meta.html or "") if meta else None
+    encoding = webencodings.lookup(named[1]) if named else None
+    if encoding and not encoding.name.startswith(("utf", "windows-1252")):
+        page = LexborHTMLParser(text := webencodings.decode(data, encoding)[0], scripting=True)
+    if "\0" in text:
         raise Unreadable("not text", "Save it again as UTF-8.")
-    return parse(decoded(data))
+    return page
 
 
-def page_text(page: Document | str, folder: Path) -> str:
+def page_text(page: LexborHTMLParser | str, folder: Path) -> str:
     """Style sheets that were saved with the page are looked for in `folder`. Nothing is fetched."""
-    page = parse(page) if isinstance(page, str) else page
+    page = LexborHTMLParser(page, scripting=True) if isinstance(page, str) else page
     sheets = [BROWSER_STYLES]
-    for element in page.select("style, link[rel~=stylesheet]"):
-        if not OTHER_MEDIA.search(element.attr("media") or ""):
-            sheets.append(element.text or _saved_sheet(folder, element.attr("href") or ""))
-    page.remove("style")
-    root = page.root or Element("html")
-    root.extend(Element("style", children=[Text(_for_screen(sheet))]) for sheet in sheets)
-    return EXTRA_SPACES.sub("", _text(root, Look()))
+    for element in page.css("style, link[rel~=stylesheet]"):
+        if not OTHER_MEDIA.search(element.attrs.sget("media")):
+            sheets.append(element.text() or _saved_sheet(folder, element.attrs.sget("href")))
+    boxes, text = _boxes(page, declaration_blocks(page, sheets)), ""
+    while boxes:  # from the inside out, without recursion: old pages never close a tag, and so nest very deep
+        box = boxes.pop()
+        if box.tag not in ("thead", "tbody", "tfoot", "tr"):
+            text = box.text = _table(box) if box.tag == "table" else _text(box)
+            box.children.clear()
+    return EXTRA_SPACES.sub("", text)
 
 
 def _saved_sheet(folder: Path, address: str) -> str:
@@ -80,108 +95,122 @@ def _saved_sheet(folder: Path, address: str) -> str:
     return decoded((folder / name).read_bytes()) if (folder / name).is_file() else ""
 
 
-def _for_screen(sheet: str) -> str:
-    sheet = sheet.replace("<!--", "").replace("-->", "")
-    sheet = re.sub(r"text-decoration(?:-line)?", DECORATION, sheet)
-    return MEDIA_RULES.sub(lambda rules: "" if OTHER_MEDIA.search(rules[1]) else rules[2], sheet)
+def _boxes(page: LexborHTMLParser, blocks: dict[int, list[str]]) -> list[Box]:
+    """The elements that are shown, each before its children."""
+    root = page.root.parent if page.root else None
+    boxes = [Box(root, "", Style(), Look())] if root else []
+    for box in boxes:  # the list grows on the way
+        blanks = CONTROLS if box.style["white-space"].startswith("pre") else CONTROLS_AND_NEWLINE
+        for node in box.node.iter(include_text=True):
+            if (text := node.text_content) is not None:
+                box.children.append(Box(node, "", box.style, box.look, box.look.shown(blanks.sub(" ", text))))
+            elif node.is_element_node:
+                style = computed_style(box.style, *blocks.get(node.mem_id, ()))
+                if not _is_hidden(style):
+                    boxes.append(child := Box(node, node.tag or "", style, _look(style, box.look)))
+                    box.children.append(child)
+    return boxes
 
 
-def _text(element: Element, around: Look) -> str:
-    """This calls itself directly, since old pages never close a tag, and so nest very deep."""
-    style = _style_of(element)
-    if _is_hidden(style):
-        return ""
-    look = _look(element, style, around)
-    if element.tag == "table":
-        return _table(element, look)
-    pieces, numbering = [_own_text(element)], _numbering(element)
-    for node in element.children:
-        if isinstance(node, Text):
-            blanks = CONTROLS if style["white-space"].startswith("pre") else CONTROLS_AND_NEWLINE
-            pieces.append(look.shown(blanks.sub(" ", node.data)))
-        elif isinstance(node, Element) and (text := _text(node, look)):
-            if node.tag == "li":
-                value = node.attr("value")
-                text = with_marker(text, numbering.next_marker(0, number_in(value) if value else None))
-            pieces.append(text)
-    return _set_off(element, style, pieces)
+def _text(box: Box) -> str:
+    if box.tag == "br":
+        return _set_off(box.tag, box.style, ["\n"])
+    pieces = [_entered(box.node) if box.tag == "input" else ""]
+    numbering = _numbering(box.node) if box.tag == "ol" else BULLETS
+    for child in box.children:
+        if child.tag == "li":
+            value = child.node.attrs.get("value")
+            child.text = with_marker(
+                child.text, numbering.next_marker(0, number_in(value) if value else None)
+            )
+        pieces.append(child.text)
+    for child in box.children:  # a cell counts as bold if its first words are
+        if child.text.strip():
+            box.look = child.look
+            break
+    return _set_off(box.tag, box.style, pieces)
 
 
-def _is_hidden(style: ComputedStyle) -> bool:
+@lru_cache(maxsize=4096)
+def _is_hidden(style: Style) -> bool:
     """What is meant for screen readers alone is pushed off the screen, or into a box of one pixel."""
-    if style["display"].lower() == "none" or NOTHING.fullmatch(style["opacity"]):
+    if style["display"] == "none" or NOTHING.fullmatch(style["opacity"]):
         return True
-    if style["overflow-y"] == "hidden" and (TINY.match(style["height"]) or TINY.match(style["max-height"])):
+    if style["overflow"].endswith("hidden") and (
+        TINY.match(style["height"]) or TINY.match(style["max-height"])
+    ):
         return True
     return any(OFF_SCREEN.match(style[way]) for way in ("left", "top", "text-indent"))
 
 
-def _look(element: Element, style: ComputedStyle, around: Look) -> Look:
+@lru_cache(maxsize=4096)
+def _look(style: Style, around: Look) -> Look:
     is_inline = style["display"] == "inline"
-    alignment = style["vertical-align"].lower() if is_inline else ""
+    alignment = style["vertical-align"] if is_inline else ""
     is_moved = is_inline and style["position"] == "relative"
     is_lifted = is_moved and (style["top"].startswith("-") or bool(ABOVE_ZERO.match(style["bottom"])))
     return Look(
-        hidden=style["visibility"].lower() != "visible" or bool(NOTHING.fullmatch(style["font-size"])),
+        hidden=style["visibility"] in ("hidden", "collapse") or bool(NOTHING.fullmatch(style["font-size"])),
         raised=around.raised or alignment == "super" or bool(ABOVE_ZERO.match(alignment)) or is_lifted,
         lowered=around.lowered or alignment == "sub",
-        struck=around.struck or "line-through" in f"{style[DECORATION]} {element.attr('style')}",
+        struck=around.struck or "line-through" in style["text-decoration"],
+        bold=is_bold(style["font-weight"]),
     )
 
 
-def _own_text(element: Element) -> str:
-    if element.tag == "input" and element.attr("type") in ("checkbox", "radio"):
-        return "☒" if element.checked else "☐"
-    if element.tag == "input" and element.attr("type") not in ("submit", "button", "reset"):
-        return element.attr("value") or ""
-    return "\n" if element.tag == "br" else ""
+def _entered(element: LexborNode) -> str:
+    if element.attrs.get("type") in ("checkbox", "radio"):
+        return "☒" if "checked" in element.attrs else "☐"
+    return "" if element.attrs.get("type") in ("submit", "button", "reset") else element.attrs.sget("value")
 
 
-def _numbering(element: Element) -> Numbering:
-    if element.tag != "ol":
-        return Numbering([])
-    return Numbering([ListLevel("%1.", element.attr("type") or "1", number_in(element.attr("start")))])
+def _numbering(element: LexborNode) -> Numbering:
+    return Numbering(
+        [ListLevel("%1.", element.attrs.get("type") or "1", number_in(element.attrs.get("start")))]
+    )
 
 
-def _set_off(element: Element, style: ComputedStyle, pieces: list[str]) -> str:
+def _set_off(tag: str, style: Style, pieces: list[str]) -> str:
     """The text, with the breaks or the space that a browser leaves around it."""
-    display = style["display"].lower()
+    display = style["display"]
     text = APART.join(pieces) if display.endswith(("flex", "grid")) else "".join(pieces)
-    if re.fullmatch("h[1-6]", element.tag):
-        return paragraph(text, level=int(element.tag[1]))
+    if tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
+        return paragraph(text, level=int(tag[1]))
     if not display.startswith(("inline", "contents", "table-cell")):
         return paragraph(text)
-    has_space = style["float"] != "none" or any(ABOVE_ZERO.match(style[side]) for side in SPACE_BESIDE)
     # A number that is a link, or that stands off the line, is a note's or a page's.
-    is_own_number = text.isdecimal() and (element.tag == "a" or style["vertical-align"] != "baseline")
-    return APART + text + APART if display != "inline" or has_space or is_own_number else text
+    is_own_number = text.isdecimal() and (tag == "a" or style["vertical-align"] not in ("", "baseline"))
+    return APART + text + APART if _has_space_beside(style) or is_own_number else text
 
 
-def _table(table: Element, look: Look) -> str:
+@lru_cache(maxsize=4096)
+def _has_space_beside(style: Style) -> bool:
+    is_box = style["display"] != "inline" or style["float"] not in ("", "none")
+    return is_box or any(ABOVE_ZERO.match(style[side]) for side in SPACE_BESIDE)
+
+
+def _table(table: Box) -> str:
     rows = []
-    for group in [*_shown(table, "thead"), *_shown(table, "tbody"), *_shown(table, "tfoot")]:
-        shown = _shown(group, "tr")
+    for group in [*_children(table, "thead"), *_children(table, "tbody"), *_children(table, "tfoot")]:
+        shown = _children(group, "tr")
         for number, row in enumerate(shown):
-            rows.append([_cell(cell, look, len(shown) - number) for cell in _shown(row, "td", "th")])
-    return "".join(_text(caption, look) for caption in _shown(table, "caption")) + table_text(rows)
+            rows.append([_cell(cell, row, group, len(shown) - number) for cell in _children(row, "td", "th")])
+    return "".join(caption.text for caption in _children(table, "caption")) + table_text(rows)
 
 
-def _shown(parent: Element, *tags: str) -> list[Element]:
-    children = (child for child in parent.children if isinstance(child, Element) and child.tag in tags)
-    return [child for child in children if not _is_hidden(_style_of(child))]
+def _children(parent: Box, *tags: str) -> list[Box]:
+    return [child for child in parent.children if child.tag in tags]
 
 
-def _cell(element: Element, look: Look, rows_left: int) -> Cell:
-    columns = min(max(1, number_in(element.attr("colspan"))), WIDEST_CELL)
-    rows = min(abs(number_in(element.attr("rowspan"))) or rows_left, rows_left)  # 0 means all that are left
-    row = element.parent if isinstance(element.parent, Element) else element
-    in_head = isinstance(row.parent, Element) and row.parent.tag == "thead"
-    cell = Cell(kept_apart(_text(element, look)), columns, rows, is_header=in_head or element.tag == "th")
-    texts = (node.parent for node in element.descendants if isinstance(node, Text) and node.data.strip())
-    begins_bold = isinstance(first := next(texts, None), Element) and is_bold(_style_of(first)["font-weight"])
-    cell.emphasis = emphasis(begins_bold, _colour(element)) or emphasis(False, _colour(row))
+def _cell(box: Box, row: Box, group: Box, rows_left: int) -> Cell:
+    columns = min(max(1, number_in(box.node.attrs.get("colspan"))), WIDEST_CELL)
+    rows = min(abs(number_in(box.node.attrs.get("rowspan"))) or rows_left, rows_left)  # 0 means all the rest
+    cell = Cell(kept_apart(box.text), columns, rows, is_header=group.tag == "thead" or box.tag == "th")
+    cell.emphasis = emphasis(box.look.bold and bool(box.text.strip()), _colour(box)) or emphasis(
+        False, _colour(row)
+    )
     return cell
 
 
-def _colour(element: Element) -> str:
-    return element.attr("bgcolor") or _style_of(element)["background-color"]
+def _colour(box: Box) -> str:
+    return box.node.attrs.get("bgcolor") or box.style["background-color"]
