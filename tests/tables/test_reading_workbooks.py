@@ -163,6 +163,17 @@ def test_too_many_rows_are_refused_before_they_are_read(tmp_path, kind):
         read_table(path, "name")
 
 
+def test_a_sheet_is_never_in_memory_whole(tmp_path):
+    rows = f"<row>{cell('name')}</row>" + f"<row>{cell('Keller ' * 3000)}</row>" * 1000  # 21 MB
+    path = raw_xlsx(tmp_path / "in.xlsx", rows)
+    tracemalloc.start()
+    table = read_table(path, "name")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(table.rows) == 1000
+    assert peak - len(table.content) < 10 * 2**20
+
+
 @pytest.mark.parametrize("kind", ["xlsx", "ods", "xls"])
 def test_damage_gives_a_clear_error_or_none(tmp_path, kind):
     chance, source, path = random.Random(1), FILES / f"letters.{kind}", tmp_path / f"in.{kind}"

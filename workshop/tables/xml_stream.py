@@ -1,5 +1,6 @@
 """Reading an XML file of any size, one part at a time. No entity is expanded, and nothing is fetched."""
 
+import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NoReturn
@@ -68,6 +69,12 @@ def root_name(path: Path) -> str:
         except (expat.ExpatError, ValueError, LookupError):
             pass  # read_elements reports a fault that comes after the first tag
     return tags[0].rpartition(":")[2] if tags else ""
+
+
+def prefix_of(xml: str) -> str:
+    """Of the first tag: `marc:` from `<marc:datafield …`. A new child needs the same."""
+    tag = re.search(r"<(?![?!])([^\s/>:]+:)?", xml)
+    return tag[1] or "" if tag else ""
 
 
 def _safe_parser(path: Path) -> expat.XMLParserType:

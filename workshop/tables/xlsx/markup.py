@@ -4,13 +4,9 @@ import re
 from collections.abc import Callable
 from html import escape, unescape
 
+from workshop.tables.xml_stream import prefix_of
+
 ATTRIBUTES = r"""(?:\s+[^\s=>/]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
-
-
-def prefix_of(xml: str) -> str:
-    """Some programs write `<x:row>` for `<row>`."""
-    root = re.search(r"<([\w.-]+:)?[\w.-]+[\s/>]", xml)
-    return root[1] or "" if root else ""
 
 
 def attribute(tag: str, name: str) -> str:

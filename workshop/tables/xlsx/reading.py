@@ -1,26 +1,26 @@
 """What the cells of an XLSX sheet show."""
 
-import io
 import re
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from string import digits
-from typing import IO
+from typing import IO, NamedTuple
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
 from workshop.tables.number_formats import formatted, formatted_text, true_or_false, typed
 from workshop.tables.sheet import MOST_COLUMNS, Sheet, damaged, put, shown, top_of
 from workshop.tables.table import Row
-from workshop.tables.xlsx.markup import prefix_of
 from workshop.tables.xlsx.workbook import Workbook, area_of, place_of, unescaped
+from workshop.tables.xml_stream import prefix_of
 
 EMPTY_CELLS = re.compile(rb'<c r="[^>]*+(?<=/)>(?=<c r=|</row>)')
 EMPTY_ROWS = re.compile(rb'<row r="[^>]*+>(?:(?<=/>)|</row>)(?=<row r=|</sheetData>)')
 """Formatting can leave millions of these. They are skipped if what follows says where it stands."""
 FAR_CELL = re.compile(rb'<c r="([A-Z]{3})(\d+)"[^>]*+><(?:v>|is>)')
+PIECE_BYTES = 2**20
 
 
 def read_sheets(path: Path, packed: ZipFile) -> Iterator[Sheet]:
@@ -28,26 +28,43 @@ def read_sheets(path: Path, packed: ZipFile) -> Iterator[Sheet]:
     return (XlsxSheet(path, book, entry, part) for entry, part in book.sheets())
 
 
+class _WithoutEmptyCells(NamedTuple):
+    xml: IO[bytes]
+
+    def read(self, size: int = -1) -> bytes:
+        return EMPTY_ROWS.sub(b"", EMPTY_CELLS.sub(b"", self.xml.read(size)))
+
+
 class XlsxSheet(Sheet):
     def __init__(self, path: Path, book: Workbook, entry: Element, part: str) -> None:
         super().__init__(path, entry.attrib["name"], hidden=entry.get("state", "visible") != "visible")
         self.book, self.part = book, part
         self.tags = {name: book.namespace + name for name in ("row", "col", "mergeCell", "v", "f", "is")}
+        self.texts: dict[str, str] = {}
+        """A text that comes again and again is kept in memory once."""
 
     @cached_property
     def top(self) -> list[Row]:
         return top_of(self._parse(self.book.packed.open(self.part)))
 
     def numbered_rows(self) -> Iterator[tuple[int, Row]]:
-        xml = self.book.packed.read(self.part)
-        self.check_size(_last_line(xml))
-        xml = EMPTY_ROWS.sub(b"", EMPTY_CELLS.sub(b"", xml))
-        for far in FAR_CELL.finditer(xml):
-            self.check_size(int(far[2]), width=place_of(far[1].decode()) + 1)
+        self._refuse_too_large()
         self.merged.clear()  # reading the top of a short sheet has listed them already
-        return self._parse(io.BytesIO(xml))
+        return self._parse(_WithoutEmptyCells(self.book.packed.open(self.part)))
 
-    def _parse(self, xml: IO[bytes]) -> Iterator[tuple[int, Row]]:
+    def _refuse_too_large(self) -> None:
+        """Searching the bytes is much quicker than reading a million rows."""
+        with self.book.packed.open(self.part) as xml:
+            piece, rows_before = xml.read(PIECE_BYTES), 0
+            opening = b"<" + prefix_of(piece[:10_000].decode(errors="ignore")).encode()
+            while piece:
+                self.check_size(_last_line(piece, opening, rows_before))
+                for far in FAR_CELL.finditer(piece):
+                    self.check_size(int(far[2]), width=place_of(far[1].decode()) + 1)
+                rows_before += piece.count(opening + b"row")
+                piece = xml.read(PIECE_BYTES)
+
+    def _parse(self, xml: IO[bytes] | _WithoutEmptyCells) -> Iterator[tuple[int, Row]]:
         row_tag, column_tag, merge_tag = (self.tags[name] for name in ("row", "col", "mergeCell"))
         line = 0
         for _, element in iterparse(xml):
@@ -90,6 +107,7 @@ class XlsxSheet(Sheet):
         else:
             inline = cell.find(self.tags["is"])
             text = value if inline is None else self.book.words(inline)
+            text = self.texts.setdefault(text, text)
             text = shown(unescaped(text), text) if "_x" in text else text
         return formatted_text(text, code) if code and text else text
 
@@ -108,10 +126,10 @@ def _is_hidden(element: Element) -> bool:
     return element.get("hidden") in ("1", "true")
 
 
-def _last_line(xml: bytes) -> int:
-    """The last line with a value. Searching the bytes is much quicker than reading a million rows."""
-    opening = b"<" + prefix_of(xml[:10_000].decode(errors="ignore")).encode()
-    value = max(xml.rfind(opening + b"v>"), xml.rfind(opening + b"is>"), 0)
-    start = max(xml.rfind(opening + b"row", 0, value), 0)
-    number = re.match(rb"""[^>]*\sr=["'](\d+)""", xml[start:value])
-    return int(number[1]) if number else xml.count(opening + b"row", 0, value)
+def _last_line(piece: bytes, opening: bytes, rows_before: int) -> int:
+    """The last line with a value in this piece of a sheet, or 0. A row need not state its number."""
+    value = max(piece.rfind(opening + b"v>"), piece.rfind(opening + b"is>"), 0)
+    if (start := piece.rfind(opening + b"row", 0, value)) < 0:
+        return 0
+    number = re.match(rb"""[^>]*\sr=["'](\d+)""", piece[start:value])
+    return int(number[1]) if number else rows_before + piece.count(opening + b"row", 0, value)
