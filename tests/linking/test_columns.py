@@ -63,7 +63,7 @@ def test_an_existing_column_is_never_overwritten(link, saved):
     ("content", "cause"),
     [
         (b'<?xml version="1.0"?><mods><name>Frisch</name></mods>', "is XML"),
-        (b"", "It is empty"),
+        (b"", r"^The table in names.csv is empty\.$"),
         (b"id;sender\n1;Frisch", "'id', 'sender'.* --column"),
         (b"name,name\na,b", "2 columns called"),
         (b'name,id\n"Frisch,1\nWalser,2\n', "Row 2 .* quotation mark"),

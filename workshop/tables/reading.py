@@ -97,6 +97,8 @@ def _choose(path: Path, sheets: Sequence[Sheet], expected: Expected) -> Sheet:
             f"Only a hidden sheet of {path.name} has a {_described(expected)}: {_titles(fitting)}."
         )
     fitting = [sheet for sheet in fitting if not sheet.hidden] or fitting
+    if not fitting and not any(any(sheet.top) or sheet.read() for sheet in sheets):
+        raise WorkshopError(f"The table in {path.name} is empty.")
     if not fitting:
         raise no_such_column(path, _described(expected), [row for sheet in sheets for row in sheet.top])
     if len(fitting) > 1:

@@ -100,6 +100,5 @@ def filled(row: Row) -> list[int]:
 def no_such_column(path: Path, wanted: str, rows: Iterable[Row]) -> NoSuchColumn:
     fullest = max(rows, key=lambda row: len(filled(row)), default=[])
     found = ", ".join(repr(fullest[place][:40]) for place in filled(fullest)[:30])
-    if not found:
-        return NoSuchColumn(f"{path.name} has no {wanted}. It is empty.")
-    return NoSuchColumn(f"{path.name} has no {wanted}. Its columns seem to be: {found}.")
+    instead = f"Its columns seem to be: {found}." if found else "Its first rows are empty."
+    return NoSuchColumn(f"{path.name} has no {wanted}. {instead}")
