@@ -48,6 +48,8 @@ CMIF = f"""<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><profileDesc>
 TEI = f"""<TEI><text><body>
 <p>An <persName n="a>b" ref="http://viaf.org/viaf/1« {GND_URI}{WALSER}»">Robert<lb/>Wal<lb break="no"/><choice
 ><sic>zer</sic><corr>ser</corr></choice></persName> &amp; <persName ref="#k">Robert Walser</persName></p>
+<p><name type="person"« ref="{GND_URI}{WALSER}"»>Robert Walser</name>, <name type="ship">Robert Walser</name>,
+<name type="person"><persName« ref="{GND_URI}{WALSER}"»>Robert Walser</persName></name></p>
 <listPerson><person xml:id="k">
   «<idno type="uri">{GND_URI}{WRITER}</idno>
   »<persName><forename>Gottfried</forename><surname>Keller</surname></persName>
@@ -117,6 +119,13 @@ def test_she_reviews_in_a_sheet(tmp_path, text):
     sheet.unlink()
     with pytest.raises(WorkshopError, match="holds decisions"):
         link_names(path)
+
+
+def test_a_reviewed_sheet_gives_only_the_copy_under_any_name(tmp_path):
+    link_names(path := saved(tmp_path, MARC), use_model=False)
+    fill_in(sheet := tmp_path / "in-linked.xlsx", "yes")
+    out = link_names(path, out=tmp_path / "final.xml", decisions=sheet, use_model=False).out
+    assert (out.read_text("utf-8"), list(tmp_path.glob("*.xlsx"))) == (after(MARC), [sheet])
 
 
 @FILES

@@ -3,6 +3,6 @@
 from workshop.linking.audit import audit_links
 from workshop.linking.columns.outcomes import AuditFinding, Outcome
 from workshop.linking.link import link_names
-from workshop.linking.result import Result
+from workshop.linking.result import LinkResult
 
-__all__ = ["AuditFinding", "Outcome", "Result", "audit_links", "link_names"]
+__all__ = ["AuditFinding", "LinkResult", "Outcome", "audit_links", "link_names"]

@@ -27,7 +27,7 @@ from workshop.linking.matching import (
     read_entry,
     sentence,
 )
-from workshop.linking.result import Result
+from workshop.linking.result import LinkResult
 from workshop.linking.saving.outputs import check_output, write_sheet
 from workshop.linking.saving.progress import Progress
 from workshop.tables import Column, output_path, plain
@@ -50,7 +50,7 @@ def audit_links(
     occupation: str | None = None,
     when: str | None = None,
     sheet: str | None = None,
-) -> Result[AuditFinding]:
+) -> LinkResult[AuditFinding]:
     """Look up each number in the column `gnd`, or in a library file, and write a table of findings to `out`.
 
     No number is changed. The other arguments are those of `link_names`.
@@ -76,7 +76,7 @@ def audit_links(
         Column(f"audit_{one.name}", [getattr(row, one.name) for row in rows]) for one in fields(AuditFinding)
     ]
     write_sheet(out, table, added, progress)
-    return Result(out, layout.names(), rows)
+    return LinkResult(out, layout.names(), rows)
 
 
 def _number_place(layout: Layout, gnd: str | None) -> int:

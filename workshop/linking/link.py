@@ -19,7 +19,7 @@ from workshop.linking.deciding.review import Sitting
 from workshop.linking.library_files import open_library_file
 from workshop.linking.options import option
 from workshop.linking.quality import known_numbers, measure
-from workshop.linking.result import Result
+from workshop.linking.result import LinkResult
 from workshop.linking.saving.earlier_releases import migrate
 from workshop.linking.saving.outputs import Outputs
 from workshop.linking.saving.progress import Progress
@@ -51,7 +51,7 @@ def link_names(
     model: str | Model | None = None,
     use_model: bool = True,
     script: Iterable[str] | None = None,
-) -> Result[Outcome]:
+) -> LinkResult[Outcome]:
     """Link the names in a table or a library file to the GND, and write it with the links to `out`.
 
     Args:
@@ -97,7 +97,7 @@ def link_names(
     else:
         layout = find_layout(read_names_table(path, column, sheet), type, columns, reviewed)
     right = known_numbers(layout) if known else {}
-    outputs = Outputs(layout.table, file, out)
+    outputs = Outputs(layout, file, out)
     progress = Progress(outputs.out)
     job = Job(layout, progress, Hints(model, progress, use_model))
     if progress.version_1:
@@ -116,7 +116,7 @@ def link_names(
         rows = [one_for_row([mention.outcome for mention in row]) for row in layout.by_row]
         outputs.write(job, rows)
     quality = measure(right, tolerance) if known else None
-    return Result(outputs.out, layout.names(), rows, quality)
+    return LinkResult(outputs.out, layout.names(), rows, quality)
 
 
 def _review(job: Job, script: Iterable[str] | None, doubtful: bool) -> None:

@@ -11,7 +11,7 @@ from workshop.linking.quality import Quality
 
 
 @dataclass(frozen=True)
-class Result(Generic[Cells]):
+class LinkResult(Generic[Cells]):
     out: Path
     names: list[str] = field(repr=False)
     rows: list[Cells] = field(repr=False)

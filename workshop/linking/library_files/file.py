@@ -90,8 +90,9 @@ class LibraryFile:
 
     def with_numbers(self, numbers: Mapping[Slot, str]) -> Iterator[bytes]:
         """The file's bytes, a piece at a time. A binary MARC record is one piece with several slots."""
+        span = attrgetter("start", "end")
         with self.path.open("rb") as file:
-            for (start, end), slots in groupby(sorted(numbers, key=attrgetter("start")), key=_span):
+            for (start, end), slots in groupby(sorted(numbers, key=span), key=span):
                 while chunk := file.read(min(CHUNK_BYTES, start - file.tell())):
                     yield chunk
                 piece = file.read(end - start)
@@ -136,10 +137,6 @@ def _layout(table: Table, reviewed: bool = False) -> Layout:
 def _row(name: FileName) -> list[str]:
     """Texts that come again and again are kept in memory once."""
     return [*map(sys.intern, [name.text, name.type, name.dates, name.when]), name.note, name.found_in]
-
-
-def _span(slot: Slot) -> tuple[int, int]:
-    return slot.start, slot.end
 
 
 def _encoding(piece: bytes) -> str:

@@ -65,9 +65,3 @@ def add_to_attribute(tag: str, name: str, value: str) -> str:
             gap = " " if attribute[2] or attribute[3] else ""
             return f"{tag[: end - 1]}{gap}{value}{tag[end - 1 :]}"
     return f'{tag[:end]} {name}="{value}"{tag[end:]}'
-
-
-def prefix_of(tag: str) -> str:
-    """`marc:` from `<marc:datafield …`. A new child needs the same."""
-    found = re.match(r"<([^\s/>:]+:)", tag)
-    return found[1] if found else ""

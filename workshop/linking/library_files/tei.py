@@ -9,12 +9,11 @@ from workshop.linking.library_files.names import (
     add_to_attribute,
     at_the_latest,
     marked_number,
-    prefix_of,
     start_tag,
     text_of,
 )
 from workshop.records.record import GND_URI
-from workshop.tables.xml_stream import Element, read_elements
+from workshop.tables.xml_stream import Element, prefix_of, read_elements
 
 TYPES = {"persName": "Person", "orgName": "CorporateBody", "placeName": "PlaceOrGeographicName"}
 NAME_IN_ENTRY = {"person": "persName", "org": "orgName", "place": "placeName"}
@@ -57,16 +56,29 @@ def _date(element: Element) -> str:
 def _correspondents(letter: Element, when: str) -> Iterator[FileName]:
     """CMIF takes one address in `ref`, and its places belong to GeoNames."""
     for action in letter.children("correspAction"):
-        for element in action.children("persName", "orgName"):
-            name = _name(element, letter)._replace(when=when)
-            yield name._replace(slot=None) if element.get("ref") else name
+        for element in action.children("persName", "orgName", "name"):
+            if _long_tag(element) in ("persName", "orgName"):
+                name = _name(element, letter)._replace(when=when)
+                yield name._replace(slot=None) if element.get("ref") else name
 
 
 def _mentioned(part: Element, when: str) -> Iterator[FileName]:
     """The editors' header and notes may name people who came after the letter."""
-    for element in part.descendants(*TYPES):
+    for element in _names_inside(part):
         by_editor = any(one.name in ("teiHeader", "note", "front", "back") for one in element.ancestors())
         yield _name(element, part)._replace(when="" if by_editor else when)
+
+
+def _names_inside(part: Element) -> Iterator[Element]:
+    """A `name` around a `persName` or the like leaves the number to that."""
+    for element in part.descendants("name", *TYPES):
+        is_wrapper = element.name == "name" and any(element.descendants(*TYPES))
+        yield from _names_inside(element) if is_wrapper or not _long_tag(element) else [element]
+
+
+def _long_tag(name: Element) -> str:
+    """`persName` also for `<name type="person">`. Empty for a name of no type, or of another."""
+    return NAME_IN_ENTRY.get(name.get("type"), "") if name.name == "name" else name.name
 
 
 def _name(element: Element, part: Element) -> FileName:
@@ -75,7 +87,7 @@ def _name(element: Element, part: Element) -> FileName:
     slot = start_tag(element, _with_ref) if all("://" in one for one in references) else None
     found_in = part.get("xml:id") or f"line {part.line}"
     number = marked_number(*references, element.get("key"))
-    return FileName(_written(element), TYPES[element.name], found_in, number=number, slot=slot)
+    return FileName(_written(element), TYPES[_long_tag(element)], found_in, number=number, slot=slot)
 
 
 def _entry(entry: Element) -> Iterator[FileName]:

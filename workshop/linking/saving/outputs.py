@@ -23,23 +23,22 @@ Decided = Sequence[Sequence[str]]
 class Outputs:
     """A sheet with the added columns and, of a library file, a copy with the numbers."""
 
-    def __init__(self, table: Table, file: LibraryFile | None, out: str | Path | None) -> None:
+    def __init__(self, layout: Layout, file: LibraryFile | None, out: str | Path | None) -> None:
         self.file = file
         self.copy: Path | None = None
         self.sheet: Path | None = None
         suffix = Path(out or "").suffix.lower()
         if file and suffix not in (".csv", ".tsv", ".xlsx"):
             self.out = self.copy = file.path_for_copy(out)
-            sheet = self.copy.with_suffix(".xlsx")
-            if not (sheet.exists() and sheet.samefile(table.path)):  # the sheet that she has reviewed stays
-                self.sheet = sheet
+            if not layout.reviewed:  # otherwise she has her sheet already
+                self.sheet = self.copy.with_suffix(".xlsx")
         elif suffix in (".xml", ".mrc"):
             raise WorkshopError(
                 f"To write {out}, give the MARC, TEI or EAD file as the input, and its reviewed sheet with "
                 f"{option('decisions')}."
             )
         else:
-            self.out = self.sheet = output_path(table.path, out, "linked")
+            self.out = self.sheet = output_path(layout.table.path, out, "linked")
 
     def check(self, job: Job) -> None:
         """A reviewed sheet brings its decisions with it. All others have to be in the progress file."""
