@@ -42,7 +42,7 @@ def test_a_switch_is_refused_in_her_words_and_none_undoes_it(she):
     she.changes("chat([question])", "Heidi", "Momo")
     output = she.runs("ollama_address()", "def wait_for", "def chat", "chat([question])")
     says_briefly(output, "was not recorded")
-    she.runs("CATALOGUE =", "def register", "register(shelf_mark", "reply = chat(")
+    she.runs("CATALOGUE =", "def register", 'title="string"', "reply = chat(")
     expect(she.runs("so_far = [")).not_to_contain_text("SPY 12")
     says_briefly(she.runs("chat(so_far"), "was not recorded")
 
