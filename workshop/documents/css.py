@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache
-from itertools import groupby
+from itertools import filterfalse, groupby
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 from tinycss2 import parse_blocks_contents, parse_stylesheet, serialize
@@ -55,7 +55,10 @@ def _rules(sheet: str) -> list[tuple[str, str]]:
     for rule in parse_stylesheet(sheet, skip_comments=True):
         if rule.type == "qualified-rule":
             block, parts = serialize(rule.content), groupby(rule.prelude, key=lambda token: token == ",")
-            rules += [(serialize(selector).strip(), block) for is_comma, selector in parts if not is_comma]
+            selectors = [serialize(part).strip() for is_comma, part in parts if not is_comma]
+            # Bare tags are equally specific, so one search of the page finds them all.
+            tags = ",".join(filter(str.isalnum, selectors))
+            rules += [(one, block) for one in [tags, *filterfalse(str.isalnum, selectors)] if one]
         elif rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
             rules += [] if OTHER_MEDIA.search(serialize(rule.prelude)) else _rules(serialize(rule.content))
     return rules
