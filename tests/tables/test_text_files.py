@@ -18,7 +18,9 @@ from workshop.tables import (
     write_table,
 )
 
-USUAL = ["name", "name:", "person"]
+
+def is_usual(cell):
+    return cell.strip().lower() in ("name", "name:", "person")
 
 
 @pytest.fixture
@@ -50,7 +52,7 @@ def saved(tmp_path):
     ],
 )
 def test_a_file_as_people_save_it_gives_the_same_rows(saved, content):
-    assert read_table(saved(content), USUAL).rows == [["Müller, Zoé", "1819"]]
+    assert read_table(saved(content), is_usual).rows == [["Müller, Zoé", "1819"]]
 
 
 @pytest.mark.parametrize("text", ["„Gruß“ aus Köln", "«CAFÉ» à Genève", "„groß…“"])
@@ -85,7 +87,7 @@ def test_a_comma_in_a_file_of_one_column_separates_nothing(saved):
     ],
 )
 def test_an_expected_word_in_a_title_or_in_the_data_is_not_the_header(saved, content, line):
-    assert read_table(saved(content), USUAL).header_line == line
+    assert read_table(saved(content), is_usual).header_line == line
 
 
 @pytest.mark.parametrize(
@@ -101,7 +103,7 @@ def test_an_expected_word_in_a_title_or_in_the_data_is_not_the_header(saved, con
 )
 def test_two_possible_headers_stop_the_reading(saved, content, rows):
     with pytest.raises(NoSuchColumn, match=rows):
-        read_table(saved(content), USUAL)
+        read_table(saved(content), is_usual)
 
 
 @pytest.mark.parametrize(

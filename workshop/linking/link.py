@@ -8,7 +8,6 @@ from workshop.display import show_notice
 from workshop.display.text import in_notebook
 from workshop.errors import NobodyThere, WorkshopError
 from workshop.evaluation.intervals import supported_setting
-from workshop.linking.columns.added import added_places
 from workshop.linking.columns.finding import find_layout, name_column, read_names_table
 from workshop.linking.columns.outcomes import Outcome, one_for_row
 from workshop.linking.deciding.hints import Hints
@@ -136,7 +135,7 @@ def _announce(job: Job) -> None:
         show_notice(described)
     if copy := gnd_copy.current():
         show_notice(copy.described())
-    if not job.layout.reviewed and added_places(job.layout.table):
+    if not job.layout.reviewed and job.layout.earlier_output:
         show_notice(
             f"This is an earlier output. To take its gnd column as your decisions, add {option('reviewed')}."
         )

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from workshop.tables.table import NoSuchColumn, Row, cell_at, filled, plain
 
-Expected = str | Collection[str] | Callable[[str], bool]
-"""A header: its name, several names of which one will do, or a function that recognises it."""
+Expected = str | Callable[[str], bool]
+"""A header: its name, or a function that recognises it."""
 
 
 class _Found(NamedTuple):
@@ -23,8 +23,7 @@ class _Found(NamedTuple):
 def expected_places(row: Row, expected: Expected) -> list[int]:
     if callable(expected):
         return [place for place in filled(row) if expected(row[place])]
-    names = {plain(name) for name in ([expected] if isinstance(expected, str) else expected)}
-    return [place for place in filled(row) if plain(row[place]) in names]
+    return [place for place in filled(row) if plain(row[place]) == plain(expected)]
 
 
 def find_header(path: Path, top: list[Row], expected: Expected) -> int:

@@ -109,9 +109,7 @@ def _choose(path: Path, sheets: Sequence[Sheet], expected: Expected) -> Sheet:
 
 
 def _described(expected: Expected) -> str:
-    if callable(expected):
-        return "column with a usual header"
-    return "column " + " or ".join(map(repr, [expected] if isinstance(expected, str) else list(expected)[:5]))
+    return "column with a usual header" if callable(expected) else f"column {expected!r}"
 
 
 def _titles(sheets: Sequence[Sheet]) -> str:

@@ -30,9 +30,13 @@ class Layout:
     reviewed: bool = False
 
     @cached_property
+    def earlier_output(self) -> dict[str, int]:
+        return added_places(self.table)
+
+    @property
     def added(self) -> dict[str, int]:
         """In a reviewed sheet, the columns that linking has added. They are the only ones written to."""
-        return added_places(self.table) if self.reviewed else {}
+        return self.earlier_output if self.reviewed else {}
 
     def described(self) -> str:
         if "found_in" in self.places:
@@ -46,17 +50,13 @@ class Layout:
     def other_cells(self, row: Row, but: Sequence[str] = ()) -> list[str]:
         """What a person is shown beside a name, each as `header: value`."""
         hidden = {self.places.get(what) for what in ("name", "forename", "type", "known", *but)}
-        hidden.update(self._earlier_output)
+        hidden.update(self.earlier_output.values())
         cells = enumerate(zip(self.table.header, row, strict=False))
         return [
             f"{header.strip()}: {cell.strip()}"
             for place, (header, cell) in cells
             if place not in hidden and cell.strip()
         ]
-
-    @cached_property
-    def _earlier_output(self) -> list[int]:
-        return list(added_places(self.table).values())
 
     def names(self) -> list[str]:
         """One text for each row."""
