@@ -59,7 +59,7 @@ def lesson(folder, *cells):
 def test_ask_replays_under_a_notice_and_waits_for_the_decision(workshop):
     code, said = workshop("ask", ARENDT, "--trace", typed="?\ny\n")
     assert (code, said.count("Run it?")) == (0, 2)
-    assert all(part in said for part in ["Replay", "The loop proposes: search_gnd", "11850391X", "approved"])
+    assert all(part in said for part in ["Replay", "The desk proposes: search_gnd", "11850391X", "approved"])
 
 
 def test_ask_with_nobody_there_runs_nothing(workshop):

@@ -6,18 +6,16 @@ import sys
 from tests.servers import serving
 from workshop import settings
 
-HIT = {"label": "Frisch, Max | 1911–1991", "id": "https://d-nb.info/gnd/118536109"}
-SEARCH = {"function": {"name": "search_gnd", "arguments": {"name": "Max Frisch"}}}
+HIT = {"gndIdentifier": "118536109", "preferredName": "Frisch, Max", "type": ["Person"]}
+FORM = {"names": ["Max Frisch"], "type": "person", "want": ["id"]}
 
 
 def ollama_and_lobid(exchange):
     if exchange.path.startswith("/search"):
-        return exchange.reply([HIT])
+        return exchange.reply({"totalItems": 1, "member": [HIT]})
     if exchange.path == "/api/tags":
         return exchange.reply({"models": [{"model": settings.model()}]})
-    has_result = json.loads(exchange.body)["messages"][-1]["role"] == "tool"
-    message = {"content": "It is 118536109."} if has_result else {"tool_calls": [SEARCH]}
-    return exchange.reply({"message": message, "done": True})
+    return exchange.reply({"message": {"content": json.dumps(FORM)}, "done": True})
 
 
 def test_thirty_participants_share_one_cache_and_one_server():
@@ -30,5 +28,5 @@ def test_thirty_participants_share_one_cache_and_one_server():
         ]
         said = [participant.communicate(timeout=300)[0].decode(errors="replace") for participant in room]
     assert [participant.returncode for participant in room] == [0] * 30, said
-    assert all("118536109 (in record)" in text and "compiled" not in text for text in said)
+    assert all("GND number: 118536109" in text and "compiled" not in text for text in said)
     assert sum(exchange.path.startswith("/search") for exchange in server.seen) < 30

@@ -239,4 +239,4 @@ def _gnd_copy() -> Diagnosis:
     if copy:
         return Diagnosis("OK", "GND copy", copy.described())
     advice = "For your own names offline, see `workshop import-gnd --help`."
-    return Diagnosis("NOTE", "GND copy", f"There is none at {gnd_copy.location()}. {advice}")
+    return Diagnosis("NOTE", "GND copy", f"There is none. {advice}")

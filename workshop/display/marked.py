@@ -22,6 +22,7 @@ NOT_CHECKED = (
     "A label tells what the record says that a value is. Not checked: whether the sentence says the same, "
     "anything without a label or marker, and whether the records are right."
 )
+NO_LABELS = "Not checked: anything without a marker."
 # Styles are inline and see-through, so that they suit light and dark themes. Without them the words remain.
 MARKED = "background:rgba(220,60,40,.22);color:inherit;border-bottom:2px dashed #e0452e"
 LABELLED = "background:rgba(128,128,128,.15);color:inherit;border-bottom:2px dotted #888"
@@ -106,7 +107,7 @@ def _as_text(
         blocks.append(["Values:", *values])
     if records:
         blocks.append(["Records:", *(f"- {record}" for record in records)])
-    return "\n\n".join("\n".join(block) for block in [*blocks, [NOT_CHECKED]] if block)
+    return "\n\n".join("\n".join(block) for block in [*blocks, [_limits(highlights)]] if block)
 
 
 def _as_html(
@@ -115,7 +116,11 @@ def _as_html(
     parts = [f"<p><em>{escaped(heading)}</em></p>", _highlighted(answer, highlights), _list("Markers", lines)]
     if records:
         parts += ["<p>Records:</p>", _list("Records", records)]
-    return "".join([*parts, f"<p><em>{NOT_CHECKED}</em></p>"])
+    return "".join([*parts, f"<p><em>{_limits(highlights)}</em></p>"])
+
+
+def _limits(highlights: list[Highlight]) -> str:
+    return NOT_CHECKED if highlights else NO_LABELS
 
 
 def _list(name: str, lines: list[str]) -> str:

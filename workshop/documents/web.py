@@ -37,7 +37,7 @@ WIDEST_CELL = 100  # pages write colspan=999 for "all columns"
 
 
 @dataclass(slots=True)
-class Box:
+class Shown:
     """An element or a piece of text that is shown."""
 
     node: LexborNode
@@ -45,7 +45,7 @@ class Box:
     style: Style
     look: Look
     text: str = ""
-    children: list["Box"] = field(default_factory=list)
+    children: list["Shown"] = field(default_factory=list)
 
 
 def read(path: Path) -> Contents:
@@ -95,24 +95,26 @@ def _saved_sheet(folder: Path, address: str) -> str:
     return decoded((folder / name).read_bytes()) if (folder / name).is_file() else ""
 
 
-def _boxes(page: LexborHTMLParser, blocks: dict[int, list[str]]) -> list[Box]:
+def _boxes(page: LexborHTMLParser, blocks: dict[int, list[str]]) -> list[Shown]:
     """The elements that are shown, each before its children."""
     root = page.root.parent if page.root else None
-    boxes = [Box(root, "", Style(), Look())] if root else []
+    boxes = [Shown(root, "", Style(), Look())] if root else []
     for box in boxes:  # the list grows on the way
         blanks = CONTROLS if box.style["white-space"].startswith("pre") else CONTROLS_AND_NEWLINE
         for node in box.node.iter(include_text=True):
             if (text := node.text_content) is not None:
-                box.children.append(Box(node, "", box.style, box.look, box.look.shown(blanks.sub(" ", text))))
+                box.children.append(
+                    Shown(node, "", box.style, box.look, box.look.shown(blanks.sub(" ", text)))
+                )
             elif node.is_element_node:
                 style = computed_style(box.style, *blocks.get(node.mem_id, ()))
                 if not _is_hidden(style):
-                    boxes.append(child := Box(node, node.tag or "", style, _look(style, box.look)))
+                    boxes.append(child := Shown(node, node.tag or "", style, _look(style, box.look)))
                     box.children.append(child)
     return boxes
 
 
-def _text(box: Box) -> str:
+def _text(box: Shown) -> str:
     if box.tag == "br":
         return _set_off(box.tag, box.style, ["\n"])
     pieces = [_entered(box.node) if box.tag == "input" else ""]
@@ -189,7 +191,7 @@ def _has_space_beside(style: Style) -> bool:
     return is_box or any(ABOVE_ZERO.match(style[side]) for side in SPACE_BESIDE)
 
 
-def _table(table: Box) -> str:
+def _table(table: Shown) -> str:
     rows = []
     for group in [*_children(table, "thead"), *_children(table, "tbody"), *_children(table, "tfoot")]:
         shown = _children(group, "tr")
@@ -198,11 +200,11 @@ def _table(table: Box) -> str:
     return "".join(caption.text for caption in _children(table, "caption")) + table_text(rows)
 
 
-def _children(parent: Box, *tags: str) -> list[Box]:
+def _children(parent: Shown, *tags: str) -> list[Shown]:
     return [child for child in parent.children if child.tag in tags]
 
 
-def _cell(box: Box, row: Box, group: Box, rows_left: int) -> Cell:
+def _cell(box: Shown, row: Shown, group: Shown, rows_left: int) -> Cell:
     columns = min(max(1, number_in(box.node.attrs.get("colspan"))), WIDEST_CELL)
     rows = min(abs(number_in(box.node.attrs.get("rowspan"))) or rows_left, rows_left)  # 0 means all the rest
     cell = Cell(kept_apart(box.text), columns, rows, is_header=group.tag == "thead" or box.tag == "th")
@@ -212,5 +214,5 @@ def _cell(box: Box, row: Box, group: Box, rows_left: int) -> Cell:
     return cell
 
 
-def _colour(box: Box) -> str:
+def _colour(box: Shown) -> str:
     return box.node.attrs.get("bgcolor") or box.style["background-color"]
