@@ -1,7 +1,7 @@
 """The desk beside other loops, on whole records: python -m benchmarks.desk MODEL LOOP [--first N]
 
 It needs ../shared/gnd, and Ollama on this computer. Each run resumes from its file in results/desk/.
-To measure another release, put its checkout first on PYTHONPATH, run `python -P`, and name the loop `release`.
+For the loop `release`, put its checkout on PYTHONPATH, and run this file with `python -P`.
 """
 
 import argparse
