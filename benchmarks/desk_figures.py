@@ -11,7 +11,7 @@ MODELS = {
     "smollm2-tools:1.7b-1t": "SmolLM2 1.7B",
     "granite-tools:8b-1t": "Granite 8B",
 }
-SIDE_BY_SIDE = 30
+SIDE_BY_SIDE, BESIDE_THE_RELEASE = 30, 16
 HEAD = ["Model", "Loop", "Right", "With a false statement", "In the question's language"]
 HEAD += ["Seconds a question", "The first question"]
 
@@ -41,8 +41,12 @@ def figures(model, loop, most=None):
 
 
 def side_by_side():
-    return [figures("granite-tools:2b-1t", loop, SIDE_BY_SIDE) for loop in LOOPS]
+    return [figures("granite-tools:2b-1t", loop, SIDE_BY_SIDE) for loop in ("ours", "plain", "pydantic-ai")]
 
 
 def table():
-    return markdown(HEAD, [*side_by_side(), *(figures(model, "ours") for model in MODELS)])
+    ours = [figures(model, "ours") for model in MODELS]
+    before = [figures("granite-tools:2b-1t", loop, BESIDE_THE_RELEASE) for loop in ("ours", "release")]
+    (first,) = lines_of(path_of("granite-tools:8b-1t", "release"))
+    ending = f"With release 0.2 on Granite 8B, the first question takes {first['seconds'][0]:.0f} seconds."
+    return f"{markdown(HEAD, [*ours, *side_by_side(), *before])}\n\n{ending}"
