@@ -296,3 +296,9 @@ def test_the_author_is_a_choice_among_namesakes_and_no_wish():
 def test_a_follow_up_searches_no_other_type_than_before():
     first = ("Wer war Hannah Arendt?", form("Hannah Arendt", "who"))
     assert Talk(first, ("Und ihr Beruf?", form([], "occupation", type="work"))).called == ["search_gnd"]
+
+
+@pytest.mark.parametrize("name", ["Max Frosch", "Gottfried Koller", "Wilhelm Grumm"])
+def test_a_name_that_is_only_similar_is_not_passed_off_as_the_one_asked_for(name):
+    talk = Talk((f"When was {name} born?", form(name, "dates")))
+    assert talk.lines[0] == f"“{name}” itself was not found. These names are only similar:"

@@ -10,6 +10,7 @@ from workshop.desk.entries import MOST_VALUES, all_fields, entries, heading, one
 from workshop.desk.form import CHOICES
 from workshop.desk.route import FOLLOWED, Route, Subject
 from workshop.records.identifiers import find_identifiers
+from workshop.records.matching import Fit, fit_of
 from workshop.records.record import IDENTIFIERS, Record
 from workshop.records.wording import Wording
 from workshop.transcript import NOTE, Line, Message, Note, Section
@@ -107,7 +108,8 @@ class Statement:
         if is_name and not subject.records:
             yield from self._trouble(subject)
         elif subject.is_similar:
-            yield self.say("similar", asked=subject.asked)
+            is_loose = all(fit_of(subject.asked, record) == Fit.LOOSE for record in subject.records)
+            yield self.say("only_similar" if is_loose else "similar", asked=subject.asked)
         elif is_name and len(subject.records) > 1:
             yield self.say("several", asked=subject.asked, count=len(subject.records))
         for record in subject.records:
