@@ -1,4 +1,4 @@
-"""Annif as its authors advise: for each language, an ensemble of Omikuji Bonsai and MLLM."""
+"""Annif as its authors advise: Omikuji Bonsai for each language, in an ensemble with MLLM for German."""
 
 import json
 
@@ -76,13 +76,16 @@ def one_language(step, folder, data, language):
     lexical = training[:: max(1, len(training) // MLLM_RECORDS)]
     for name, records in {"omikuji": training, "mllm": lexical, "weighing": weighing, "new": new}.items():
         write_corpus(folder / f"{name}-{language}.tsv", records)
-    for project in (f"omikuji-{language}", f"mllm-{language}"):
-        step(project, "train", project, f"{project}.tsv", "--jobs", "1")
-    ensemble, trials, out = f"ensemble-{language}", f"trials-{language}.tsv", f"out-{language}.jsonl"
-    options = ["--trials", TRIALS, "--metric", "NDCG@5", "--results-file", trials]
-    step(f"weighing-{language}", "hyperopt", ensemble, f"weighing-{language}.tsv", *options)
-    options = ["--limit", 5, "--output", out, "--backend-param", best_sources(folder / trials)]
-    step(f"suggesting-{language}", "index", ensemble, f"new-{language}.tsv", *options)
+    project, out, options = f"omikuji-{language}", f"out-{language}.jsonl", []
+    step(project, "train", project, f"{project}.tsv", "--jobs", "1")
+    if language == "de":  # MLLM matches labels, and the GND's are German
+        step("mllm-de", "train", "mllm-de", "mllm-de.tsv", "--jobs", "1")
+        project, trials = "ensemble-de", "trials-de.tsv"
+        weighing_options = ["--trials", TRIALS, "--metric", "NDCG@5", "--results-file", trials]
+        step("weighing-de", "hyperopt", project, "weighing-de.tsv", *weighing_options)
+        options = ["--backend-param", best_sources(folder / trials)]
+    options += ["--limit", 5, "--output", out]
+    step(f"suggesting-{language}", "index", project, f"new-{language}.tsv", *options)
     lines = (folder / out).read_text("utf-8").removesuffix("\n").split("\n")
     found = [[one["uri"].removeprefix(GND_URI) for one in json.loads(line)["results"]] for line in lines]
     return zip(new, found, strict=True)
