@@ -93,16 +93,10 @@ class Form(NamedTuple):
     """Who is meant among namesakes, or `not` who."""
 
 
-def fields_of(tools: Tools) -> list[str]:
-    """The fields that the desk can reach with these tools."""
-    fields = [field for tool in tools.values() if tool.is_search or tool.is_step for field in tool.returns]
-    return list(dict.fromkeys(fields))
-
-
 def choices(tools: Tools) -> dict[str, tuple[str, ...]]:
     """What the form offers under `want`, and the fields that each choice stands for."""
-    reached = fields_of(tools)
-    offered = {word: fields for word, fields in CHOICES.items() if set(fields) & set(reached)}
+    reached = {field for tool in tools.values() if tool.is_search or tool.is_step for field in tool.returns}
+    offered = {word: fields for word, fields in CHOICES.items() if set(fields) & reached}
     offered |= {field: (field,) for tool in tools.values() for field in tool.returns if _is_own(field, tool)}
     return offered | dict.fromkeys([*models_tools(tools), OTHER, NOTHING], ())
 
