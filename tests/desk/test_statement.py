@@ -302,3 +302,8 @@ def test_a_follow_up_searches_no_other_type_than_before():
 def test_a_name_that_is_only_similar_is_not_passed_off_as_the_one_asked_for(name):
     talk = Talk((f"When was {name} born?", form(name, "dates")))
     assert talk.lines[0] == f"“{name}” itself was not found. These names are only similar:"
+
+
+@pytest.mark.parametrize("word", ["MARCO", "MARCEL", "MARCHE", "Marc 1911"])
+def test_a_word_that_only_begins_like_marc_asks_for_no_marc_field(word):
+    assert "100 1_" not in Talk((f"{word}: identifiers of Max Frisch?", form("Max Frisch", "id"))).answer

@@ -20,7 +20,7 @@ MOST_WORDS = 100
 LIKE_A_TYPED_WORD = 75  # of 100
 YEAR = re.compile(r"(?<![\w.,'’-])(?:1\d|20)\d\d(?![\w-]|[.,'’]\d{3})")
 WORD = re.compile(r"[^\W_]+")
-MARC = re.compile(r"\b(?:MARC|[Mm]arc[ -]?(?:21|1\d\d))")
+MARC = re.compile(r"\b(?:MARC(?:XML)?|[Mm](?:ARC|arc)[ -]?(?:21|1\d\d))\b")
 """The format's name, which code finds as it does an authority's. Marc is a forename."""
 OTHER, NOTHING = "something else", "nothing"
 
