@@ -9,7 +9,7 @@ from itertools import accumulate, count, islice
 from random import Random
 
 from benchmarks.linking_lobid import member
-from workshop.records.authorities import check_digit_ok
+from workshop.records.identifiers import check_digit_ok
 from workshop.records.record import GND_URI, Record
 
 SURNAMES = (

@@ -2,9 +2,8 @@ import csv
 
 import pytest
 
-from workshop.records.authorities import check_digit_ok, kinds_named, normalise_gnd
-from workshop.records.identifiers import find_identifiers
-from workshop.records.terms import occupations_in, table_rows, with_broader
+from workshop.records.identifiers import check_digit_ok, find_identifiers, kinds_named, normalise_gnd
+from workshop.records.languages import occupations_in, table_rows, with_broader
 from workshop.records.words import fold
 
 

@@ -7,8 +7,8 @@ from tests.loop.helpers import Person
 from workshop import settings
 from workshop.display import answer, show_answer
 from workshop.records.fields import LINKS, ROLES, TEXTS
+from workshop.records.languages import LANGUAGES, Wording, _catalogue, likely_languages
 from workshop.records.record import ALL_TYPES, IDENTIFIERS
-from workshop.records.wording import LANGUAGES, Wording, _catalogue, likely_languages
 from workshop.transcript import note
 
 FRISCH, DUERRENMATT = "Frisch, Max (1911–1991)", "Dürrenmatt, Friedrich (1921–1990)"

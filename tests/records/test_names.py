@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workshop.records.matching import Fit, fit_of, records_named
+from workshop.records.matching import fit_of, records_named
 from workshop.records.record import ALL_TYPES, Record
+from workshop.records.words import Fit
 
 NONE, LOOSE, SURNAME, PARTLY, TYPO, SHORTER, SAME = Fit
 

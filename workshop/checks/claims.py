@@ -10,11 +10,10 @@ from typing import NamedTuple, TypeVar
 from workshop.checks.names import Mention, NameFinder, NameIndex
 from workshop.checks.retrieved import Value
 from workshop.checks.vocabulary import events_in, table
-from workshop.records.authorities import NAMES, kinds_named
 from workshop.records.dates import Date, find_dates
-from workshop.records.identifiers import Identifier, find_identifiers
+from workshop.records.identifiers import NAMES, Identifier, find_identifiers, kinds_named
+from workshop.records.languages import Term, find_terms
 from workshop.records.sentences import ends_sentence
-from workshop.records.terms import Term, find_terms
 from workshop.records.words import latin_only
 
 Span = tuple[int, int]

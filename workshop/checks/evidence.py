@@ -8,8 +8,7 @@ from typing import Any
 
 from workshop.checks.retrieved import Retrieved, Source, Value, facts_of
 from workshop.checks.vocabulary import Words
-from workshop.records.authorities import PROPERTIES
-from workshop.records.identifiers import find_identifiers, normalise
+from workshop.records.identifiers import PROPERTIES, find_identifiers, normalise
 from workshop.records.reading import records_in
 from workshop.records.record import IDENTIFIERS, Record
 from workshop.transcript import Call, Message, parsed, persons_words, results

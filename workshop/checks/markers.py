@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from workshop.records.authorities import check_digit_ok, has_shape, title_of
+from workshop.records.identifiers import check_digit_ok, has_shape, title_of
 from workshop.transcript import Message, last_question, results
 
 if TYPE_CHECKING:

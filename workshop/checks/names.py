@@ -11,10 +11,9 @@ from rapidfuzz.distance import OSA
 from workshop.checks.evidence import Evidence
 from workshop.checks.retrieved import NAME_FIELDS, Retrieved, Source
 from workshop.checks.vocabulary import is_everyday, is_german, is_listed, stem, table
-from workshop.records.matching import Fit
-from workshop.records.names import PARTICLES
+from workshop.records.matching import PARTICLES
 from workshop.records.record import spoken
-from workshop.records.words import fold
+from workshop.records.words import Fit, fold
 
 Word = re.Match[str]
 WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")

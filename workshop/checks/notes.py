@@ -6,7 +6,7 @@ from workshop.checks.evidence import records_of, texts_in
 from workshop.checks.retrieved import Retrieved, Value
 from workshop.checks.review import Review
 from workshop.checks.verdicts import listed
-from workshop.records.authorities import kinds_named, short_name
+from workshop.records.identifiers import kinds_named, short_name
 from workshop.records.matching import fit_of
 from workshop.records.record import Record
 from workshop.records.words import folded_words

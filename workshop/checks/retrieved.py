@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from workshop.records.authorities import kinds_named
 from workshop.records.dates import Date, find_dates
-from workshop.records.identifiers import Identifier, find_identifiers, normalise
-from workshop.records.matching import Fit, fit_of
+from workshop.records.identifiers import Identifier, find_identifiers, kinds_named, normalise
+from workshop.records.languages import Term, find_terms, with_broader
+from workshop.records.matching import fit_of
 from workshop.records.record import IDENTIFIERS, STORED, Record
-from workshop.records.terms import Term, find_terms, with_broader
+from workshop.records.words import Fit
 
 Value = Identifier | Date | Term
 NAME_FIELDS = ("name", "variants", "abbreviations")

@@ -10,10 +10,9 @@ from workshop.checks.names import Mention, NameIndex
 from workshop.checks.retrieved import Retrieved, Value
 from workshop.checks.verdicts import Verdict, judge_date, judge_identifier, judge_term, right_value
 from workshop.checks.vocabulary import events_in, is_listed
-from workshop.records.authorities import has_shape, kinds_named
 from workshop.records.dates import Date, find_dates
-from workshop.records.identifiers import Identifier
-from workshop.records.terms import Term, find_terms
+from workshop.records.identifiers import Identifier, has_shape, kinds_named
+from workshop.records.languages import Term, find_terms
 from workshop.records.words import folded_words
 from workshop.transcript import Message, persons_words
 

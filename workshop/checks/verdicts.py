@@ -5,10 +5,9 @@ from typing import Literal, NamedTuple
 
 from workshop.checks.evidence import Evidence
 from workshop.checks.retrieved import Retrieved, Source
-from workshop.records.authorities import title_of
 from workshop.records.dates import Date
-from workshop.records.identifiers import Identifier
-from workshop.records.terms import Term, occupations_in
+from workshop.records.identifiers import Identifier, title_of
+from workshop.records.languages import Term, occupations_in
 
 MOST_LISTED = 5
 

@@ -3,8 +3,8 @@
 import re
 
 from workshop.desk.marc import marc_field
+from workshop.records.languages import Wording
 from workshop.records.record import IDENTIFIERS, Record, year
-from workshop.records.wording import Wording
 from workshop.transcript import Line
 
 DATE_FIELDS = ("birth", "death", "founded", "dissolved", "held", "published", "birth_dates", "death_dates")

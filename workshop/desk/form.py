@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from workshop.loop.tool import Tool, Tools
 from workshop.models.interface import Schema
-from workshop.records.authorities import NAMES
-from workshop.records.identifiers import find_identifiers
+from workshop.records.identifiers import NAMES, find_identifiers
+from workshop.records.languages import LANGUAGES, likely_languages, occupations_in
 from workshop.records.record import IDENTIFIERS
-from workshop.records.terms import occupations_in
-from workshop.records.wording import LANGUAGES, likely_languages
 from workshop.records.words import fold
 from workshop.transcript import Message, note, parsed, persons_words
 

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from workshop.desk.form import YEAR
+from workshop.records.languages import occupations_in
 from workshop.records.matching import has_detail
 from workshop.records.record import Record, year
-from workshop.records.terms import occupations_in
 from workshop.records.words import folded_words
 
 SHORTEST_CLUE = 4

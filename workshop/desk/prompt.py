@@ -9,7 +9,7 @@ from typing import Any
 
 from workshop.desk.form import NOTHING, OTHER, choices, models_tools
 from workshop.loop.tool import Tools
-from workshop.records.wording import LANGUAGES
+from workshop.records.languages import LANGUAGES
 from workshop.transcript import Message, note, persons_words
 
 MOST_QUESTIONS = 12

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 from workshop.desk.form import ALSO_UNDERSTOOD, CHOICES, MARC, NOTHING, OTHER, Form, choices, models_tools
 from workshop.loop.tool import Tools
-from workshop.records.authorities import kinds_named
-from workshop.records.identifiers import find_identifiers
+from workshop.records.identifiers import find_identifiers, kinds_named
+from workshop.records.languages import likely_languages, occupations_in
 from workshop.records.record import IDENTIFIERS
-from workshop.records.terms import occupations_in
-from workshop.records.wording import likely_languages
 from workshop.records.words import folded_words
 from workshop.transcript import Message, note, persons_words
 

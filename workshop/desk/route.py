@@ -7,12 +7,11 @@ from workshop.desk.form import CHOICES, MOST_NAMES, YEAR
 from workshop.desk.namesakes import Clues, clues_in, fitting_the_years, meant_by
 from workshop.desk.question import Earlier, Question
 from workshop.loop.tool import Tool, Tools
-from workshop.records.authorities import has_shape
-from workshop.records.identifiers import find_identifiers
-from workshop.records.matching import Fit, fit_of, records_named
+from workshop.records.identifiers import find_identifiers, has_shape
+from workshop.records.languages import occupations_in
+from workshop.records.matching import fit_of, records_named
 from workshop.records.record import IDENTIFIERS, Record
-from workshop.records.terms import occupations_in
-from workshop.records.words import folded_words
+from workshop.records.words import Fit, folded_words
 from workshop.transcript import Arguments, Message, persons_words
 
 MOST_COMPLETED = 5

@@ -10,9 +10,10 @@ from workshop.desk.entries import MOST_VALUES, all_fields, entries, heading, one
 from workshop.desk.form import CHOICES
 from workshop.desk.route import FOLLOWED, Route, Subject
 from workshop.records.identifiers import find_identifiers
-from workshop.records.matching import Fit, fit_of
+from workshop.records.languages import Wording
+from workshop.records.matching import fit_of
 from workshop.records.record import IDENTIFIERS, Record
-from workshop.records.wording import Wording
+from workshop.records.words import Fit
 from workshop.transcript import NOTE, Line, Message, Note, Section
 
 # The fields that a reader expects of a type of record. If one of them is wanted and empty, we say so.

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from workshop.checks.markers import lines_of, reviewed
 from workshop.display.text import escaped, in_notebook, markdown_html, show
-from workshop.records.authorities import short_name
+from workshop.records.identifiers import short_name
+from workshop.records.languages import Wording
 from workshop.records.record import IDENTIFIERS
-from workshop.records.wording import Wording
 from workshop.transcript import Message
 
 if TYPE_CHECKING:

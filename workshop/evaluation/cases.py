@@ -7,7 +7,7 @@ from pathlib import Path
 from workshop import settings
 from workshop.checks import without_markers
 from workshop.errors import WorkshopError
-from workshop.records.authorities import kinds_named
+from workshop.records.identifiers import kinds_named
 from workshop.transcript import parsed
 
 FORMAT_VERSION = 2  # version 1 lacks before, confirms, no_look_up and reference

@@ -4,10 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from workshop.records.names import BRACKET
 from workshop.records.record import Record
-from workshop.records.spelling import Fit, Words, key, word_fit, words_of
-from workshop.records.words import fold, roman, word_list
+from workshop.records.words import BRACKET, Fit, Words, fold, key, roman, word_fit, word_list, words_of
 
 SMALL_WORDS = word_list("small_words")
 LEGAL_FORMS = word_list("legal_forms")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from workshop.records.authorities import kinds_named, read_address
+from workshop.records.identifiers import kinds_named, read_address
 from workshop.records.record import IDENTIFIERS, LISTS, STORED, Record, Row, one_date
 
 # What other people's tools call the fields of a Record.

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from workshop.errors import LookupFailed
-from workshop.records.matching import Fit, fit_of
+from workshop.records.matching import fit_of
 from workshop.records.record import Record, Row
-from workshop.records.words import folded_words
+from workshop.records.words import Fit, folded_words
 from workshop.sources import gnd, wikidata
 from workshop.sources.gnd.queries import queries
 from workshop.sources.plumbing import arguments

@@ -11,7 +11,7 @@ from workshop.errors import NobodyThere, ToolError
 from workshop.loop.declarations import Check, Writes
 from workshop.loop.gate import Gate, approve
 from workshop.loop.tool import Tool
-from workshop.records.authorities import check_digit_ok, normalise_gnd
+from workshop.records.identifiers import check_digit_ok, normalise_gnd
 from workshop.subjects.reading import JOINED_BY
 from workshop.tables.working_copy import open_copy
 

@@ -8,7 +8,7 @@ from pymarc import Field
 from pymarc import Record as MarcRecord
 
 from workshop.errors import WorkshopError
-from workshop.records.authorities import normalise_gnd
+from workshop.records.identifiers import normalise_gnd
 from workshop.sources.local import gnd_copy
 from workshop.subjects.clues import Publication
 from workshop.tables import Row, Table, cell_at, read_table

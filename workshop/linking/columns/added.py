@@ -4,7 +4,7 @@ import re
 
 from workshop.errors import WorkshopError
 from workshop.linking.columns.outcomes import COLUMNS
-from workshop.records.authorities import check_digit_ok, normalise_gnd
+from workshop.records.identifiers import check_digit_ok, normalise_gnd
 from workshop.tables import Row, Table, plain, stored
 
 KEY = "row_key"

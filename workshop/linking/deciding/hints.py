@@ -11,7 +11,7 @@ from workshop.errors import ModelError
 from workshop.linking.matching import Assessment, Candidate, Entry, heading
 from workshop.linking.saving.progress import Progress, fingerprint
 from workshop.models import Model, Request, choose_model
-from workshop.records.matching import Fit
+from workshop.records.words import Fit
 from workshop.transcript import parsed
 
 LETTERS = "ABCDEFGH"

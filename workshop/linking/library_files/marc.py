@@ -10,7 +10,7 @@ from pymarc import Field, Record
 from workshop.errors import WorkshopError
 from workshop.linking.library_files.names import LONGEST_NOTE, FileName, Slot, at_the_latest, marked_number
 from workshop.linking.matching import clean
-from workshop.records.authorities import normalise_gnd
+from workshop.records.identifiers import normalise_gnd
 from workshop.tables.marc import binary_records, field_from, xml_records
 from workshop.tables.xml_stream import prefix_of
 

@@ -8,9 +8,9 @@ from workshop.linking.matching.candidates import Candidate, compare, heading, qu
 from workshop.linking.matching.entries import Entry
 from workshop.linking.matching.search import Hits, Search, by_number, online, source_of
 from workshop.linking.matching.years import Years, compare_years, period
-from workshop.records.authorities import check_digit_ok
-from workshop.records.matching import Fit, before_surnames
-from workshop.records.names import personal_name
+from workshop.records.identifiers import check_digit_ok
+from workshop.records.matching import before_surnames, personal_name
+from workshop.records.words import Fit
 from workshop.sources.local import gnd_copy
 
 Status = Literal[

@@ -12,11 +12,9 @@ from workshop.linking.matching.cells import clean
 from workshop.linking.matching.entries import Entry, read_entry
 from workshop.linking.matching.years import Years, compare_years
 from workshop.records.bodies import LEGAL_FORMS, body_name
-from workshop.records.matching import Fit, before_surnames, name_fit, occupation_fit
-from workshop.records.names import personal_name
+from workshop.records.matching import before_surnames, name_fit, occupation_fit, personal_name
 from workshop.records.record import Record, year
-from workshop.records.spelling import Words, key, word_fit, words_of
-from workshop.records.words import fold, word_list
+from workshop.records.words import Fit, Words, fold, key, word_fit, word_list, words_of
 
 NAME_REASONS = {
     Fit.NONE: "another name",

@@ -4,10 +4,9 @@ import html
 import re
 import unicodedata
 
-from workshop.records.names import DEGREE
-from workshop.records.spelling import words_of
-from workshop.records.terms import occupations_in
-from workshop.records.words import fold
+from workshop.records.languages import occupations_in
+from workshop.records.matching import DEGREE
+from workshop.records.words import fold, words_of
 
 PLACEHOLDERS = {"", "na", "nn", "nan", "null", "none", "unknown", "unbekannt", "inconnu"}
 EXCEL_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")

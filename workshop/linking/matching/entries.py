@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from workshop.linking.matching.cells import clean, is_placeholder
 from workshop.linking.matching.years import DATE_WORD, LifeDate, beside_dates, life_dates
-from workshop.records.authorities import check_digit_ok
 from workshop.records.bodies import FAMILY, SMALL_WORDS, body_name
-from workshop.records.names import (
+from workshop.records.identifiers import check_digit_ok
+from workshop.records.languages import occupations_in
+from workshop.records.matching import (
     BIRTH_NAME,
     DEGREE,
     GENERATIONS,
@@ -16,9 +17,7 @@ from workshop.records.names import (
     is_title,
     personal_name,
 )
-from workshop.records.spelling import Words, words_of
-from workshop.records.terms import occupations_in
-from workshop.records.words import fold
+from workshop.records.words import Words, fold, words_of
 
 LONGEST_NAME = 300
 MOST_WORDS = 16

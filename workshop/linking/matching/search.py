@@ -10,8 +10,8 @@ from workshop.errors import LookupFailed
 from workshop.linking.matching.candidates import Candidate, as_a_body, compare
 from workshop.linking.matching.entries import Entry
 from workshop.records.bodies import body_name
-from workshop.records.matching import Fit
 from workshop.records.record import Record
+from workshop.records.words import Fit
 from workshop.sources import gnd
 from workshop.sources.gnd import Candidates
 from workshop.sources.gnd.queries import Queries, queries

@@ -11,9 +11,8 @@ from workshop.linking.columns.layout import DETAILS, Layout
 from workshop.linking.columns.mentions import RowMention
 from workshop.linking.columns.outcomes import Outcome, noted
 from workshop.linking.saving.progress import Progress, fingerprint
-from workshop.records.matching import Fit
 from workshop.records.record import GND_URI
-from workshop.records.words import folded_words
+from workshop.records.words import Fit, folded_words
 from workshop.tables import Table, read_table, stored
 
 CHECK = "Check this link: an earlier release made it, perhaps on less evidence than a link now needs."

@@ -7,10 +7,10 @@ from pydantic import BaseModel
 from workshop.errors import LookupFailed, ToolError
 from workshop.linking.matching import heading
 from workshop.linking.service.vocabulary import FIELDS, property_named, type_named, values_of
-from workshop.records.authorities import normalise_gnd
+from workshop.records.identifiers import normalise_gnd
+from workshop.records.languages import Wording
 from workshop.records.matching import fit_of
 from workshop.records.record import ALL_TYPES, Record, Row
-from workshop.records.wording import Wording
 from workshop.sources import gnd
 
 PREVIEWED = ("gnd", "occupations", "birthplace", "deathplace", "places", "founded", "held", "description")

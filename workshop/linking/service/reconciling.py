@@ -8,9 +8,9 @@ from workshop.errors import LookupFailed
 from workshop.linking.matching import Assessment, Candidate, Entry, Search, assess, read_entry, sentence
 from workshop.linking.service.looking_up import record_with
 from workshop.linking.service.vocabulary import DOCUMENT_DATE, FIELDS, type_named, values_of
-from workshop.records.matching import Fit, fit_of
+from workshop.records.matching import fit_of
 from workshop.records.record import ALL_TYPES, Record, Row
-from workshop.records.words import fold
+from workshop.records.words import Fit, fold
 from workshop.sources import gnd
 from workshop.sources.gnd.queries import queries
 

@@ -1,8 +1,8 @@
 """The service's types and properties. They have lobid's ids, so a recipe for lobid works here too."""
 
 from workshop.records.fields import FIELD_OF, LINKS, ROLES, TEXTS
+from workshop.records.languages import Wording
 from workshop.records.record import IDENTIFIERS, Record, Row
-from workshop.records.wording import Wording
 
 ANY_TYPE = "AuthorityResource"
 TYPES = {

@@ -6,8 +6,8 @@ from typing import Any
 
 from workshop import settings
 from workshop.errors import LookupFailed
+from workshop.records.languages import in_german
 from workshop.records.record import ALL_TYPES, GND_URI, Record, Row
-from workshop.records.terms import in_german
 from workshop.sources.local import gnd_copy, text_index
 from workshop.sources.local.lobid_rows import member_row
 from workshop.sources.local.store import Store, as_found

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from workshop.records.bodies import FAMILY, body_name, core_words
-from workshop.records.names import BIRTH_NAME, LOST_BLANK, personal_name, take_numeral
-from workshop.records.spelling import key, words_of
+from workshop.records.matching import BIRTH_NAME, LOST_BLANK, personal_name, take_numeral
+from workshop.records.words import key, words_of
 
 
 class Queries(NamedTuple):

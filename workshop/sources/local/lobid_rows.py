@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from workshop.errors import WorkshopError
-from workshop.records.authorities import read_address
 from workshop.records.fields import FIELD_OF, LEFT_OUT, LINKS, READ_APART, ROLES
+from workshop.records.identifiers import read_address
 from workshop.records.record import ALL_TYPES, GND_URI, IDENTIFIERS, Record, Row, one_date
 
 # Most links under `sameAs` lead to sites that only repeat the GND number.

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection
 
 from workshop.errors import ToolError
-from workshop.records.authorities import check_digit_ok, has_shape, normalise_gnd, read_address
+from workshop.records.identifiers import check_digit_ok, has_shape, normalise_gnd, read_address
 from workshop.records.record import IDENTIFIERS
 
 LONGEST_SEARCH = 300

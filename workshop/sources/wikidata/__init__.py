@@ -6,7 +6,7 @@ from typing import Any
 
 from workshop import settings
 from workshop.errors import LookupFailed
-from workshop.records import authorities
+from workshop.records import identifiers
 from workshop.records.record import Record, Row, one_date, spoken, year
 from workshop.sources.local import gnd_copy, offline
 from workshop.sources.local.store import Store, as_found
@@ -16,7 +16,7 @@ from workshop.sources.wikidata import item_rows
 
 HITS = 5
 BATCH = 50
-PROPERTIES = {kind: property for property, kind in authorities.PROPERTIES.items()}
+PROPERTIES = {kind: property for property, kind in identifiers.PROPERTIES.items()}
 
 
 def search(label: str, lang: str = "en") -> dict[str, Any]:
