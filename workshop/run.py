@@ -5,13 +5,10 @@ from copy import deepcopy
 from typing import get_args
 
 from workshop import settings
-from workshop.desk import Desk
-from workshop.desk.prompt import form_view
-from workshop.display.proposal import call_text
-from workshop.display.text import in_notebook, show_notice
+from workshop.desk import Desk, form_view
+from workshop.display.text import call_text, in_notebook, show_notice
 from workshop.display.trace import summary
 from workshop.errors import ModelError, NobodyThere, WorkshopError
-from workshop.loop.dispatch import TIMEOUT_SECONDS
 from workshop.loop.gate import ApproveFunction, Autonomy, Gate, approve
 from workshop.loop.model import ModelProposer
 from workshop.loop.tool import Function, toolbox
@@ -20,7 +17,7 @@ from workshop.loop.validation import Validator
 from workshop.loop.view import view
 from workshop.models import Model, open_model
 from workshop.tally import tally
-from workshop.transcript import Message, Stop, answered_calls, calls, ending, last_question, note, tool_error
+from workshop.transcript import Message, Stop, calls, current_calls, ending, note, tool_error
 
 INTERRUPTED = "No answer: the run was interrupted. The transcript so far is kept."
 STOPPED = "The run was stopped before this call had a result."
@@ -35,7 +32,7 @@ def run_tool_loop(
     recover: bool = True,
     autonomy: Autonomy = "suggest",
     *,
-    timeout: float = TIMEOUT_SECONDS,
+    timeout: float = 90,
 ) -> list[Message]:
     """Answer a question, with tools that run only when the gate allows it.
 
@@ -52,7 +49,7 @@ def run_tool_loop(
     Returns:
         The messages and the new ones. The last holds the answer, or the reason that there is none.
     """
-    _check(messages, autonomy, recover)
+    _check_arguments(messages, autonomy, recover)
     transcript, offered = deepcopy(list(messages)), toolbox(tools)
     by_model = ModelProposer(open_model(model, tell=show_notice), offered, max_turns, helped=recover)
     proposer = Desk(by_model) if recover else by_model
@@ -63,7 +60,7 @@ def run_tool_loop(
         _break_off(transcript, "nobody_there", str(error))
     except ModelError as error:
         tally("model_error", str(error))
-        _break_off(transcript, "model_error", "\n".join([*_so_far(transcript), f"No answer: {error}"]))
+        _break_off(transcript, "model_error", "\n".join([*_calls_so_far(transcript), f"No answer: {error}"]))
     except KeyboardInterrupt:
         if in_notebook():  # or Run All would go on to the next cell
             raise
@@ -72,16 +69,16 @@ def run_tool_loop(
 
 
 def _break_off(messages: list[Message], stop: Stop, reason: str) -> None:
-    """Every call gets its answer, so that the transcript can be continued."""
+    """End the run early. Each open call gets an error, so that the transcript can be continued."""
     last = max(place for place, message in enumerate(messages) if message["role"] != "tool")
     for name, _ in calls(messages[last])[len(messages) - last - 1 :]:
         messages.append(tool_error(name, STOPPED, {"decision": "stopped"}))
     messages.append(ending(stop, reason))
 
 
-def _so_far(messages: Sequence[Message]) -> Iterator[str]:
-    """What the person decided and the tools returned is worth having without the model's words."""
-    for call in answered_calls(messages[last_question(messages) :]):
+def _calls_so_far(messages: Sequence[Message]) -> Iterator[str]:
+    """A line for each call of this question. Its result is worth having even without an answer."""
+    for call in current_calls(messages):
         is_refused = note(call.message).get("decision") == "refused"
         outcome = "was refused, so it did not run." if is_refused else f"gave {summary(call.content)}"
         yield f"{call_text(call.tool, call.arguments)} {outcome}"
@@ -94,7 +91,7 @@ def model_view(messages: Sequence[Message], tools: Sequence[Function], recover: 
     return view(messages, toolbox(tools), short=recover)
 
 
-def _check(messages: Sequence[Message], autonomy: str, recover: object) -> None:
+def _check_arguments(messages: Sequence[Message], autonomy: str, recover: object) -> None:
     if not messages or not all(isinstance(message, dict) and "role" in message for message in messages):
         raise WorkshopError('messages must be a list such as [{"role": "user", "content": "Your question"}].')
     if autonomy not in get_args(Autonomy):

@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
+from workshop import settings
 from workshop.arithmetic import evaluate
 from workshop.errors import ToolError
 from workshop.guard import validate_sparql
@@ -38,7 +39,8 @@ def conversation(question: str) -> list[Message]:
 
 
 def _json(result: dict[str, Any]) -> str:
-    tally("fixture" if result["fixture"] else "live")
+    if settings.headless():  # `workshop run` reports how many look-ups were live
+        tally("fixture" if result["fixture"] else "live")
     return json.dumps(result, ensure_ascii=False)
 
 

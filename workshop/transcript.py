@@ -95,8 +95,14 @@ class Call(NamedTuple):
 
 
 def note(message: Message) -> Note:
+    """Our notes on a message. They are empty for one that was written by hand."""
     found: Note = message.get(NOTE) or {}
     return found
+
+
+def with_note(message: Message, noted: Note) -> Message:
+    """A copy of the message, with these notes added."""
+    return message | {NOTE: {**note(message), **noted}}
 
 
 def calls(message: Message) -> list[tuple[str, Any]]:
@@ -120,6 +126,7 @@ def tool_error(name: str, error: str, noted: Note) -> Message:
 
 
 def by_loop(role: str, text: str, noted: Note) -> Message:
+    """A message that the loop itself writes."""
     return {"role": role, "content": text, NOTE: {"origin": "loop", **noted}}
 
 
@@ -137,6 +144,11 @@ def persons_words(messages: Sequence[Message]) -> list[str]:
 def last_question(messages: Sequence[Message]) -> int:
     """The position of the person's latest message."""
     return next((place for place in reversed(range(len(messages))) if persons_words([messages[place]])), 0)
+
+
+def current_calls(messages: Sequence[Message]) -> list[Call]:
+    """The calls since the person's latest message."""
+    return list(answered_calls(messages[last_question(messages) :]))
 
 
 def answered_calls(messages: Sequence[Message]) -> Iterator[Call]:

@@ -11,7 +11,7 @@ from workshop import settings
 from workshop.course.execution import execute, write_notebook
 from workshop.course.mishaps import cure_for
 from workshop.course.stand_in import ollama_address
-from workshop.models.ollama_client import connect
+from workshop.models.ollama import connect
 
 HELLO = [{"role": "user", "content": "Hello?"}]
 

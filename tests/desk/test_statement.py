@@ -307,3 +307,8 @@ def test_a_name_that_is_only_similar_is_not_passed_off_as_the_one_asked_for(name
 @pytest.mark.parametrize("word", ["MARCO", "MARCEL", "MARCHE", "Marc 1911"])
 def test_a_word_that_only_begins_like_marc_asks_for_no_marc_field(word):
     assert "100 1_" not in Talk((f"{word}: identifiers of Max Frisch?", form("Max Frisch", "id"))).answer
+
+
+def test_marc_inside_a_name_asks_for_no_marc_field():
+    talk = Talk(("GND of MARC CHAGALL and Max Frisch?", form(["MARC CHAGALL", "Max Frisch"], "id")))
+    assert "118536109" in talk.answer and "100 1_" not in talk.answer

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.loop.helpers import Person, Run
-from workshop.display import columns, proposal, show_answer, table, trace
+from workshop.display import columns, show_answer, table, trace
+from workshop.loop import gate
 from workshop.models import call
 from workshop.transcript import by_loop
 
@@ -38,8 +39,8 @@ def test_the_way_on_is_not_cut_off_the_end_of_a_run():
     [
         (trace, lambda: trace.show_trace(Run([call(MARKUP, name=MARKUP), MARKUP]).messages)),
         (
-            proposal,
-            lambda: proposal.show_proposal(MARKUP, {MARKUP: f"{MARKUP}\n"}, False, {"recovery": MARKUP}),
+            gate,
+            lambda: gate._show_proposal(MARKUP, {MARKUP: f"{MARKUP}\n"}, False, {"recovery": MARKUP}),
         ),
         (table, lambda: table.show_table([MARKUP], [MARKUP] * 3, [[MARKUP, MARKUP, MARKUP * 3]])),
         (columns, lambda: columns.show_side_by_side(**{MARKUP: MARKUP})),

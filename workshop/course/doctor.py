@@ -13,7 +13,7 @@ from workshop.display.progress import progress
 from workshop.display.text import escaped, in_notebook, show
 from workshop.errors import ModelError, WorkshopError
 from workshop.models import Ollama, live_model, ollama
-from workshop.models.ollama_client import UPDATE
+from workshop.models.ollama_errors import UPDATE
 from workshop.models.replay import Replay
 from workshop.run import run_tool_loop
 from workshop.sources import gnd, wikidata
@@ -100,7 +100,7 @@ def _models() -> Iterator[Diagnosis]:
     name = settings.model()
     if isinstance(live_model(name), Ollama):
         try:
-            names = ollama.installed_models()
+            names = list(ollama.installed_models())
         except ModelError as error:
             cure = GET_OLLAMA.get(platform.system(), GET_OLLAMA["Linux"])
             yield Diagnosis("FIX", "Ollama", f"{error} {cure} Until then, the lessons replay recordings.")

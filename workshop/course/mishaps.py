@@ -15,7 +15,7 @@ from workshop.course import variables
 from workshop.course.stand_in import EXPLAINED
 from workshop.display.text import printable, show, show_notice
 from workshop.errors import WorkshopError
-from workshop.models.ollama_client import explained, refusal
+from workshop.models.ollama_errors import explain, refusal
 from workshop.transcript import error_in
 
 LONGEST_CAUSE = 300
@@ -120,11 +120,8 @@ def _from_ollama_chat(error: BaseException) -> str:
         return _said_by_ollama(str(error.args[0]), status)
     if isinstance(error, ValueError | TypeError | AttributeError | KeyError):
         return BAD_REQUEST.format(reason=str(error).partition("\n")[0])
-    try:
-        with explained():
-            raise error
-    except Exception as translated:
-        return str(translated) if isinstance(translated, WorkshopError) else ""
+    explained = explain(error)
+    return str(explained) if isinstance(explained, WorkshopError) else ""
 
 
 def _said_by_ollama(reason: str, status: int) -> str:

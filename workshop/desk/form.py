@@ -1,23 +1,18 @@
-"""The form in which the model says what a question is about, and what is wanted."""
+"""What a question asks, by the model's form, the identifiers in its text, and the question before it."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from workshop.loop.tool import Tool, Tools
-from workshop.models.interface import Schema
-from workshop.records.identifiers import NAMES, find_identifiers
+from workshop.records.identifiers import NAMES, find_identifiers, kinds_named
 from workshop.records.languages import LANGUAGES, likely_languages, occupations_in
-from workshop.records.record import IDENTIFIERS
-from workshop.records.words import fold
+from workshop.records.record import IDENTIFIERS, Record
+from workshop.records.words import folded_words
 from workshop.transcript import Message, note, parsed, persons_words
 
 MOST_NAMES = 8
-MOST_WANTS = 4
-MOST_WORDS = 100
-LIKE_A_TYPED_WORD = 75  # of 100
 YEAR = re.compile(r"(?<![\w.,'’-])(?:1\d|20)\d\d(?![\w-]|[.,'’]\d{3})")
-WORD = re.compile(r"[^\W_]+")
 MARC = re.compile(r"\b(?:MARC(?:XML)?|[Mm](?:ARC|arc)[ -]?(?:21|1\d\d))\b")
 """The format's name, which code finds as it does an authority's. Marc is a forename."""
 OTHER, NOTHING = "something else", "nothing"
@@ -91,16 +86,40 @@ class Form(NamedTuple):
     """Who is meant among namesakes, or `not` who."""
 
 
+Earlier = dict[str, list[str]]
+"""What the last answer was about: see `Route.for_a_follow_up`."""
+
+
+class Question(NamedTuple):
+    text: str
+    language: str
+    names: list[str]
+    numbers: list[str]
+    type: str
+    which: str
+    want: list[str]
+    """The form's own words."""
+    kinds: list[str]
+    """The authorities that it names, such as `viaf`."""
+    wants: list[tuple[str, ...]]
+    """A group of fields for each thing that is wanted."""
+    needs_no_records: bool
+    is_for_the_model: bool
+    earlier: Earlier
+
+
 def choices(tools: Tools) -> dict[str, tuple[str, ...]]:
     """What the form offers under `want`, and the fields that each choice stands for."""
     reached = {field for tool in tools.values() if tool.is_search or tool.is_step for field in tool.returns}
     offered = {word: fields for word, fields in CHOICES.items() if set(fields) & reached}
-    offered |= {field: (field,) for tool in tools.values() for field in tool.returns if _is_own(field, tool)}
+    offered |= {
+        field: (field,) for tool in tools.values() for field in tool.returns if _is_learners(field, tool)
+    }
     return offered | dict.fromkeys([*models_tools(tools), OTHER, NOTHING], ())
 
 
-def _is_own(field: str, tool: Tool) -> bool:
-    """Whether it is a field of a learner's, such as `shelfmark`."""
+def _is_learners(field: str, tool: Tool) -> bool:
+    """Whether it is a field that only a learner's tool has, such as `shelfmark`."""
     known = [name for fields in CHOICES.values() for name in fields]
     return (tool.is_search or tool.is_step) and not tool.gives_whole_records and field not in known
 
@@ -110,87 +129,83 @@ def models_tools(tools: Tools) -> dict[str, Tool]:
     return {name: tool for name, tool in tools.items() if not tool.is_declared}
 
 
-def schema(tools: Tools, messages: Sequence[Message], only_copy: bool) -> Schema:
-    """Every list and string is bounded, or a small model may never close it.
-
-    With `only_copy`, a name can only be a few words in a row of the question, or an earlier form's name.
-    """
-    question = persons_words(messages)[-1]
-    languages = likely_languages(question)
-    needs_a_name = not (find_identifiers(question) or forms_in(messages))
-    name: Schema = {"type": "string", "maxLength": 100}
-    if only_copy:
-        earlier = [name for form in forms_in(messages) for name in form.names]
-        name = {"type": "string", "enum": list(dict.fromkeys([*_stretches(question), *earlier])) or [""]}
-    # Offered "marc", a small model takes it for any question that sounds like cataloguing.
-    words = [word for word in choices(tools) | ALSO_UNDERSTOOD if word != "marc" or MARC.search(question)]
-    want = {"type": "string", "enum": words}
-    properties = {  # in the alphabetical order that newer Ollamas impose
-        "language": {"type": "string", "enum": [LANGUAGES[code] for code in languages]},
-        "names": {"type": "array", "items": name, "minItems": int(needs_a_name), "maxItems": MOST_NAMES},
-        "type": {"type": "string", "enum": list(TYPES)},
-        "want": {"type": "array", "items": want, "minItems": 1, "maxItems": MOST_WANTS},
-        "which": {"type": "string", "maxLength": 40},
-    }
-    if len(languages) == 1:
-        del properties["language"]
-    required = [key for key in properties if key != "which"]
-    if YEAR.search(question) or occupations_in(question):  # left to itself, a small model skips `which`
-        required.append("which")
-    return {"type": "object", "properties": properties, "required": required}
-
-
-def _stretches(text: str) -> list[str]:
-    words = re.findall(r"[^\W_]+(?:-[^\W_]+)*", text)[:MOST_WORDS]
-    runs = (words[start : start + length] for start in range(len(words)) for length in range(1, 9))
-    return list(map(" ".join, runs))
-
-
 def read_form(text: str) -> Form | None:
     """None if the text is no form. A code fence around it does no harm."""
     filled = parsed(text[text.find("{") : text.rfind("}") + 1])
-    if not isinstance(filled, dict) or not all(
-        isinstance(filled.get(key), list) for key in ("names", "want")
-    ):
-        return None
-    names, want = (
-        list(dict.fromkeys(str(item).strip() for item in filled[key])) for key in ("names", "want")
-    )
+    match filled:
+        case {"names": list(names), "want": list(want)}:
+            names, want = (list(dict.fromkeys(str(item).strip() for item in one)) for one in (names, want))
+        case _:
+            return None
     language, type, which = (str(filled.get(key) or "") for key in ("language", "type", "which"))
     code = next((code for code, name in LANGUAGES.items() if language in (code, name)), "")
-    return Form(code, _without_numbers(names), want, TYPES.get(type, type), which)
+    return Form(code, list(filter(_is_a_name, names)), want, TYPES.get(type, type), which)
 
 
-def forms_in(messages: Sequence[Message]) -> list[Form]:
-    forms = [read_form(message["content"]) for message in messages if note(message).get("form")]
-    return [form for form in forms if form]
+def _is_a_name(text: str) -> bool:
+    """Not if it is an identifier or an authority, such as VIAF. Code finds those by itself."""
+    return not find_identifiers(text) and bool(re.search(r"[^\W\d]{2}", NAMES.sub("", text)))
 
 
-def _without_numbers(names: Sequence[str]) -> list[str]:
-    """Code finds the identifiers itself, and an authority's name is nobody's."""
-    return [
-        name for name in names if not find_identifiers(name) and re.search(r"[^\W\d]{2}", NAMES.sub("", name))
-    ]
+def read_question(form: Form, messages: Sequence[Message], tools: Tools) -> Question:
+    text = persons_words(messages)[-1]
+    earlier = next((note(message)["about"] for message in reversed(messages) if "about" in note(message)), {})
+    numbers = list(dict.fromkeys(found.value for found in find_identifiers(text)))
+    kinds = [kind for kind in kinds_named(text) if kind in IDENTIFIERS]
+    is_for_the_model = bool({OTHER, *models_tools(tools)} & set(form.want))
+    needs_no_records = form.want == [NOTHING] and not numbers
+    known = ALSO_UNDERSTOOD | choices(tools)
+    if form.which in known and not occupations_in(form.which):  # such as "father", which is a wish
+        form = form._replace(want=[form.which, *form.want], which="")
+    if len(form.names) == 1 and _picks_an_earlier_hit(form.names[0], earlier):
+        form = form._replace(names=[], which=", ".join(filter(None, [form.which, form.names[0]])))
+    if earlier and not (form.names or numbers or is_for_the_model):
+        form, numbers = form._replace(names=earlier["names"], type=earlier["type"][0]), earlier["numbers"]
+    words = _wanted(form, kinds, earlier)
+    if MARC.search(_without_names(text, form.names)):
+        words = ["marc", *(word for word in words if word != "id")]
+    if words == ["id"] and not numbers:  # which is also what a small model says when it is at a loss
+        words.append("who")
+    languages = likely_languages(text)
+    return Question(
+        text=text,
+        language=form.language if form.language in languages else languages[0],
+        names=form.names,
+        numbers=numbers,
+        type=form.type,
+        which=form.which,
+        want=form.want,
+        kinds=kinds,
+        wants=list(dict.fromkeys(filter(None, map(known.get, words)))) or [CHOICES["who"]],
+        needs_no_records=needs_no_records,
+        is_for_the_model=is_for_the_model,
+        earlier=earlier,
+    )
 
 
-def as_typed(names: Sequence[str], messages: Sequence[Message]) -> list[str]:
-    """The names as the conversation spells them, because a small model slips in copying.
+def _without_names(text: str, names: list[str]) -> str:
+    """So that MARC CHAGALL does not ask for a MARC field."""
+    for name in names:
+        if not MARC.fullmatch(name):
+            text = re.sub(rf"(?i)\b{re.escape(name)}\b", " ", text)
+    return text
 
-    A name that nobody has said is left out: it came from the model's memory or from an example.
-    So is a question that was copied whole.
-    """
-    from rapidfuzz import fuzz, process
 
-    answers = [message["content"] for message in messages if note(message).get("stop") == "answered"]
-    said = {fold(word): word for word in WORD.findall(" ".join([*answers, *persons_words(messages)]))}
+def _wanted(form: Form, kinds: list[str], earlier: Earlier) -> list[str]:
+    """The form's words, the authorities that the question names, and what still holds from the one before."""
+    if not kinds and ("id" in form.want or form.want == earlier.get("want")):  # "The same for Frisch."
+        kinds = earlier.get("kinds", [])
+    words = [word for word in form.want if word != "id" or not kinds]  # "id" alone is all of them
+    links = earlier["links"] if form.names == earlier.get("names") else []  # "When was its author born?"
+    return [*words, *kinds, *links]
 
-    def typed(word: str) -> str:
-        if len(word) < 3 or fold(word) in said or f"{fold(word)}s" in said:  # the last is a genitive
-            return word
-        closest = process.extractOne(
-            fold(word), list(said), scorer=fuzz.ratio, score_cutoff=LIKE_A_TYPED_WORD
-        )
-        return said[closest[0]] if closest else ""
 
-    kept = [name for name in names if all(map(typed, WORD.findall(name))) and "?" not in name]
-    return [WORD.sub(lambda word: typed(word[0]), name) for name in kept]
+def _picks_an_earlier_hit(name: str, earlier: Earlier) -> bool:
+    """Whether it is no new name, but picks one of the last hits, as "the writer" or "der Kanton" do."""
+    words = [word for word in folded_words(name) if len(word) > 3]
+    return bool(earlier and words) and all(word in earlier["words"] or occupations_in(word) for word in words)
+
+
+def key_of(record: Record) -> str:
+    """How a follow-up question knows a record of the last answer again."""
+    return record.gnd or record.wikidata or record.label

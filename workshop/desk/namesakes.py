@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from workshop.desk.form import YEAR
+from workshop.desk.form import YEAR, Question, key_of
 from workshop.records.languages import occupations_in
 from workshop.records.matching import has_detail
 from workshop.records.record import Record, year
@@ -13,11 +13,12 @@ SHORTEST_CLUE = 4
 
 
 class Clues(NamedTuple):
-    """The years, occupations and other words of the form's `which`, as far as the person has said them."""
+    """What the form's `which` says, as far as the person has really said it."""
 
     details: list[str]
+    """Years and occupations."""
     words: list[str]
-    negated: bool
+    negated: bool = False
 
     def count_in(self, record: Record) -> int:
         places = [record.birthplace, record.deathplace, *record.places, *record.countries]
@@ -25,8 +26,44 @@ class Clues(NamedTuple):
         own = set(folded_words(" ".join(texts)))
         return sum(has_detail(record, detail) for detail in self.details) + len(own.intersection(self.words))
 
+    def best_of(self, records: list[Record]) -> list[Record]:
+        """The records that fit the clues best. Empty if the clues fit none."""
+        counts = {record: self.count_in(record) for record in records}
+        most = max(counts.values(), default=0)
+        return [record for record in records if most and (counts[record] == most) != self.negated]
 
-def clues_in(which: str, name: str, said: str) -> Clues:
+
+def choose(
+    question: Question, said: str, name: str, records: list[Record], hits: list[Record]
+) -> tuple[list[Record], str]:
+    """The records that are meant, and any year or occupation of the question that none of them has.
+
+    They are chosen by the form's `which`, or else by the question's years, or else as in the last answer.
+    `said` is all that the person has typed, and `hits` includes the records of a merely similar name.
+    """
+    clues = _clues_in(question.which, name, said)
+    meant, unconfirmed = clues.best_of(records), ""
+    if question.which and not (clues.details or clues.negated or meant):  # the model put it in other words
+        occupations = sorted(occupations_in(question.text) - occupations_in(name))
+        meant = Clues(occupations, []).best_of(records) if len(occupations) == 1 else []
+    if not meant and not clues.negated:  # "Bern", and then "der Kanton"
+        meant = Clues([], clues.words).best_of(hits)
+        unconfirmed = ", ".join(clues.details)
+    if meant:
+        return meant, ""
+    meant = _fitting_the_years(question.text, records) or records
+    if name in question.earlier.get("names", []) and not (clues.words or YEAR.search(question.text)):
+        meant = [one for one in hits or meant if key_of(one) in question.earlier["records"]] or meant
+    return meant, unconfirmed
+
+
+def detail(question: Question, name: str) -> str:
+    """What narrows a search down to the namesake who is meant, if the question says that."""
+    clues = _clues_in(question.which, name, question.text)
+    return "" if clues.negated else ", ".join(clues.details or clues.words)
+
+
+def _clues_in(which: str, name: str, said: str) -> Clues:
     """Of "not the doctor, but the sculptor", only the sculptor counts."""
     parts = [part.strip() for part in re.split(r"[,;]|\bbut\b", which.lower())]
     meant = _clues(" ".join(part for part in parts if not part.startswith("not ")), name, said)
@@ -40,17 +77,10 @@ def _clues(which: str, name: str, said: str) -> Clues:
     occupations = sorted(occupations_in(which) & occupations_in(said))
     typed = set(folded_words(said)) - set(folded_words(name))
     words = [word for word in folded_words(which) if len(word) >= SHORTEST_CLUE and word in typed]
-    return Clues([*years, *occupations], words, negated=False)
+    return Clues([*years, *occupations], words)
 
 
-def meant_by(clues: Clues, records: list[Record]) -> list[Record]:
-    """The records that fit the clues best. Empty if the clues fit none, or single out none."""
-    counts = {record: clues.count_in(record) for record in records}
-    most = max(counts.values(), default=0)
-    return [record for record in records if most and (counts[record] == most) != clues.negated]
-
-
-def fitting_the_years(question: str, records: list[Record]) -> list[Record]:
+def _fitting_the_years(question: str, records: list[Record]) -> list[Record]:
     """Those who were born or died in a year of the question. Failing that, those who were born by then."""
     years = YEAR.findall(question)
     exact = [record for record in records if {year(record.birth), year(record.death)} & set(years)]

@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from workshop import settings
-from workshop.desk.calls import CallResult
-from workshop.desk.entries import MOST_VALUES, all_fields, entries, heading, one_line, values_of
 from workshop.desk.form import CHOICES
-from workshop.desk.route import FOLLOWED, Route, Subject
+from workshop.desk.marc import marc_field
+from workshop.desk.route import CallResult, Route, Subject
 from workshop.records.identifiers import find_identifiers
 from workshop.records.languages import Wording
 from workshop.records.matching import fit_of
-from workshop.records.record import IDENTIFIERS, Record
+from workshop.records.record import IDENTIFIERS, Record, year
 from workshop.records.words import Fit
 from workshop.transcript import NOTE, Line, Message, Note, Section
 
+DATE_FIELDS = ("birth", "death", "founded", "dissolved", "held", "published", "birth_dates", "death_dates")
+TRANSLATED_FIELDS = ("type", "form", "gender")
+MOST_VALUES = 15
+LONGEST_VALUE = 600
 # The fields that a reader expects of a type of record. If one of them is wanted and empty, we say so.
 EXPECTED = {
     "Person": ("birth", "death", "birthplace", "deathplace", "occupations", "relatives", "pseudonyms"),
@@ -27,43 +30,38 @@ EXPECTED = {
 
 def statement(route: Route) -> Message:
     """What was asked for, with its sources. The rest of each record goes into the message's note."""
-    stating = Statement(route, Wording(settings.language() or route.question.language))
-    lines = list(dict.fromkeys(stating.on_numbers()))
+    writer = Writer(route, Wording(settings.language() or route.question.language))
+    lines = list(dict.fromkeys(writer.on_numbers()))
     for subject in route.subjects:
-        lines += stating.on_subject(subject)
-    lines += [*stating.orders(), *stating.sources()]
-    text = "\n".join(_as_text(line, stating.wording) for line in lines)
-    noted: Note = {
-        "origin": "desk",
-        "stop": "answered",
-        "answer": text,
-        "findings": [],
-        "about": route.for_a_follow_up(),
-    }
-    noted["lines"] = [list(line) for line in lines]
-    noted["rest"] = list(stating.rest())
+        lines += writer.on_subject(subject)
+    lines += [*writer.in_order_of_dates(), *writer.sources()]
+    text = "\n".join(map(writer.as_text, lines))
+    noted: Note = {"origin": "desk", "stop": "answered", "answer": text, "findings": []}
+    noted |= {"about": route.for_a_follow_up(), "lines": list(map(list, lines)), "rest": list(writer.rest())}
     return {"role": "assistant", "content": text, NOTE: noted}
 
 
-def _as_text(line: Line, wording: Wording) -> str:
-    return f"- {wording.sentence('entry', field=line.label, values=line.text)}" if line.label else line.text
+class Writer:
+    """Writes the lines of one answer. Every value is copied from a record, beside the name of its field."""
 
-
-class Statement:
     def __init__(self, route: Route, wording: Wording) -> None:
         self.route, self.wording = route, wording
         self.stated: dict[Record, list[str]] = {}
         """The fields that have been stated of each record."""
 
+    def as_text(self, line: Line) -> str:
+        entry = self.wording.sentence("entry", field=line.label, values=line.text)
+        return f"- {entry}" if line.label else line.text
+
     def say(self, sentence: str, **values: object) -> Line:
-        return Line("sentence", one_line(self.wording.sentence(sentence, **values)))
+        return Line("sentence", _one_line(self.wording.sentence(sentence, **values)))
 
     def on_numbers(self) -> Iterator[Line]:
         """Whose each typed number is, and whose it is not. Never a bare yes: a question can be negative."""
-        typed, named = self.route.typed, self.route.named
+        numbered, named = self.route.numbered, self.route.named
         everyone = [record for subject in named for record in subject.records]
-        for place, subject in enumerate(typed):
-            if len(named) == len(typed):  # each number goes with the name in its place
+        for place, subject in enumerate(numbered):
+            if len(named) == len(numbered):  # each number goes with the name in its place
                 claimed_for = named[place].records
             else:
                 is_someones = any(_kinds_of(subject.asked, record) for record in everyone)
@@ -74,40 +72,38 @@ class Statement:
             for record in owners:
                 yield from self._ownership(subject.asked, record)
             if not owners:
-                yield from self._trouble(subject)
+                yield from self._why_not_found(subject)
 
     def _denials(self, number: str, record: Record) -> Iterator[Line]:
-        """For each kind that the question may take it for, if the record has another of that kind."""
+        """Say that the number is not the record's, if the record has another number of that kind."""
         by_shape = [found.kind for found in find_identifiers(number) if found.kind in IDENTIFIERS]
         kinds = self.route.question.kinds or by_shape
         own = _kinds_of(number, record)
-        if number in record.values("former_numbers") or (
-            own and (not self.route.question.kinds or set(own) & set(kinds))
-        ):
-            return
-        for kind in filter(record.values, kinds):
-            yield self.say(
-                "is_not", value=number, kind=self.wording.field(kind), record=heading(record, self.wording)
-            )
+        is_its_own = own and (not self.route.question.kinds or set(own) & set(kinds))
+        if not is_its_own and number not in record.values("former_numbers"):
+            for kind in filter(record.values, kinds):
+                yield self.say(
+                    "is_not", value=number, kind=self.wording.field(kind), record=self.heading(record)
+                )
 
     def _ownership(self, number: str, record: Record) -> Iterator[Line]:
-        whose = heading(record, self.wording)
+        whose = self.heading(record)
         self.stated.setdefault(record, [])
         for kind in _kinds_of(number, record):
             yield self.say("belongs_to", kind=self.wording.field(kind), value=number, record=whose)
         if not _kinds_of(number, record):  # such as the number of a record that was merged into this one
             yield self.say("leads_to", value=number, record=whose)
 
-    def _trouble(self, subject: Subject) -> Iterator[Line]:
+    def _why_not_found(self, subject: Subject) -> Iterator[Line]:
         yield self.say(subject.result.trouble, asked=subject.asked)
-        yield from _reason(subject.result)
+        yield from _tools_error(subject.result)
 
     def on_subject(self, subject: Subject) -> Iterator[Line]:
         is_name = any(subject is one for one in self.route.named)
         if subject.records and all(map(self.stated.get, subject.records)):  # two names have led to them
             return
         if is_name and not subject.records:
-            yield from self._trouble(subject)
+            yield from self._why_not_found(subject)
         elif subject.is_similar:
             is_loose = all(fit_of(subject.asked, record) == Fit.LOOSE for record in subject.records)
             yield self.say("only_similar" if is_loose else "similar", asked=subject.asked)
@@ -117,8 +113,7 @@ class Statement:
             linked = self.route.linked.get(record, [])
             yield from self._on_record(record, self.route.question.wants, say_missing=not linked)
             for person in linked:
-                theirs = [fields for fields in self.route.question.wants if not set(fields) & set(FOLLOWED)]
-                yield from self._on_record(person, theirs, say_missing=True)
+                yield from self._on_record(person, self.route.wants_of_links, say_missing=True)
         if subject.unconfirmed and subject.records:
             yield self.say("unconfirmed", which=subject.unconfirmed)
         if subject.namesakes:
@@ -131,26 +126,24 @@ class Statement:
             wants = [CHOICES["works"] if group == CHOICES["author"] else group for group in wants]
         fields = [field for group in wants for field in group]
         missing = [field for group in wants for field in self._missing(record, group) if say_missing]
-        if missing and not entries(record, fields, self.wording):  # the note may say it in words
+        if missing and not self.entries(record, fields):  # the note may say it in words
             fields.append("description")
         self.stated.setdefault(record, []).extend(fields)
-        yield Line("heading", heading(record, self.wording))
-        yield from entries(record, fields, self.wording)
+        yield Line("heading", self.heading(record))
+        yield from self.entries(record, fields)
         if missing:
-            halted = self.route.halted.get(record)
-            why = f"unknown_as_{halted.trouble}" if halted else "no_entry" if record.whole else "not_at_hand"
+            stopped = self.route.stopped.get(record)
+            why = (
+                f"unknown_as_{stopped.trouble}" if stopped else "no_entry" if record.whole else "not_at_hand"
+            )
             names = "; ".join(dict.fromkeys(map(self.wording.field, missing)))
             yield Line("missing", names, self.wording.sentence(why))
-            if halted:
-                yield from _reason(halted)
+            if stopped:
+                yield from _tools_error(stopped)
 
     def _missing(self, record: Record, group: tuple[str, ...]) -> list[str]:
         """Of a group of wanted fields, the empty ones that a reader would look for."""
-        empty = [
-            one
-            for one in group
-            if not values_of(record, one, self.wording) and not record.has(f"{one}_dates")
-        ]
+        empty = [one for one in group if not self.values(record, one) and not record.has(f"{one}_dates")]
         expected = [field for field in group if field in EXPECTED.get(record.type or "Person", ())]
         if group == CHOICES["who"]:
             return []
@@ -158,32 +151,25 @@ class Statement:
             return empty[:3]
         return [field for field in empty if field in expected]
 
-    def orders(self) -> Iterator[Line]:
+    def in_order_of_dates(self) -> Iterator[Line]:
         """Several people in order, wherever their dates leave no doubt of it."""
         subjects = self.route.subjects
         records = list(dict.fromkeys(record for subject in subjects for record in subject.records))
-        if (
-            len(subjects) < 2
-            or not any("birth" in fields for fields in self.route.question.wants)
-            or not all(one.records for one in subjects)
-        ):
+        if len(subjects) < 2 or "birth" not in self.route.wanted or not all(one.records for one in subjects):
             return
         for field in ("birth", "death", "founded", "published"):
             if len(records) > 1 and (ordered := _in_order(records, field)):
-                names = self.wording.sentence("then").join(heading(one, self.wording) for one in ordered)
+                names = self.wording.sentence("then").join(self.heading(one) for one in ordered)
                 yield Line("entry", names, self.wording.sentence(f"order_of_{field}"))
 
     def sources(self) -> Iterator[Line]:
         tools: dict[str, dict[str, None]] = {}
         for result in self.route.results:
-            if not result.halted:
+            if not result.was_stopped:
                 tools.setdefault(self._origin(result), {})[result.tool.name] = None
-        if tools:
-            named = [
-                f"{origin} ({', '.join(names)})" if origin else ", ".join(names)
-                for origin, names in tools.items()
-            ]
-            yield Line("source", one_line(self.wording.sentence("source", sources="; ".join(named))))
+        listed = {origin: ", ".join(names) for origin, names in tools.items()}
+        if named := [f"{origin} ({names})" if origin else names for origin, names in listed.items()]:
+            yield Line("source", _one_line(self.wording.sentence("source", sources="; ".join(named))))
 
     def _origin(self, result: CallResult) -> str:
         envelope = result.envelope
@@ -197,29 +183,81 @@ class Statement:
         namesakes = [record for subject in self.route.named for record in subject.namesakes]
         for record in dict.fromkeys([*self.stated, *namesakes]):
             stated = self.stated.get(record, [])
-            fields = [
-                field
-                for field in all_fields(record)
-                if field not in stated or len(values_of(record, field, self.wording)) > MOST_VALUES
-            ]
+            shown_whole = [field for field in stated if len(self.values(record, field)) <= MOST_VALUES]
+            fields = [one for one in record.as_row() if one not in ("name", "whole", "role", *shown_whole)]
+            fields.sort(key=lambda field: (field not in IDENTIFIERS, field == "variants"))
             label = self.wording.sentence("rest" if record in self.stated else "namesake")
-            title = self.wording.sentence("entry", field=label, values=heading(record, self.wording))
-            if lines := entries(record, fields, self.wording, most=None):
+            title = self.wording.sentence("entry", field=label, values=self.heading(record))
+            if lines := self.entries(record, fields, most=None):
                 yield {"title": title, "lines": [list(line) for line in lines]}
+
+    def heading(self, record: Record) -> str:
+        """`Keller, Gottfried (1819–1890; Schriftsteller)`: enough to tell namesakes apart."""
+        years = [self.wording.date(year(date)) for date in (record.birth, record.death) if record.life]
+        kind = self.wording.value(record.type) if record.type != "Person" else ""
+        details = "; ".join(
+            filter(None, ["–".join(years), ", ".join(record.occupations[:2]), kind, record.author])
+        )
+        name = record.name or record.gnd or record.wikidata
+        return _one_line(f"{name} ({details})" if details else name)
+
+    def entries(self, record: Record, fields: list[str], most: int | None = MOST_VALUES) -> list[Line]:
+        """A line for each of these fields that the record has."""
+        lines = []
+        for field in dict.fromkeys(fields):
+            if values := [_one_line(str(value)) for value in self.values(record, field)]:
+                shown = values[:most]
+                if len(shown) < len(values):
+                    shown.append(self.wording.sentence("and_more", count=len(values) - len(shown)))
+                lines.append(Line("entry", "; ".join(shown), _one_line(self.wording.field(field))))
+        return lines
+
+    def values(self, record: Record, field: str) -> list[str]:
+        """The values of a field, as they are shown."""
+        if field == "marc":
+            return [text for text in [marc_field(record)] if text]
+        values = (
+            [record.description] if field == "description" and record.description else record.values(field)
+        )
+        if field in DATE_FIELDS:
+            values = list(map(self.wording.date, values))
+        elif field in TRANSLATED_FIELDS:
+            values = list(map(self.wording.value, values))
+        elif field == "orcid":
+            values = ["-".join(re.findall("....", value)) for value in values]
+        linked = record.leads_to(field)
+        unlinked = [value for value in values if value not in [one.name for one in linked]]
+        return list(dict.fromkeys([*unlinked, *map(self._link, linked)]))
+
+    def _link(self, linked: Record) -> str:
+        """`Grimm, Dorothea (spouse, GND …)`"""
+        details = [
+            self.wording.value(linked.role),
+            year(linked.published),
+            linked.gnd and f"GND {linked.gnd}",
+        ]
+        return f"{linked.name} ({', '.join(filter(None, details))})" if any(details) else linked.name
+
+
+def _one_line(text: str) -> str:
+    """The text without line breaks, so that a service's text cannot pose as a line of ours."""
+    text = " ".join(text.split())
+    return text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]} …"
 
 
 def _kinds_of(number: str, record: Record) -> list[str]:
+    """The kinds of identifier, such as `gnd`, under which the record has this number."""
     return [kind for kind in IDENTIFIERS if number in record.values(kind)]
 
 
-def _reason(result: CallResult) -> Iterator[Line]:
-    """A failed tool's own words."""
+def _tools_error(result: CallResult) -> Iterator[Line]:
+    """A line with the error of a tool that failed."""
     if result.trouble == "failed":
-        yield Line("source", one_line(f"{result.tool.name}: {result.envelope.get('error', '')}"))
+        yield Line("source", _one_line(f"{result.tool.name}: {result.envelope.get('error', '')}"))
 
 
 def _in_order(records: list[Record], field: str) -> list[Record]:
-    """Empty unless each has one exact date, and no two of them could be the other way round."""
+    """The records by this date. Empty unless each has one exact date, and their order is certain."""
     dates = {}
     for record in records:
         found = re.fullmatch(r"(-?\d{4})(?:-(\d\d))?(?:-(\d\d))?", "; ".join(record.values(field)))

@@ -2,8 +2,7 @@
 
 import json
 
-from workshop.display.proposal import titled_code
-from workshop.display.text import show
+from workshop.display.text import show, titled_code
 
 
 def show_side_by_side(**values: object) -> None:

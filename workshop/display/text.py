@@ -1,11 +1,16 @@
 """Showing text that a model or a service wrote, so that it stays text."""
 
 import html
+import json
 import re
 import sys
 import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from workshop.transcript import written_call
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -16,6 +21,7 @@ BLANK_LETTERS = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufe00-\ufe0d\U000e0100-\U000e01ef]"
 )
 NO_MATHS = "tex2jax_ignore mathjax_ignore"
+CODE = "white-space:pre-wrap;overflow-wrap:anywhere;font-family:monospace"
 
 
 def printable(text: str) -> str:
@@ -55,6 +61,17 @@ def escaped(text: str) -> str:
     return _without_maths(html.escape(printable(text)))
 
 
+def call_text(name: str, arguments: Any) -> str:
+    """One line, in which no character can hide: `search_gnd({"name": "Hannah Arendt"})`."""
+    name = json.dumps(name, ensure_ascii=False)[1:-1]
+    return printable(written_call(name, arguments))
+
+
+def titled_code(title: str, text: str) -> str:
+    heading = f'<div style="margin-top:.5em"><strong>{escaped(title)}</strong></div>'
+    return f'{heading}<div style="{CODE}">{escaped(text)}</div>'
+
+
 def markdown_html(text: str) -> str:
     return _without_maths(_markdown().render(printable(text)))
 
@@ -84,3 +101,47 @@ def _markdown() -> "MarkdownIt":
 def _code_block(_renderer: object, tokens: "list[Token]", index: int, *_: object) -> str:
     """A fenced block without the class that its first line would choose."""
     return f"<pre><code>{html.escape(tokens[index].content)}</code></pre>\n"
+
+
+@contextmanager
+def streaming(activity: str) -> Iterator[Callable[[str], None] | None]:
+    """Gives a function to call with each piece of a model's reply, or None when nobody is watching.
+
+    The words are not checked yet, so they go away when the reply is complete.
+    """
+    if not in_notebook() and not sys.stdout.isatty():
+        yield None
+        return
+    pieces: list[str] = []
+    with _temporary_output() as draw:
+
+        def on_text(piece: str) -> None:
+            pieces.append(piece)
+            draw(f"{activity} (not checked yet): {''.join(pieces)}")
+
+        draw(f"{activity} …")
+        yield on_text
+
+
+@contextmanager
+def _temporary_output() -> Iterator[Callable[[str], None]]:
+    """Gives a function that shows a text in place of the one before. At the end, nothing is left."""
+    if not in_notebook():
+        from rich.live import Live
+        from rich.text import Text
+
+        with Live(transient=True, auto_refresh=False) as live:
+            yield lambda text: live.update(Text(printable(text), style="dim"), refresh=True)
+        return
+    from IPython.display import display
+
+    handle = display({"text/plain": ""}, raw=True, display_id=True)
+
+    def draw(text: str) -> None:
+        page = f'<div class="{NO_MATHS}" aria-busy="true" style="white-space:pre-wrap">{escaped(text)}</div>'
+        handle.update({"text/html": page, "text/plain": printable(text)}, raw=True)
+
+    try:
+        yield draw
+    finally:
+        handle.update({"text/plain": ""}, raw=True)

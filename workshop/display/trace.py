@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from workshop.display.proposal import call_text
-from workshop.display.text import escaped, show
+from workshop.display.text import call_text, escaped, show
 from workshop.transcript import Message, calls, error_in, note, parsed
 
 LONGEST = 200

@@ -4,7 +4,6 @@ def shelf_of(gnd: Annotated[str, Takes("gnd")]) -> Annotated[str, Returns("shelf
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 
@@ -15,12 +14,10 @@ class Takes:
         self.kinds = (kind, *others)
 
 
-@dataclass(frozen=True)
 class Narrows:
     """This argument of a search takes a year or an occupation, to find one namesake among many."""
 
 
-@dataclass(frozen=True)
 class WholeRecords:
     """On a result: its rows are whole records. On a search's `bool` argument: they are if that is true.
 
@@ -28,11 +25,11 @@ class WholeRecords:
     """
 
 
-@dataclass(frozen=True)
 class Check:
-    """Runs before the gate. It returns the value to use, or raises ToolError."""
+    """The function runs before the gate. It returns the value to use, or raises ToolError."""
 
-    function: Callable[[Any], Any]
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self.function = function
 
 
 class Returns:
@@ -43,17 +40,16 @@ class Returns:
     """
 
     def __init__(self, *kinds: str, **fields: str) -> None:
-        self.fields = {**{kind: kind for kind in kinds}, **fields}
+        self.fields = {kind: kind for kind in kinds} | fields
 
 
-@dataclass(frozen=True)
 class Finds:
     """The search finds records of this one type, such as `Work`."""
 
-    type: str
+    def __init__(self, type: str) -> None:
+        self.type = type
 
 
-@dataclass(frozen=True)
 class Writes:
     """The tool changes something, so the autonomy dial decides whether it may run."""
 

@@ -8,9 +8,7 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from workshop import settings
-from workshop.display import show_notice
-from workshop.display.proposal import call_text, show_proposal
-from workshop.display.text import printable
+from workshop.display.text import CODE, call_text, escaped, printable, show, show_notice, titled_code
 from workshop.errors import NobodyThere
 from workshop.loop.tool import Tool
 from workshop.transcript import Arguments, Decision, Note, parsed
@@ -26,77 +24,13 @@ NOBODY_THERE = (
     "approve_fn, or set WORKSHOP_AUTO_APPROVE=1, which approves look-ups but never a write."
 )
 LOG_VERSION = 1
+PROPOSERS = {"desk": "desk", "loop": "program"}
+CARD = "border:1px solid #888;border-left:6px solid #3a86d4;border-radius:4px;padding:.5em .9em;margin:.4em 0"
 
 
-class Circumstances(NamedTuple):
-    tool: Tool
-    proposer: Note
-
-
-# `approve` is told these on the side, so that they also hold when a learner's approve_fn calls it.
-_circumstances: ContextVar[Circumstances | None] = ContextVar("circumstances", default=None)
-
-
-def approve(name: str, arguments: Arguments) -> Arguments | None:
-    """Show a proposal and ask. Returns the arguments to run, or None to refuse."""
-    in_loop = _circumstances.get()
-    writes = bool(in_loop and in_loop.tool.writes)
-    show_proposal(name, arguments, writes, in_loop.proposer if in_loop else {})
-    if settings.auto_approve() and not writes:
-        show_notice("Approved without asking, because WORKSHOP_AUTO_APPROVE=1.")
-        return arguments
-    try:
-        return _ask_person(name, arguments, in_loop.tool if in_loop else None)
-    except (EOFError, OSError, RuntimeError):  # no terminal, or a kernel that takes no input
-        if in_loop:
-            raise NobodyThere(NOBODY_THERE) from None
-        show_notice(NOBODY_THERE)
-        return None
-
-
-def _ask_person(name: str, arguments: Arguments, tool: Tool | None) -> Arguments | None:
-    """Only a yes runs a call, and it runs the call that was shown last."""
-    while True:
-        typed = input(QUESTION).strip()
-        word = typed.lower().rstrip(".!")
-        if word in YES:
-            return arguments
-        if word in NO:
-            return None
-        changed = _edited(arguments, tool) if word in ("e", "edit") else _typed_over(typed, arguments, tool)
-        if changed is None:
-            show_notice("Type y to run it, n to refuse it, or e to change it.")
-            continue
-        try:
-            arguments = tool.validated(changed) if tool else changed
-        except Exception as error:  # a learner's own check may raise anything
-            show_notice(f"That cannot run: {error}")
-        show_notice(f"The call is now: {call_text(name, arguments)}")
-
-
-def _edited(arguments: Arguments, tool: Tool | None) -> Arguments:
-    """One question for each argument, until it has a value that is allowed."""
-    show_notice("Type a new value, or press Enter to keep the one shown.")
-    edited = dict(arguments)
-    for name, value in (tool.with_defaults(arguments) if tool else arguments).items():
-        shown = printable(f"{name} = {json.dumps(value, ensure_ascii=False, default=str)}, new value: ")
-        while not (tool and name == tool.whole) and (typed := input(shown).strip()):
-            try:
-                edited[name] = tool.parameters[name].validated(typed) if tool else typed
-                break
-            except Exception as error:
-                show_notice(str(error))
-    return edited
-
-
-def _typed_over(typed: str, arguments: Arguments, tool: Tool | None) -> Arguments | None:
-    """A JSON object replaces all arguments, and a bare value the one that is required."""
-    if isinstance(whole := parsed(typed), dict):
-        return whole
-    required = [parameter.name for parameter in tool.required] if tool else []
-    names = required or list(arguments)
-    is_a_value = len(typed) > 2 and not typed.startswith(("{", "["))  # no slip for y or n, no broken JSON
-    return arguments | {names[0]: typed.strip("\"'")} if is_a_value and len(names) == 1 else None
+# The tool of the call that is being decided, and the notes of its proposer. `approve` reads them here, so
+# that it has them even when it is called by a learner's own approve_fn.
+_being_decided: ContextVar[tuple[Tool, Note] | None] = ContextVar("being_decided", default=None)
 
 
 class Gate(NamedTuple):
@@ -110,19 +44,19 @@ class Gate(NamedTuple):
             return "suggested", None
         # A repaired call may not be what the model meant, so it is put to the person.
         if tool.writes and self.autonomy == "act" and not proposer.get("repaired"):
-            return ("acted", arguments) if _logged(tool.name, arguments) else ("stopped", None)
-        token = _circumstances.set(Circumstances(tool, proposer))
+            return ("acted", arguments) if _log_write(tool.name, arguments) else ("stopped", None)
+        token = _being_decided.set((tool, proposer))
         try:
             allowed: object = self.approve_fn(tool.name, deepcopy(arguments))
         finally:
-            _circumstances.reset(token)
+            _being_decided.reset(token)
         if not isinstance(allowed, dict):  # only arguments are a yes
             return "refused", None
         return "approved" if allowed == arguments else "edited", allowed
 
 
-def _logged(name: str, arguments: Arguments) -> bool:
-    """Written before the call runs: a write that cannot be logged does not happen."""
+def _log_write(name: str, arguments: Arguments) -> bool:
+    """Log a write before it runs. False if that failed, and then the write does not happen."""
     entry = {"version": LOG_VERSION, "time": datetime.now(UTC), "tool": name, "arguments": arguments}
     try:
         settings.data_folder().mkdir(parents=True, exist_ok=True)
@@ -133,3 +67,83 @@ def _logged(name: str, arguments: Arguments) -> bool:
         return False
     show_notice(f"Acting without asking, and logged: {call_text(name, arguments)}")
     return True
+
+
+def approve(name: str, arguments: Arguments) -> Arguments | None:
+    """Show a proposal and ask. Returns the arguments to run, or None to refuse."""
+    tool, proposer = _being_decided.get() or (None, Note())
+    writes = bool(tool and tool.writes)
+    _show_proposal(name, arguments, writes, proposer)
+    if settings.auto_approve() and not writes:
+        show_notice("Approved without asking, because WORKSHOP_AUTO_APPROVE=1.")
+        return arguments
+    try:
+        return _ask_person(name, arguments, tool)
+    except (EOFError, OSError, RuntimeError):  # no terminal, or a kernel that takes no input
+        if tool:  # in the loop, which now ends the run
+            raise NobodyThere(NOBODY_THERE) from None
+        show_notice(NOBODY_THERE)
+        return None
+
+
+def _show_proposal(name: str, arguments: Arguments, writes: bool, proposer: Note) -> None:
+    opening = f"The {PROPOSERS.get(proposer.get('origin', ''), 'model')} proposes"
+    why = proposer.get("recovery", "")
+    remarks = [f"{why[:1].upper()}{why[1:]}."] if why else []
+    if writes:
+        remarks.append("This call changes something.")
+    # A query is also laid out line by line, as it will be run.
+    laid_out = {key: value for key, value in arguments.items() if isinstance(value, str) and "\n" in value}
+    page = f'<strong>{opening}:</strong> <span style="{CODE}">{escaped(call_text(name, arguments))}</span>'
+    page += "".join(titled_code(*argument) for argument in laid_out.items())
+    page += "".join(f"<div><em>{escaped(remark)}</em></div>" for remark in remarks)
+    lines = [f"  | {line}" for value in laid_out.values() for line in value.split("\n")]
+    plain = [*remarks, f"{opening}: {call_text(name, arguments)}", *lines]
+    show(f'<div role="group" aria-label="Proposed call" style="{CARD}">{page}</div>', "\n".join(plain))
+
+
+def _ask_person(name: str, arguments: Arguments, tool: Tool | None) -> Arguments | None:
+    """Only a yes runs a call, and it runs the call that was shown last."""
+    while True:
+        typed = input(QUESTION).strip()
+        word = typed.lower().rstrip(".!")
+        if word in YES:
+            return arguments
+        if word in NO:
+            return None
+        changed = (
+            _edit_each(arguments, tool) if word in ("e", "edit") else _replace_with(typed, arguments, tool)
+        )
+        if changed is None:
+            show_notice("Type y to run it, n to refuse it, or e to change it.")
+            continue
+        try:
+            arguments = tool.validated(changed) if tool else changed
+        except Exception as error:  # a learner's own check may raise anything
+            show_notice(f"That cannot run: {error}")
+        show_notice(f"The call is now: {call_text(name, arguments)}")
+
+
+def _edit_each(arguments: Arguments, tool: Tool | None) -> Arguments:
+    """Ask for a new value of each argument, until it has one that is allowed."""
+    show_notice("Type a new value, or press Enter to keep the one shown.")
+    edited = dict(arguments)
+    for name, value in (tool.with_defaults(arguments) if tool else arguments).items():
+        shown = printable(f"{name} = {json.dumps(value, ensure_ascii=False, default=str)}, new value: ")
+        while not (tool and name == tool.whole) and (typed := input(shown).strip()):
+            try:
+                edited[name] = tool.parameters[name].validated(typed) if tool else typed
+                break
+            except Exception as error:
+                show_notice(str(error))
+    return edited
+
+
+def _replace_with(typed: str, arguments: Arguments, tool: Tool | None) -> Arguments | None:
+    """A JSON object replaces all arguments, and a bare value the required one. None if it is neither."""
+    if isinstance(whole := parsed(typed), dict):
+        return whole
+    required = [parameter.name for parameter in tool.required] if tool else []
+    names = required or list(arguments)
+    is_a_value = len(typed) > 2 and not typed.startswith(("{", "["))  # no slip for y or n, no broken JSON
+    return arguments | {names[0]: typed.strip("\"'")} if is_a_value and len(names) == 1 else None

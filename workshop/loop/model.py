@@ -4,17 +4,17 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from workshop.display.live import streaming
-from workshop.loop.repair import is_empty, repaired
+from workshop.display.text import streaming
+from workshop.loop.repair import is_empty, repair
 from workshop.loop.tool import Tools
 from workshop.loop.validation import INVENTED
 from workshop.loop.view import view
 from workshop.models import Model, Reply, Request
-from workshop.transcript import NOTE, Message, Note, by_loop, calls, ending, last_question, note, results
+from workshop.transcript import Message, Note, by_loop, calls, current_calls, ending, note, parsed, with_note
 
 MOST_STALLS = 2
 REMINDER = "Your reply was empty. Call a tool or answer the question."
-LAST_WORD = "Call nothing more. Answer the question from the results above."
+STOP_CALLING = "Call nothing more. Answer the question from the results above."
 CUT_OFF = "(The reply was cut off here. Ask for less at once.)"
 EMPTY = "No answer: the reply was empty twice. Reword the question or try another model."
 REPEATING = "No answer: the model kept repeating or inventing calls. Reword the question."
@@ -30,7 +30,7 @@ class ModelProposer:
     """Whether its replies are mended, and its results shortened."""
 
     def __call__(self, messages: list[Message], first: Message | None = None) -> Iterator[Message]:
-        """`first` is a reply that the model has already given."""
+        """Yield the model's replies until one is an answer. `first` is one that it has already given."""
         turns = stalls = 0
         reminded = False
         while turns < self.max_turns:
@@ -52,14 +52,14 @@ class ModelProposer:
                 yield by_loop("user", REMINDER, {"recovery": "the reply was empty"})
                 reminded = True
             if stalls >= MOST_STALLS:
-                yield from self._last_word(messages)
+                yield from self._ask_without_tools(messages)
                 return
         yield ending("turn_limit", TURN_LIMIT.format(self.max_turns))
 
-    def _last_word(self, messages: list[Message]) -> Iterator[Message]:
+    def _ask_without_tools(self, messages: list[Message]) -> Iterator[Message]:
         """A model that goes on calling with results in hand is asked once more, with no tools to call."""
-        if self.helped and any(results(messages[last_question(messages) :])):
-            yield by_loop("user", LAST_WORD, {"recovery": "the model kept repeating or inventing calls"})
+        if self.helped and any(not call.failed for call in current_calls(messages)):
+            yield by_loop("user", STOP_CALLING, {"recovery": "the model kept repeating or inventing calls"})
             reply = self.reply_to(messages, with_tools=False)
             if not calls(reply) and not is_empty(reply["content"]):
                 yield with_note(reply, {"stop": "answered"})
@@ -73,14 +73,24 @@ class ModelProposer:
     def ask(self, request: Request) -> Message:
         """The model's reply as a message, with who wrote it and how long that took."""
         started = time.perf_counter()
-        with streaming(f"{self.model.name} is writing", show_text=not request.format) as on_text:
-            reply = self.model.chat(request, on_text)
-        reply, mends = repaired(reply, self.tools) if self.helped else (reply, {})
+        with streaming(f"{self.model.name} is writing") as on_text:
+            reply = self.model.chat(request, None if request.format else on_text)
+        mends: Note = {}
+        if self.helped and not _fits_the_format(reply, request):
+            reply, mends = repair(reply, self.tools)
         author: Note = {"origin": self.model.origin, "model": self.model.name}
         cost: Note = {"tokens_read": reply.tokens_read, "tokens_written": reply.tokens_written}
         return with_note(
             _as_message(reply), {**author, **mends, **cost, "seconds": time.perf_counter() - started}
         )
+
+
+def _fits_the_format(reply: Reply, request: Request) -> bool:
+    """Whether the reply is the JSON object that was asked for. Then there is nothing to mend."""
+    filled = parsed(reply.content)
+    return bool(
+        request.format and isinstance(filled, dict) and filled.keys() >= {*request.format["required"]}
+    )
 
 
 def _as_message(reply: Reply) -> Message:
@@ -90,10 +100,6 @@ def _as_message(reply: Reply) -> Message:
     elif reply.cut_off and reply.content.strip():
         message["content"] += f"\n\n{CUT_OFF}"
     return message
-
-
-def with_note(message: Message, noted: Note) -> Message:
-    return message | {NOTE: {**note(message), **noted}}
 
 
 def _is_stalled(result: Message) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from workshop.loop.tool import Tools
 from workshop.models import Reply
-from workshop.models.interface import without_repetition
+from workshop.models.ollama import without_repetition
 from workshop.models.prompted import PACKAGING, is_only_calls, written_calls
 from workshop.transcript import Message, Note
 
@@ -20,10 +20,11 @@ HALF_A_CALL = re.compile(r'\s*(?:```\w*\s*)?(?:<tool_call>|<function[= ]|\[?\s*\
 
 
 def is_empty(text: str) -> bool:
+    """Whether a reply holds nothing but white space, a code fence or a template's tags."""
     return not PACKAGING.sub("", re.sub(r"\A\s*```\w*\n", "", text)).strip("` \t\r\n")
 
 
-def repaired(reply: Reply, tools: Tools) -> tuple[Reply, Note]:
+def repair(reply: Reply, tools: Tools) -> tuple[Reply, Note]:
     """The mended reply, and a note on what was mended."""
     mends, written = [], []
     if (text := REASONING.sub("", reply.content)) != reply.content:

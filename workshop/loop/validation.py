@@ -1,13 +1,11 @@
 """What is checked before a call reaches the person: it is well formed, new, and not made up."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from workshop.errors import ToolError
-from workshop.loop.dispatch import error_text
 from workshop.loop.tool import Tool, Tools, as_object
 from workshop.records.identifiers import find_identifiers
-from workshop.transcript import Arguments, Call, Message, Note, answered_calls, last_question, note
+from workshop.transcript import Arguments, Call, Message, Note, current_calls, note
 
 ALREADY_RAN = "You already have this call's result. Now answer in words, very briefly."
 INVENTED = "stopped an invented identifier"
@@ -21,14 +19,13 @@ class NotRun(Exception):
         self.noted = noted
 
 
-@dataclass(frozen=True)
-class Validator:
+class Validator(NamedTuple):
     tools: Tools
     stop_invented: bool
 
     def proposal(self, name: str, proposed: Any, messages: list[Message]) -> tuple[Tool, Arguments, Note]:
         """The tool, the arguments as it would get them, and a note on what was mended. Raises NotRun."""
-        earlier = [call for call in answered_calls(messages[last_question(messages) :]) if call.tool == name]
+        earlier = current_calls(messages)
         try:
             if name not in self.tools:
                 raise ToolError(f"Unknown tool {name!r}. The tools are: {', '.join(self.tools) or 'none'}.")
@@ -39,9 +36,9 @@ class Validator:
         except NotRun:
             raise
         except Exception as error:  # a learner's own check may raise anything
-            is_repeated = any(call.proposed == proposed for call in earlier)
+            is_repeated = any((call.tool, call.proposed) == (name, proposed) for call in earlier)
             raise NotRun(error_text(error), {"decision": "repeated" if is_repeated else "invalid"}) from None
-        self._refuse_repeated(tool, arguments, messages)
+        self._refuse_repeated(tool, arguments, earlier)
         noted: Note = {"validated": arguments}
         if arguments != proposed:
             noted["recovery"] = "the arguments were mended or rewritten before the gate"
@@ -56,15 +53,19 @@ class Validator:
         except Exception as error:
             raise NotRun(f"The person's correction did not run: {error}", {"decision": "invalid"}) from None
 
-    def _refuse_repeated(self, tool: Tool, arguments: Arguments, messages: list[Message]) -> None:
+    def _refuse_repeated(self, tool: Tool, arguments: Arguments, decided: list[Call]) -> None:
         """A call is decided once. Only what was read before a write may be read again."""
-        decided = list(answered_calls(messages[last_question(messages) :]))
         current = decided if tool.writes else since_last_write(decided, self.tools)
         refused = [call for call in decided if note(call.message).get("decision") == "refused"]
         for call in [*refused, *current]:
             if is_same_call(call, tool, arguments):
                 reason = call.error or ALREADY_RAN
                 raise NotRun(reason, {"decision": "repeated", "recovery": "did not repeat a call"})
+
+
+def error_text(error: BaseException) -> str:
+    """What the model is told of an exception."""
+    return str(error) if isinstance(error, ToolError) else f"{type(error).__name__}: {error}"
 
 
 def since_last_write(calls: list[Call], tools: Tools) -> list[Call]:

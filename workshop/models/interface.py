@@ -9,9 +9,6 @@ from workshop.transcript import Message
 Origin = Literal["live", "replayed", "scripted"]
 Schema = dict[str, Any]
 OnText = Callable[[str], None]
-REPEATS = 5
-SHORTEST_RUN = 60
-LONGEST_UNIT = 200
 
 
 @dataclass(frozen=True)
@@ -43,16 +40,3 @@ class Model(Protocol):
 
     def chat(self, request: Request, on_text: OnText | None = None) -> Reply:
         """The next reply; `on_text` gets its text piece by piece. Raises ModelError."""
-
-
-def without_repetition(text: str) -> str:
-    """The text up to the second of the many repeats that it ends in, or all of it if it is not stuck."""
-    for size in range(1, min(LONGEST_UNIT, len(text) // REPEATS) + 1):
-        unit = text[-size:]
-        is_ruled_line = not unit.strip("-=_|: ")
-        if text.endswith(unit * max(REPEATS, SHORTEST_RUN // size)) and not is_ruled_line:
-            end = len(text)
-            while end > size and text[end - 1] == text[end - 1 - size]:
-                end -= 1
-            return text[:end]
-    return text

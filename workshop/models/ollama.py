@@ -1,37 +1,42 @@
-"""Ollama: chatting with a model, embedding texts, and which models are installed."""
+"""Ollama, through the `ollama` package: chatting, embedding, and the models that it has."""
 
+import ipaddress
+import json
+import os
+import socket
 import time
-from collections.abc import Callable, Generator, Iterable
-from contextlib import closing, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cache
+from importlib import import_module
 from itertools import islice
+from types import ModuleType
 from typing import Any, Literal, TypeVar
+from urllib.parse import urlsplit
 
 from workshop import settings
 from workshop.errors import ModelError, NoToolSupport
-from workshop.models.interface import OnText, Origin, Reply, Request, without_repetition
-from workshop.models.ollama_client import (
-    CONNECT_SECONDS,
-    REPLY_SECONDS,
-    ServerTrouble,
-    StuckRepeating,
-    connect,
-    explained,
-    send,
-)
+from workshop.models.interface import OnText, Origin, Reply, Request
+from workshop.models.ollama_errors import ServerTrouble, StuckRepeating, explain
 from workshop.models.prompted import prompted_chat
 from workshop.transcript import parsed, proposal
+from workshop.waiting import waited
 
-KEEP_ALIVE = "30m"
+CONNECT_SECONDS = 3
+DETAILS_SECONDS = 10
+REPLY_SECONDS = 600  # a laptop may need minutes to load a model and read a long prompt
 BUSY_PAUSE_SECONDS = 1.0
+KEEP_ALIVE = "30m"
 THINKING_TOKENS = 2048
 MOST_SUGGESTED = 3
-DETAILS_SECONDS = 10
+# A model is stuck when it has written the same piece of text so often, and for so many characters.
+REPEATS, SHORTEST_RUN, LONGEST_PIECE = 5, 60, 200
+
 Think = bool | Literal["low"]
 Value = TypeVar("Value")
 
 # The models that turned out to think whatever they are told, by Ollama's address and their name.
 _thinkers: dict[tuple[str, str], Think] = {}
-_context_limits: dict[tuple[str, str], int | None] = {}
 
 
 class _ThinksAnyway(Exception):
@@ -46,51 +51,68 @@ class Ollama:
         self.takes_tools = True
 
     def chat(self, request: Request, on_text: OnText | None = None) -> Reply:
-        if request.tools and not self.takes_tools:
-            return prompted_chat(request, lambda prompted: self._chat(prompted, on_text))
-        try:
-            return self._chat(request, on_text)
-        except NoToolSupport:
-            if not request.tools:
-                raise
+        """The model's reply. One that does not support tools is told of them in its prompt."""
+        if self.takes_tools or not request.tools:
+            with suppress(NoToolSupport):
+                return self._chat(request, on_text)
             self.takes_tools = False
-            return self.chat(request, on_text)
+        return prompted_chat(request, lambda prompted: self._chat(prompted, on_text))
 
     def _chat(self, request: Request, on_text: OnText | None) -> Reply:
-        """Without thinking, which is much faster, until the model shows that it cannot do without."""
+        """Ask without thinking, which is much faster, until the model shows that it cannot do without."""
+
+        def ask(think: Think) -> Reply:
+            return _try_twice(lambda: self._read_reply(request, think, on_text))
+
         key = (settings.ollama_url(), self.name)
         if key not in _thinkers:
             with suppress(_ThinksAnyway):
-                reply = self._ask(request, on_text, think=False)
-                if not (_needs_thinking(reply) and "thinking" in details(self.name).get("capabilities", [])):
+                reply = ask(think=False)
+                is_empty = not reply.content.strip() and not reply.tool_calls
+                went_badly = is_empty or reply.cut_off or "</think>" in reply.content
+                if not (went_badly and "thinking" in details(self.name).get("capabilities", [])):
                     return reply
             _thinkers[key] = "low"
         try:
-            return self._ask(request, on_text, _thinkers[key])
+            return ask(_thinkers[key])
         except ModelError as error:
             if "think value" not in str(error):  # older Ollamas take a level from few models
                 raise
         _thinkers[key] = True
-        return self._ask(request, on_text, think=True)
+        return ask(think=True)
 
-    def _ask(self, request: Request, on_text: OnText | None, think: Think) -> Reply:
-        body, reply = self._body(request, think), Reply(cut_off=True)  # until a last line says otherwise
-
-        def read() -> None:
-            with closing(_lines(body)) as lines:
-                _read_into(reply, lines, on_text, request.max_tokens if think else None, bool(request.format))
-
-        with suppress(StuckRepeating):
-            _tried_twice(read)
+    def _read_reply(self, request: Request, think: Think, on_text: OnText | None) -> Reply:
+        """Collect the reply line by line. Leaving early closes the connection, which stops the model."""
+        reply, pieces, line = Reply(cut_off=True), 0, None  # cut off, until a last line says otherwise
+        deadline = time.monotonic() + REPLY_SECONDS
+        with suppress(StuckRepeating), closing(self._reply_lines(request, think)) as lines:
+            for line in lines:
+                message = line.get("message") or {}
+                if message.get("thinking") and not think:
+                    raise _ThinksAnyway
+                if time.monotonic() > deadline:
+                    raise ModelError(f"The reply took over {REPLY_SECONDS} seconds. Try a smaller model.")
+                text = message.get("content") or ""
+                pieces += bool(text)
+                if think and pieces > request.max_tokens:  # the room for thoughts is not for the answer
+                    break
+                if request.format and text.isspace() and parsed(reply.content) != reply.content:
+                    reply.cut_off = False  # the JSON is whole, and a schema allows endless white space
+                    break
+                _add_line(reply, line, on_text)
+                if not line.get("done") and without_repetition(reply.content) != reply.content:
+                    break
+            if line is None:
+                raise ModelError(
+                    f"Ollama at {settings.ollama_url()} broke off before it replied. Restart it."
+                )
         return reply
 
-    def _body(self, request: Request, think: Think) -> dict[str, Any]:
+    def _reply_lines(self, request: Request, think: Think) -> Generator[dict[str, Any], None, None]:
         room = THINKING_TOKENS if think else 0  # thoughts count toward both limits
-        return {
+        body: dict[str, Any] = {
             "model": self.name,
             "messages": list(request.messages),
-            **({"tools": list(request.tools)} if request.tools else {}),
-            **({"format": request.format} if request.format else {}),
             "think": think,
             "truncate": False,  # otherwise Ollama drops the oldest messages without saying so
             "keep_alive": KEEP_ALIVE,
@@ -100,45 +122,12 @@ class Ollama:
                 "num_predict": request.max_tokens + room,
             },
         }
-
-
-def _lines(body: dict[str, Any]) -> Generator[dict[str, Any], None, None]:
-    with explained(body["model"]), connect(settings.ollama_url()) as client:
-        yield from send(client, "/api/chat", body, stream=True)
-
-
-def _needs_thinking(reply: Reply) -> bool:
-    """Whether it looks like the reply of a model that was kept from thinking, or that thought aloud."""
-    is_empty = not reply.content.strip() and not reply.tool_calls
-    return is_empty or reply.cut_off or "</think>" in reply.content
-
-
-def _read_into(
-    reply: Reply,
-    lines: Iterable[dict[str, Any]],
-    on_text: OnText | None,
-    after_thinking: int | None,
-    is_json: bool,
-) -> None:
-    """`after_thinking` is the most tokens of text, for a model that may think: Ollama counts both as one."""
-    deadline, pieces, line = time.monotonic() + REPLY_SECONDS, 0, None
-    for line in lines:
-        message = line.get("message") or {}
-        if message.get("thinking") and after_thinking is None:
-            raise _ThinksAnyway
-        if time.monotonic() > deadline:
-            raise ModelError(f"The reply took over {REPLY_SECONDS} seconds. Try a smaller model.")
-        pieces += bool(message.get("content"))
-        if after_thinking and pieces > after_thinking:
-            break
-        if is_json and message.get("content", "").isspace() and parsed(reply.content) != reply.content:
-            reply.cut_off = False
-            break  # a schema lets a model pad its reply with white space
-        _add_line(reply, line, on_text)
-        if not line.get("done") and without_repetition(reply.content) != reply.content:
-            break  # closing the connection stops the model
-    if line is None:
-        raise ModelError(f"Ollama at {settings.ollama_url()} broke off before it replied. Restart it.")
+        if request.tools:
+            body["tools"] = list(request.tools)
+        if request.format:
+            body["format"] = request.format
+        with _client(self.name) as client:
+            yield from _send(client, "/api/chat", body, stream=True)
 
 
 def _add_line(reply: Reply, line: dict[str, Any], on_text: OnText | None) -> None:
@@ -156,48 +145,49 @@ def _add_line(reply: Reply, line: dict[str, Any], on_text: OnText | None) -> Non
         reply.tokens_written = line.get("eval_count", 0)
 
 
+def without_repetition(text: str) -> str:
+    """The text without the endless repeats at its end, if it has any."""
+    for size in range(1, min(LONGEST_PIECE, len(text) // REPEATS) + 1):
+        piece = text[-size:]
+        is_ruled_line = not piece.strip("-=_|: ")
+        if text.endswith(piece * max(REPEATS, SHORTEST_RUN // size)) and not is_ruled_line:
+            end = len(text)
+            while end > size and text[end - 1] == text[end - 1 - size]:
+                end -= 1
+            return text[:end]
+    return text
+
+
 def embed(model: str, texts: list[str]) -> list[list[float]]:
     """One vector for each text. A text that is too long for the model is an error, never cut."""
     body = {"model": model, "input": texts, "truncate": False, "keep_alive": KEEP_ALIVE}
 
     def ask() -> list[list[float]]:
-        with explained(model), connect(settings.ollama_url()) as client:
-            return list(send(client, "/api/embed", body)["embeddings"])
+        with _client(model) as client:
+            return list(_send(client, "/api/embed", body)["embeddings"])
 
-    return _tried_twice(ask)
+    return _try_twice(ask)
 
 
-def _tried_twice(ask: Callable[[], Value]) -> Value:
+def _try_twice(ask: Callable[[], Value]) -> Value:
     with suppress(ServerTrouble):
         return ask()
     time.sleep(BUSY_PAUSE_SECONDS)
     return ask()
 
 
-def _digests() -> dict[str, str]:
-    with explained(), connect(settings.ollama_url(), CONNECT_SECONDS) as client:
-        models = send(client, "/api/tags")["models"] or []
+def installed_models() -> dict[str, str]:
+    """The name of each model that Ollama has, such as `all-minilm:latest`, and the digest of its build."""
+    with _client(seconds=CONNECT_SECONDS) as client:
+        models = _send(client, "/api/tags")["models"] or []
         return {model.get("model") or model["name"]: model.get("digest", "") for model in models}
 
 
-def installed_models() -> list[str]:
-    """The names of the models that Ollama has pulled, such as `all-minilm:latest`."""
-    return list(_digests())
-
-
-def digest(name: str) -> str:
-    """What tells this build of a model from others of its name. Empty if Ollama does not have it."""
-    with suppress(ModelError):
-        return next((digest for other, digest in _digests().items() if is_among(name, [other])), "")
-    return ""
-
-
-def installed_or_none() -> list[str]:
+def installed_or_none() -> dict[str, str]:
     """The installed models, and no error if Ollama is not running."""
-    try:
+    with suppress(ModelError):
         return installed_models()
-    except ModelError:
-        return []
+    return {}
 
 
 def has_model(name: str) -> bool:
@@ -205,13 +195,18 @@ def has_model(name: str) -> bool:
     return is_among(name, installed_or_none())
 
 
-def is_among(name: str, installed: list[str]) -> bool:
-    return bool({name.lower(), f"{name.lower()}:latest"} & {other.lower() for other in installed})
+def digest(name: str) -> str:
+    """What tells this build of a model from others of its name. Empty if Ollama does not have it."""
+    return next((digest for other, digest in installed_or_none().items() if is_among(name, [other])), "")
 
 
-def other_models(installed: list[str]) -> str:
+def is_among(name: str, installed: Iterable[str]) -> bool:
+    return any(other.lower() in (name.lower(), f"{name.lower()}:latest") for other in installed)
+
+
+def other_models(installed: Iterable[str]) -> str:
     """A sentence on the chat models that could stand in for a missing one, or "" if there are none."""
-    names = list(islice(filter(_chats_here, installed), MOST_SUGGESTED))
+    names = list(islice(filter(_is_local_chat_model, installed), MOST_SUGGESTED))
     if not names:
         return ""
     return (
@@ -220,37 +215,113 @@ def other_models(installed: list[str]) -> str:
     )
 
 
-def _chats_here(name: str) -> bool:
-    """Not an embedding model, and not one that Ollama passes on to its cloud."""
+def _is_local_chat_model(name: str) -> bool:
     shown = details(name)
     return "completion" in shown.get("capabilities", []) and not shown.get("remote_host")
 
 
 def details(name: str) -> dict[str, Any]:
     """What Ollama says of a model, if anything."""
-    with suppress(ModelError), explained(name), connect(settings.ollama_url(), DETAILS_SECONDS) as client:
-        return dict(send(client, "/api/show", {"model": name}))
+    with suppress(ModelError), _client(name, DETAILS_SECONDS) as client:
+        return dict(_send(client, "/api/show", {"model": name}))
     return {}
 
 
-def context_limit(name: str) -> int | None:
-    """The most tokens that the model was made for. Ollama allows no more, whatever it is asked for."""
-    key = (settings.ollama_url(), name)
-    if key not in _context_limits:
-        facts = details(name).get("model_info") or {}
-        _context_limits[key] = facts.get(f"{facts.get('general.architecture')}.context_length")
-    return _context_limits[key]
+@cache
+def context_limit(url: str, name: str) -> int | None:
+    """The most tokens that the model was made for. `url` only keeps the answers of two Ollamas apart."""
+    facts = details(name).get("model_info") or {}
+    return facts.get(f"{facts.get('general.architecture')}.context_length")
 
 
 def version() -> str:
     """Such as `0.24.0`."""
-    with explained(), connect(settings.ollama_url(), CONNECT_SECONDS) as client:
-        return str(send(client, "/api/version")["version"])
+    with _client(seconds=CONNECT_SECONDS) as client:
+        return str(_send(client, "/api/version")["version"])
 
 
 def pull(name: str, on_progress: Callable[[int, int], None]) -> None:
     """Download a model. `on_progress` gets the bytes so far and the bytes in all."""
-    with explained(name, downloading=True), connect(settings.ollama_url()) as client:
+    with _client(name, downloading=True) as client:
         for step in client.pull(name, stream=True):
             if step.total:
                 on_progress(step.completed or 0, step.total)
+
+
+@contextmanager
+def _client(model: str = "", seconds: float = REPLY_SECONDS, downloading: bool = False) -> Iterator[Any]:
+    """A connection to Ollama. Each failure inside the block becomes an error that names its cure."""
+    package()
+    try:
+        with connect(settings.ollama_url(), seconds) as client:
+            yield client
+    except Exception as error:
+        raise explain(error, model, downloading) from None
+
+
+def _send(client: Any, path: str, body: dict[str, Any] | None = None, stream: bool = False) -> Any:
+    """Send and get plain dicts. The client's own `chat` has no `truncate`, and drops parts of a schema."""
+    method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
+    return client._request(dict, method, path, content=content, stream=stream)
+
+
+def connect(url: str, seconds: float = REPLY_SECONDS) -> Any:
+    """An `ollama.Client` that waits so many seconds for each piece of a reply, and can be interrupted."""
+    import httpx
+
+    return package().Client(
+        url,
+        timeout=httpx.Timeout(seconds, connect=CONNECT_SECONDS),
+        trust_env=not _is_local(url),  # a proxy cannot reach this computer's own Ollama
+        verify=_certificates(),
+        event_hooks={"request": [lambda request: request.extensions.update(trace=_make_interruptible)]},
+    )
+
+
+def package() -> ModuleType:
+    """The `ollama` package. Its import reads the environment, and fails on some settings of a proxy."""
+    with suppress(Exception):
+        return import_module("ollama")
+    harmless = {"no_proxy": "*", "OLLAMA_HOST": settings.ollama_url()}
+    before = {name: os.environ[name] for name in harmless if name in os.environ}
+    os.environ.update(harmless)
+    try:
+        return import_module("ollama")
+    finally:
+        for name in harmless:
+            del os.environ[name]
+        os.environ.update(before)
+
+
+@cache
+def _certificates() -> Any:
+    """Loading them for each client would take longer than all the rest of a request."""
+    import httpx
+
+    return httpx.create_ssl_context()
+
+
+def _is_local(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_private
+    except ValueError:
+        return host == "localhost"
+
+
+def _make_interruptible(event: str, details: dict[str, Any]) -> None:
+    """httpx calls this at each step of a request. A new connection gets a `read` that Stop can end."""
+    if not event.endswith((".connect_tcp.complete", ".start_tls.complete")):
+        return
+    connection = details["return_value"]
+    blocking_read = connection.read
+
+    def read(*arguments: Any, **options: Any) -> Any:
+        try:
+            return waited(lambda: blocking_read(*arguments, **options))
+        except KeyboardInterrupt:
+            with suppress(OSError):  # hanging up stops the model, or the next question would queue behind it
+                connection.get_extra_info("socket").shutdown(socket.SHUT_RDWR)
+            raise
+
+    connection.read = read

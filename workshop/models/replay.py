@@ -23,14 +23,14 @@ NOT_RECORDED = (
 )
 
 
-def _asked(request: Request) -> dict[str, Any]:
+def _key_parts(request: Request) -> dict[str, Any]:
     """What identifies a request. The model and its options are left out, so one set serves every tier."""
     tools = [tool["function"]["name"] for tool in request.tools]
     return {"messages": list(request.messages), "tools": tools, "format": request.format}
 
 
 def file_name(request: Request) -> str:
-    text = json.dumps(_asked(request), sort_keys=True)
+    text = json.dumps(_key_parts(request), sort_keys=True)
     return hashlib.sha256(text.encode("ascii")).hexdigest()[:20] + ".json"
 
 
@@ -49,7 +49,7 @@ def _recordings(pattern: str) -> Iterator[dict[str, Any]]:
         yield from map(_read, sorted((folder / FOLDER).glob(pattern)))
 
 
-def _played(recording: dict[str, Any], on_text: OnText | None) -> Reply:
+def _reply_of(recording: dict[str, Any], on_text: OnText | None) -> Reply:
     reply = Reply(**recording["reply"])
     if on_text and reply.content:
         on_text(reply.content)
@@ -76,7 +76,7 @@ class Replay:
             way_on = self.advice or f"Get one with `ollama pull {self.wanted}`."
             raise NotRecorded(f"{NOT_RECORDED} {way_on}")
         self.name, self.recorded = recording["model"], recording["recorded"]
-        return _played(recording, on_text)
+        return _reply_of(recording, on_text)
 
 
 class Recorder:
@@ -94,10 +94,10 @@ class Recorder:
         name = file_name(request)
         recording = next((known for known in _recordings(name) if known["model"] == self.name), None)
         if recording:
-            reply = _played(recording, on_text)
+            reply = _reply_of(recording, on_text)
         else:
             reply = self.model.chat(request, on_text)
             made = {"version": FORMAT_VERSION, "model": self.name, "recorded": date.today().isoformat()}
-            recording = {**made, "request": _asked(request), "reply": asdict(reply)}
+            recording = {**made, "request": _key_parts(request), "reply": asdict(reply)}
         write_json(self.folder / name, recording)
         return reply
