@@ -18,7 +18,7 @@ from workshop.records.fields import LEFT_OUT
 from workshop.records.record import GND_URI, Record, spoken, year
 from workshop.sources.local.lobid_rows import EXTRACT, OTHER_AUTHORITY
 from workshop.sources.local.offline import Item
-from workshop.sources.plumbing.replies import filled
+from workshop.sources.plumbing.lookups import filled
 from workshop.sources.wikidata import PROPERTIES
 
 Row = dict[str, str]

@@ -19,7 +19,7 @@ from workshop.records.record import IDENTIFIERS
 from workshop.run import model_view, run_tool_loop
 from workshop.sources import catalogue, wikidata, wikipedia, works
 from workshop.sources import sparql as endpoints
-from workshop.sources.plumbing.arguments import gnd_number
+from workshop.sources.plumbing.lookups import gnd_number
 from workshop.tally import tally
 from workshop.transcript import Message
 

@@ -13,7 +13,7 @@ from tests.sources.replies import suggestions
 from workshop import settings
 from workshop.errors import ToolError
 from workshop.sources import gnd
-from workshop.sources.plumbing.replies import Lookup, path_of
+from workshop.sources.plumbing.lookups import Lookup, path_of
 
 DAY = timedelta(days=1)
 

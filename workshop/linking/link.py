@@ -24,7 +24,7 @@ from workshop.linking.saving.outputs import Outputs
 from workshop.linking.saving.progress import Progress
 from workshop.models import Model
 from workshop.sources.local import gnd_copy
-from workshop.sources.plumbing.arguments import one_of
+from workshop.sources.plumbing.lookups import one_of
 
 
 def link_names(

@@ -11,8 +11,8 @@ from workshop.records.record import Record, Row
 from workshop.records.words import Fit, folded_words
 from workshop.sources import gnd, wikidata
 from workshop.sources.gnd.queries import queries
-from workshop.sources.plumbing import arguments
-from workshop.sources.plumbing.replies import Found, LookupResult
+from workshop.sources.plumbing import lookups
+from workshop.sources.plumbing.lookups import Found, LookupResult
 
 PROVENANCE = ("source", "origin", "retrieved", "fixture")
 SIMILAR = "No hit has this name. Those under similar have it in another spelling, form or type."
@@ -78,7 +78,7 @@ def _hit(name: str, record: Record) -> Row:
 
 def record(identifier: str) -> dict[str, Any]:
     """The records that have an identifier. Shapes collide, so a number is tried as each kind that it fits."""
-    value, kinds = arguments.identifier(identifier)
+    value, kinds = lookups.identifier(identifier)
     replies = [gnd.read(value)] if "gnd" in kinds else []
     if others := [kind for kind in kinds if kind != "gnd"]:
         try:

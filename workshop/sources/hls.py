@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from workshop.errors import LookupFailed, Rejected, ToolError
 from workshop.sources.plumbing import http
-from workshop.sources.plumbing.replies import Found, Lookup, look_up
+from workshop.sources.plumbing.lookups import Found, Lookup, look_up
 
 if TYPE_CHECKING:
     from bs4 import Tag

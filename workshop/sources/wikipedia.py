@@ -6,8 +6,8 @@ from typing import Any
 
 from workshop.records.record import year
 from workshop.sources.local import offline
-from workshop.sources.plumbing import arguments, mediawiki
-from workshop.sources.plumbing.replies import Found, Lookup, filled, look_up, rows_in
+from workshop.sources.plumbing import lookups, mediawiki
+from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up, rows_in
 
 LIFE = {
     "en": {"birth": "born in", "death": "died in"},
@@ -23,7 +23,7 @@ NOT_WIKIPEDIA = "This sentence was compiled from the offline fact sheet; it is n
 
 
 def search(query: str, lang: str = "en") -> dict[str, Any]:
-    query, lang = arguments.search_text(query, "query"), arguments.language(lang)
+    query, lang = lookups.search_text(query, "query"), lookups.language(lang)
     lookup = Lookup("search_wikipedia", "wikipedia", {"query": query, "lang": lang})
     return look_up(
         lookup, lambda: _search(lookup.address, query), lambda: _search_offline(query, lang)

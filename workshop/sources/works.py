@@ -6,8 +6,8 @@ from workshop.records.matching import fit_of
 from workshop.records.record import Record
 from workshop.sources import wikidata
 from workshop.sources.local import offline
-from workshop.sources.plumbing import arguments, endpoints
-from workshop.sources.plumbing.replies import Found, Lookup, filled, look_up, rows_in
+from workshop.sources.plumbing import endpoints, lookups
+from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up, rows_in
 from workshop.sources.wikidata.item_rows import PREFIXES, date_pattern, grouped, label_pattern
 
 MOST_WORKS = 30
@@ -18,7 +18,7 @@ SOME = "The offline data holds only some of an author's works."
 
 def by_title(title: str, lang: str = "de") -> dict[str, Any]:
     """The works with this title that have an author. A film or an opera of the same name has none."""
-    title, lang = arguments.search_text(title, "title"), arguments.language(lang)
+    title, lang = lookups.search_text(title, "title"), lookups.language(lang)
     lookup = Lookup("find_work", "wikidata", {"title": title.lower(), "lang": lang})
     return look_up(lookup, lambda: _ask_by_title(title, lang), lambda: _by_title_offline(title)).as_result()
 
@@ -26,7 +26,7 @@ def by_title(title: str, lang: str = "de") -> dict[str, Any]:
 def _ask_by_title(title: str, lang: str) -> Found:
     hits = rows_in(wikidata.ask_search(title, lang, limit=20)["search"])
     matched = {hit["id"]: hit.get("match", {}).get("text", "") for hit in hits}
-    items = " ".join(f"wd:{arguments.item_id(item)}" for item in matched)
+    items = " ".join(f"wd:{lookups.item_id(item)}" for item in matched)
     works = {work.wikidata: work for work in _works(f"VALUES ?work {{ {items} }}")} if matched else {}
     ranked = [works[item].joined(Record(name=text)) for item, text in matched.items() if item in works]
     return Found([work.as_row() for work in ranked[: wikidata.HITS]])
@@ -45,7 +45,7 @@ def _offline_works() -> list[Record]:
 
 def by_author(gnd: str) -> dict[str, Any]:
     """One row for the author, with the works under `works`."""
-    gnd = arguments.gnd_number(gnd)
+    gnd = lookups.gnd_number(gnd)
     return look_up(
         Lookup("works_of", "wikidata", {"gnd": gnd}),
         lambda: _of_author(gnd, _works(f'?author wdt:P227 "{gnd}" .')),

@@ -18,7 +18,7 @@ from workshop.linking.columns.headers import (
 from workshop.linking.columns.layout import Layout
 from workshop.linking.options import option
 from workshop.records.record import ALL_TYPES
-from workshop.sources.plumbing.arguments import one_of
+from workshop.sources.plumbing.lookups import one_of
 from workshop.tables import NoSuchColumn, SeveralSheets, Table, cell_at, read_table
 
 SIGN_OF_LIFE = re.compile(r"(?i)[*†+]|^\W*[-–]|[-–][\W_]*$|\b(?:geb|gest|b|d|born|died|née?|mort|fl)\b")

@@ -11,8 +11,8 @@ from workshop.records.record import ALL_TYPES, GND_URI, Record, Row
 from workshop.sources.local import gnd_copy, text_index
 from workshop.sources.local.lobid_rows import member_row
 from workshop.sources.local.store import Store, as_found
-from workshop.sources.plumbing import arguments, etiquette, http
-from workshop.sources.plumbing.replies import Found, Lookup, LookupResult, filled, rows_in
+from workshop.sources.plumbing import etiquette, http, lookups
+from workshop.sources.plumbing.lookups import Found, Lookup, LookupResult, filled, rows_in
 
 HITS = 5
 MORE = f"Only the first {HITS} hits are shown; there may be more."
@@ -54,7 +54,7 @@ def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
 
 def hits(name: str, type: str, detail: str = "", whole: bool = False) -> LookupResult:
     """Five labels or, with `whole`, a page of whole records. A detail that finds nothing is left out."""
-    words, type = _plain_words(name), arguments.one_of(type, ALL_TYPES, "type")
+    words, type = _plain_words(name), lookups.one_of(type, ALL_TYPES, "type")
     query = f"{words} {_narrowing(detail)}" if detail else words
     lookup = _search_for(query, type, "gnd_whole_hits" if whole else "search_gnd")
 
@@ -92,7 +92,7 @@ def _search_for(words: str, type: str, tool: str = "search_gnd") -> Lookup:
 
 def _plain_words(name: str) -> str:
     """The name without lobid's query syntax. In lower case, AND, OR and NOT are words like any other."""
-    text = re.sub(r'[-+=&|><!(){}\[\]^"~*?:\\/–—]', " ", arguments.search_text(name, "name"))
+    text = re.sub(r'[-+=&|><!(){}\[\]^"~*?:\\/–—]', " ", lookups.search_text(name, "name"))
     text = re.sub(r"\b(AND|OR|NOT)\b", lambda operator: operator[0].lower(), text)
     return " ".join(word for word in text.split() if any(character.isalnum() for character in word))
 
@@ -129,7 +129,7 @@ def _hits_locally(store: Store, words: str, type: str, detail: str) -> list[Row]
 
 def candidates(name: str, type: str = "Person", *, fuzzy: bool = False, few: bool = False) -> Candidates:
     """Full records, page after page. `fuzzy` forgives a typo. With `few`, over a page of hits gives none."""
-    words, type = _plain_words(name), arguments.one_of(type, ALL_TYPES, "type")
+    words, type = _plain_words(name), lookups.one_of(type, ALL_TYPES, "type")
     query, most = _forgiving(words) if fuzzy else words, PAGE if few else MOST_CANDIDATES
     lookup = _search_for(query, type, "gnd_few_candidates" if few else "gnd_candidates")
     reply = gnd_copy.look_up(
@@ -190,7 +190,7 @@ def record(number: str) -> Record | None:
 
 
 def read(number: str) -> LookupResult:
-    number = arguments.gnd_number(number)
+    number = lookups.gnd_number(number)
     return gnd_copy.look_up(
         Lookup("gnd_record", "gnd", {"gnd": number}),
         lambda: _fetch_record(number),

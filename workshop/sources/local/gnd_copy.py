@@ -15,8 +15,8 @@ from workshop.errors import ToolError
 from workshop.records.record import ALL_TYPES
 from workshop.sources.local.lobid_rows import read_dump
 from workshop.sources.local.store import Store
-from workshop.sources.plumbing import replies
-from workshop.sources.plumbing.replies import Found, Lookup, LookupResult
+from workshop.sources.plumbing import lookups
+from workshop.sources.plumbing.lookups import Found, Lookup, LookupResult
 
 VERSION = 2
 APPLICATION = int.from_bytes(b"GNDc")
@@ -156,7 +156,7 @@ def look_up(
 
     copy = current()
     if not copy:
-        return replies.look_up(lookup, live, in_extract)
+        return lookups.look_up(lookup, live, in_extract)
 
     def from_copy() -> LookupResult:
         with opened(copy.path) as store:
@@ -169,7 +169,7 @@ def look_up(
             return replace(reply, found=reply.found or Found([]), partial=False)
         return _with_extract(reply, in_extract())
 
-    return from_copy() if copy.complete else replies.look_up(lookup, live, in_extract, from_copy)
+    return from_copy() if copy.complete else lookups.look_up(lookup, live, in_extract, from_copy)
 
 
 def _knows_all(copy: Copy, lookup: Lookup) -> bool:
@@ -185,7 +185,7 @@ def _with_extract(reply: LookupResult, found_there: Found | None) -> LookupResul
     if not added:
         return reply
     if not reply.found:
-        return LookupResult(found_there, replies.COMPILED, partial=True)
+        return LookupResult(found_there, lookups.COMPILED, partial=True)
     both = f"{reply.copy} and the offline data"
     found = replace(reply.found, results=reply.rows + added)
     return replace(reply, found=found, source=f"from {both}", origin="copy_and_compiled", copy=both)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from workshop.records.record import ALL_TYPES, IDENTIFIERS, Record, Row, year
 from workshop.sources.local import text_index
 from workshop.sources.local.text_index import IndexEntry, words
-from workshop.sources.plumbing.replies import Found
+from workshop.sources.plumbing.lookups import Found
 
 TYPE_STEP, LENGTH_STEP = 2**40, 2**32
 RANKED = 60

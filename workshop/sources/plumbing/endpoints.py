@@ -7,7 +7,7 @@ from workshop import settings
 from workshop.errors import LookupFailed, Rejected
 from workshop.records.record import Row
 from workshop.sources.plumbing import http
-from workshop.sources.plumbing.replies import rows_in
+from workshop.sources.plumbing.lookups import rows_in
 
 QUERY_SECONDS = 65.0
 # Blazegraph, QLever, Wikidata's next engine, Fuseki and Virtuoso.

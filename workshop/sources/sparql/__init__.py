@@ -5,8 +5,8 @@ from typing import Any
 from workshop import settings
 from workshop.guard import WIKIDATA_PREFIXES, prepare, validate_sparql
 from workshop.records.record import Row
-from workshop.sources.plumbing import arguments, endpoints
-from workshop.sources.plumbing.replies import Found, Lookup, filled, look_up
+from workshop.sources.plumbing import endpoints, lookups
+from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up
 from workshop.sources.sparql import graph
 
 ENDPOINTS = ("wikidata", "qlever", "lindas", "stw", "bnf")
@@ -20,7 +20,7 @@ _next_engines: set[str] = set()  # the addresses where Wikidata's old engine has
 
 def query(query: str, endpoint: str = "wikidata") -> dict[str, Any]:
     """The rows as `{variable: value}`, and the `query` as it was sent."""
-    endpoint = arguments.one_of(endpoint, ENDPOINTS, "endpoint")
+    endpoint = lookups.one_of(endpoint, ENDPOINTS, "endpoint")
     guarded = validate_sparql(query)
     lookup = Lookup(
         "sparql", endpoint, {"endpoint": endpoint, "query": guarded.replace("\r\n", "\n").strip()}

@@ -10,8 +10,8 @@ from workshop.records import identifiers
 from workshop.records.record import Record, Row, one_date, spoken, year
 from workshop.sources.local import gnd_copy, offline
 from workshop.sources.local.store import Store, as_found
-from workshop.sources.plumbing import arguments, endpoints, mediawiki
-from workshop.sources.plumbing.replies import Found, Lookup, LookupResult, filled, look_up, rows_in
+from workshop.sources.plumbing import endpoints, lookups, mediawiki
+from workshop.sources.plumbing.lookups import Found, Lookup, LookupResult, filled, look_up, rows_in
 from workshop.sources.wikidata import item_rows
 
 HITS = 5
@@ -21,7 +21,7 @@ PROPERTIES = {kind: property for property, kind in identifiers.PROPERTIES.items(
 
 def search(label: str, lang: str = "en") -> dict[str, Any]:
     """The first five items whose label or alias begins with the text."""
-    label, lang = arguments.search_text(label, "label"), arguments.language(lang)
+    label, lang = lookups.search_text(label, "label"), lookups.language(lang)
     lookup = Lookup("wikidata_lookup", "wikidata_api", {"label": label.lower(), "lang": lang})
     return look_up(lookup, lambda: _search(label, lang), lambda: _search_offline(label, lang)).as_result()
 
@@ -67,12 +67,12 @@ def _first(rows: list[Row], more: bool = False) -> Found:
 
 def linked_ids(gnd: str) -> dict[str, Any]:
     """One row for each item that carries this GND number. Several values of one field are joined by `; `."""
-    return _links([arguments.gnd_number(gnd)]).as_result()
+    return _links([lookups.gnd_number(gnd)]).as_result()
 
 
 def linked_ids_of(gnds: Iterable[str]) -> dict[str, Row]:
     """The rows by bare GND number, fifty to a request. Whatever is not one clear value is left out."""
-    numbers = sorted({arguments.gnd_number(gnd) for gnd in gnds})
+    numbers = sorted({lookups.gnd_number(gnd) for gnd in gnds})
     rows: dict[str, list[Row]] = {}
     for start in range(0, len(numbers), BATCH):
         for row in _batch(numbers[start : start + BATCH]):
