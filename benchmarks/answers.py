@@ -3,7 +3,7 @@
 python -m benchmarks.answers [PART ...]
 
 With --before, the results are stored as those of release 0.2. Run today's code first. Then copy
-benchmarks/answers*, but for answers_cases.py, into a checkout of the release, and run there.
+common.py and answers*, but for answers_cases.py, into the release's benchmarks/, and run there.
 """
 
 import argparse
@@ -12,7 +12,6 @@ import os
 import statistics
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +19,7 @@ from unittest import mock
 
 from benchmarks import answers_records
 from benchmarks.answers_cases import Case, cases, summary
+from benchmarks.common import RESULTS, load, markdown, read_jsonl, save, seconds
 from benchmarks.linking_lobid import Lobid, online
 from workshop import tools
 from workshop.checks import check_answer, mark_answer
@@ -29,7 +29,6 @@ from workshop.sources.gnd_import import import_gnd
 from workshop.transcript import proposal
 
 HERE = Path(__file__).parent
-RESULTS = HERE / "results" / "answers"
 SHARED = HERE.parents[1] / "shared"
 GENERATED = Path(tempfile.gettempdir(), "workshop-generated-answers.json")
 WRONG, RIGHT = "wrong, marked", "right, marked"
@@ -45,10 +44,6 @@ class Counts(defaultdict):
     def add(self, row, held):
         self[row][0] += bool(held)
         self[row][1] += 1
-
-
-def rows_of(path):
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
 def transcript(question, calls):
@@ -77,7 +72,7 @@ def local_copy():
 def pairs(path):
     """A wrong answer counts if it gets a marker. A look-up that is called an absence can only get a note."""
     counts = Counts()
-    for pair in rows_of(path):
+    for pair in read_jsonl(path):
         answer, messages = pair["answer"], transcript(pair["question"], pair["calls"])
         if pair["should_be_marked"] and pair["kind"] == "absence":
             counts.add(WRONG, mark_answer(answer, messages) != answer)
@@ -94,7 +89,7 @@ def pairs_on_whole_records(name):
 def real_answers():
     """A wrong number in the question is rightly marked, whatever the answer, so it is no false alarm."""
     counts = Counts()
-    for row in rows_of(RESULTS / "real.jsonl"):
+    for row in read_jsonl(RESULTS / "answers" / "real.jsonl"):
         answer, messages = row["answer"], row["messages"]
         if row["label"] == "wrong":
             counts.add("wrong or incomplete, marked or noted", mark_answer(answer, messages) != answer)
@@ -171,9 +166,7 @@ def milliseconds(people):
     times = []
     for padding in range(15):  # a new text each time, so that no result has been read before
         fresh = [message | {"content": message["content"] + " " * padding} for message in messages]
-        start = time.process_time()
-        mark_answer(answer, fresh)
-        times.append((time.process_time() - start) * 1000)
+        times.append(seconds(mark_answer, answer, fresh) * 1000)
     return round(statistics.median(times), 1)
 
 
@@ -201,13 +194,12 @@ def _cell(figure):
 
 
 def table() -> str:
-    before, now = (json.loads((RESULTS / f"{name}.json").read_text("utf-8")) for name in ("before", "now"))
-    lines = ["| Answers | Release 0.2 | Now |", "|---|---|---|"]
+    before, now, lines = load("answers/before"), load("answers/now"), []
     for part, (title, _) in PARTS.items():
         for row, figure in now.get(part, {}).items():
             earlier = _cell(before[part][row]) if part in before else "not run"
-            lines.append(f"| {title}: {row} | {earlier} | {_cell(figure)} |")
-    return "\n".join(lines)
+            lines.append([f"{title}: {row}", earlier, _cell(figure)])
+    return markdown(["Answers", "Release 0.2", "Now"], lines)
 
 
 def main():
@@ -216,11 +208,11 @@ def main():
     parser.add_argument("--before", action="store_true")
     given = parser.parse_args()
     os.environ["WORKSHOP_OFFLINE"] = "1"
-    path = RESULTS / ("before.json" if given.before else "now.json")
-    results = json.loads(path.read_text("utf-8")) if path.exists() else {}
+    name = "answers/before" if given.before else "answers/now"
+    results = load(name)
     for part in given.parts or PARTS:
         results[part] = PARTS[part][1]()
-        write_json(path, results)
+        save(name, results)
         print(part, dict(results[part]), flush=True)
 
 

@@ -4,7 +4,8 @@ import hashlib
 import json
 from statistics import fmean
 
-from benchmarks.desk import LOOPS, RESULTS, lines_of, path_of
+from benchmarks.common import load, markdown
+from benchmarks.desk import LOOPS, lines_of, path_of
 
 MODELS = {
     "granite-tools:2b-1t": "Granite 2B",
@@ -23,15 +24,11 @@ def key_of(row):
     ]
 
 
-def markdown(head, lines):
-    return "\n".join("| " + " | ".join(line) + " |" for line in [head, ["---"] * len(head), *lines])
-
-
 def figures(model, loop, most=None):
     """One line of the table. The first row of a run is its first question, which has no label."""
     first, *rows = lines_of(path_of(model, loop))
     rows = rows[:most]
-    labels = json.loads((RESULTS / "labels.json").read_text("utf-8"))["labels"]
+    labels = load("desk/labels")["labels"]
     right, false, in_language = (
         sum(labels[key_of(row)][name] for row in rows) for name in ("right", "false_statement", "in_language")
     )

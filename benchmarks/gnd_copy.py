@@ -7,7 +7,6 @@ The larger sets are generated, and deleted afterwards. Runs on Linux.
 """
 
 import argparse
-import csv
 import gzip
 import json
 import os
@@ -17,22 +16,11 @@ import tempfile
 from pathlib import Path
 from random import Random
 
+from benchmarks.common import cost_of, load, markdown, read_jsonl, save, workshop, write_csv
 from benchmarks.linking_names import Population, bulky, table_rows
-from workshop.files import write_json
 
 ROOT = Path(__file__).resolve().parents[1]
-RESULTS = ROOT / "benchmarks" / "results" / "gnd_copy.json"
 SEED, NAMES = 11, 500
-# Linux counts a parent's memory toward its child's peak, so the command reports its own.
-COMMAND = """
-import json, re, time
-from workshop.cli import main
-try:
-    main()
-finally:
-    peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
-    print(json.dumps({"seconds": time.process_time(), "megabytes": peak // 1024}))
-"""
 SEARCHES = """
 import csv, json, statistics, sys, time
 from workshop.tools import search_gnd
@@ -52,20 +40,15 @@ def measure(checkout, dump, rows):
     """With the package of that checkout, in processes of its own."""
     with tempfile.TemporaryDirectory() as folder:
         settings = {"WORKSHOP_OFFLINE": "1", "WORKSHOP_DATA": folder, "WORKSHOP_CACHE": folder}
-        environment = os.environ | settings | {"WORKSHOP_GND_COPY": folder, "PYTHONPATH": str(checkout)}
-
-        def run(program, *arguments):
-            command = [sys.executable, "-c", program, *arguments]
-            done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
-            return json.loads(done.stdout.splitlines()[-1])
-
-        with Path(folder, "names.csv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([("name", "type"), *((row["name"], row["type"]) for row in rows)])
+        settings |= {"WORKSHOP_GND_COPY": folder, "PYTHONPATH": str(checkout)}
+        write_csv(Path(folder, "names.csv"), ("name", "type"), ((row["name"], row["type"]) for row in rows))
+        search = [sys.executable, "-c", SEARCHES, "names.csv"]
+        link = workshop("link", "names.csv", "--autonomy", "act", "--no-model")
         return {
-            "import": run(COMMAND, "import-gnd", dump, "--complete"),
+            "import": cost_of(workshop("import-gnd", dump, "--complete"), folder, **settings),
             "copy_mb": Path(folder, "gnd.sqlite").stat().st_size / 2**20,
-            "search": run(SEARCHES, "names.csv"),
-            "link": run(COMMAND, "link", "names.csv", "--autonomy", "act", "--no-model"),
+            "search": json.loads(subprocess.check_output(search, cwd=folder, env=os.environ | settings)),
+            "link": cost_of(link, folder, **settings),
         }
 
 
@@ -81,8 +64,7 @@ def side_by_side(origin, members, rows, release):
 
 
 def real(shared, release):
-    with gzip.open(shared / "gnd" / "born-1850s.jsonl.gz") as file:
-        members = list(map(json.loads, file))
+    members = read_jsonl(shared / "gnd" / "born-1850s.jsonl.gz")
     rows = [{"name": one["preferredName"], "type": "Person"} for one in Random(SEED).sample(members, NAMES)]
     return side_by_side("real", members, lambda: rows, release)
 
@@ -100,20 +82,19 @@ def generated(size, release):
 
 
 def table():
-    sets = json.loads(RESULTS.read_text("utf-8"))["sets"]
+    sets = load("gnd_copy")["sets"]
     cells = {
         "`import-gnd`": "{import[seconds]:.1f} s, {import[megabytes]} MB",
         "The file": "{copy_mb:.0f} MB",
         "`search_gnd`: median, 99th percentile": "{search[median]:.1f} ms, {search[p99]:.1f} ms",
         f"`link`, {NAMES} names": "{link[seconds]:.1f} s, {link[megabytes]} MB",
     }
-    rows = [["Today (release 0.2)", *(f"{one['records']:,} {one['origin']} records" for one in sets)]]
-    rows.append(["---"] * (len(sets) + 1))
-    for label, cell in cells.items():
-        rows.append(
-            [label, *(f"{cell.format(**one['today'])} ({cell.format(**one['release'])})" for one in sets)]
-        )
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    header = ["Today (release 0.2)", *(f"{one['records']:,} {one['origin']} records" for one in sets)]
+    rows = [
+        [label, *(f"{cell.format(**one['today'])} ({cell.format(**one['release'])})" for one in sets)]
+        for label, cell in cells.items()
+    ]
+    return markdown(header, rows)
 
 
 def main():
@@ -123,7 +104,7 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="*", default=[100_000])
     given = parser.parse_args()
     sets = [real(given.shared, given.release), *(generated(size, given.release) for size in given.sizes)]
-    write_json(RESULTS, {"version": 2, "sets": sets})
+    save("gnd_copy", {"version": 2, "sets": sets})
     print(table())
 
 

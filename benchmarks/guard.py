@@ -4,18 +4,14 @@ python -m benchmarks.guard FOLDER    which holds real-queries.jsonl and w3c-synt
 """
 
 import argparse
-import json
 import statistics
-import time
 from collections import Counter
-from importlib.metadata import version
 from pathlib import Path
 
+from benchmarks.common import load, markdown, read_jsonl, save, seconds, versions, versions_line
 from workshop import guard as sparql
 from workshop.errors import ToolError
-from workshop.files import write_json
 
-RESULTS = Path(__file__).parent / "results" / "guard.json"
 REPEATS = 2
 LARGE = {
     "1,500 items in VALUES": "SELECT * { VALUES ?item { " + "wd:Q1234567 " * 1500 + "} }",
@@ -34,9 +30,7 @@ def attempt(function, query):
 
 
 def milliseconds(function, query):
-    start = time.process_time()
-    attempt(function, query)
-    return round((time.process_time() - start) * 1000, 3)
+    return round(seconds(attempt, function, query) * 1000, 3)
 
 
 def first_check(query):
@@ -79,14 +73,11 @@ def summary(times):
 
 
 def measure(folder):
-    real, w3c = (
-        [json.loads(line) for line in (folder / f"{name}.jsonl").read_bytes().splitlines()]
-        for name in ("real-queries", "w3c-syntax")
-    )
+    real, w3c = read_jsonl(folder / "real-queries.jsonl"), read_jsonl(folder / "w3c-syntax.jsonl")
     first_call = milliseconds(sparql.validate_sparql, "ASK {}")
     timed = list(timings(row["query"] for row in real if row["expect"] == "allow"))
     return {
-        "versions": {name: version(name) for name in ("rdflib", "pyparsing")},
+        "versions": versions(["rdflib", "pyparsing"]),
         "first_call": first_call,
         "verdicts": verdicts(real + w3c),
         "milliseconds": {name: summary([row[name] for row in timed]) for name in timed[0]},
@@ -96,33 +87,30 @@ def measure(folder):
 
 
 def table() -> str:
-    results = json.loads(RESULTS.read_bytes())
+    results = load("guard")
     counts, timed = results["verdicts"], results["milliseconds"]
     peer, ours, *_ = (times["total"] for times in timed.values())
     groups = {"allow": "To be allowed", "reject": "To be refused", "static-rule": "Break only a static rule"}
-    lines = ["| Queries | Number | Passed |", "|---|---:|---:|"]
-    lines += [f"| {name} | {counts[group]} | {counts[f'{group} passed']} |" for group, name in groups.items()]
-    lines += [
-        "",
-        f"| On {results['timed']} real queries | Median ms | 99th percentile ms | Total s |",
-        "|---|---:|---:|---:|",
+    passed = [[name, counts[group], counts[f"{group} passed"]] for group, name in groups.items()]
+    steps = [
+        [name, f"{times['median']:.1f}", f"{times['99th percentile']:.1f}", f"{times['total'] / 1000:.2f}"]
+        for name, times in timed.items()
     ]
-    for name, times in timed.items():
-        median, slow, total = times.values()
-        lines.append(f"| {name} | {median:.1f} | {slow:.1f} | {total / 1000:.2f} |")
-    lines += [
-        "",
-        f"In total the whole guard is {peer / ours:.1f} times as fast as `parseQuery` alone.",
-    ]
-    lines += ["", "| Slow cases | ms |", "|---|---:|"]
     slow_cases = {"the first call, which loads rdflib": results["first_call"], **results["large"]}
-    lines += [f"| {name} | {time:,.0f} |" for name, time in slow_cases.items()]
-    versions = ", ".join(f"{name} {number}" for name, number in results["versions"].items())
-    return "\n".join([*lines, "", f"Versions: {versions}."])
+    parts = [
+        markdown(["Queries", "Number", "Passed"], passed),
+        markdown(
+            [f"On {results['timed']} real queries", "Median ms", "99th percentile ms", "Total s"], steps
+        ),
+        f"In total the whole guard is {peer / ours:.1f} times as fast as `parseQuery` alone.",
+        markdown(["Slow cases", "ms"], [[name, f"{taken:,.0f}"] for name, taken in slow_cases.items()]),
+        versions_line(results),
+    ]
+    return "\n\n".join(parts)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    write_json(RESULTS, measure(parser.parse_args().folder))
+    save("guard", measure(parser.parse_args().folder))
     print(table())

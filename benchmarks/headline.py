@@ -1,6 +1,7 @@
 """The README's lines from the desk benchmark."""
 
-from benchmarks.desk_figures import HEAD, MODELS, figures, markdown, side_by_side
+from benchmarks.common import markdown
+from benchmarks.desk_figures import HEAD, MODELS, figures, side_by_side
 
 
 def table():

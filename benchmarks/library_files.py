@@ -8,36 +8,22 @@ The files are generated and deleted afterwards. Runs on Linux.
 import argparse
 import json
 import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from random import Random
 
 from pymarc import Field, Indicators, Record, Subfield, record_to_xml
 
+from benchmarks.common import cost_of, load, markdown, save, workshop
 from benchmarks.linking_lobid import member
 from benchmarks.linking_names import Population
-from workshop.files import write_json
 from workshop.tables import Column, read_table, with_columns
 
-RESULTS = Path(__file__).parent / "results" / "library_files.json"
 SEED, NOTES = 5, 5
-MEASURED = """
-import re, time
-from workshop.cli import main
-try:
-    main()
-finally:
-    print(time.process_time(), re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
-"""
 
 
 def command(*arguments):
-    """The processor time and the peak memory of a `workshop` command."""
-    printed = subprocess.check_output([sys.executable, "-c", MEASURED, *map(str, arguments)])
-    seconds, kilobytes = printed.split()[-2:]
-    return {"processor": round(float(seconds), 1), "megabytes": int(kilobytes) // 1024}
+    return cost_of(workshop(*arguments))
 
 
 def marc_record(number, year, persons):
@@ -111,19 +97,17 @@ def measure(path, link_only):
 
 
 def cost(run):
-    return f"{run['processor']:.0f} s, {run['megabytes']} MB" if run else "not measured"
+    return f"{run['seconds']:.0f} s, {run['megabytes']} MB" if run else "not measured"
 
 
 def table():
-    lines = [
-        "| Format | Records | File | GND records | `link` | `link --decisions` | `audit` |",
-        "|---|---|---|---|---|---|---|",
-    ]
-    for one in json.loads(RESULTS.read_text("utf-8")).values():
+    header = ["Format", "Records", "File", "GND records", "`link`", "`link --decisions`", "`audit`"]
+    rows = []
+    for one in load("library_files").values():
         sizes = [one["format"], f"{one['records']:,}", f"{one['file']} MB", f"{one['authorities']:,}"]
         costs = [cost(one.get(step)) for step in ("link", "decisions", "audit")]
-        lines.append(f"| {' | '.join(sizes + costs)} |")
-    return "\n".join(lines)
+        rows.append(sizes + costs)
+    return markdown(header, rows)
 
 
 def main():
@@ -133,7 +117,7 @@ def main():
     parser.add_argument("--formats", nargs="+", choices=FORMATS, default=list(FORMATS))
     parser.add_argument("--link-only", action="store_true")
     options = parser.parse_args()
-    results = json.loads(RESULTS.read_text("utf-8")) if RESULTS.exists() else {}
+    results = load("library_files")
     authorities = list(Population(options.authorities, SEED).records())
     persons = [one for one in authorities if one.type == "Person"]
     with tempfile.TemporaryDirectory() as home:
@@ -146,7 +130,7 @@ def main():
             with tempfile.TemporaryDirectory() as folder:
                 path = generate(format, Path(folder), persons, options.records)
                 results[f"{format}, {options.records}"] = sizes | measure(path, options.link_only)
-            write_json(RESULTS, results)
+            save("library_files", results)
     print(table())
 
 

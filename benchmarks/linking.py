@@ -7,10 +7,7 @@ out the sealed rows, and saves nothing.
 """
 
 import argparse
-import csv
-import gzip
 import io
-import json
 import os
 import re
 import tempfile
@@ -21,15 +18,14 @@ from unittest import mock
 
 from rapidfuzz import fuzz, process, utils
 
+from benchmarks.common import load, markdown, read_csv, read_jsonl, save, write_csv
 from benchmarks.linking_sealed import record_files, sealed_rows
 from workshop.evaluation.intervals import wilson
-from workshop.files import write_json
 from workshop.linking import link_names
 from workshop.linking.matching import Search, assess, date_groups, read_entry
 from workshop.sources.gnd_import import import_gnd
 from workshop.sources.local.lobid_rows import read_member
 
-RESULTS = Path(__file__).parent / "results" / "linking.json"
 SETS = {
     "catalogues": ("rows.csv", "records.jsonl"),
     "namesakes": ("namesake-rows.csv", "namesake-records.jsonl"),
@@ -48,11 +44,6 @@ GROUPS = {
     "absent-sealed-dated": "Sealed, absent, with dates",
 }
 THRESHOLDS = range(70, 101, 5)
-
-
-def read_csv(path):
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def group_of(row):
@@ -83,12 +74,7 @@ def read_sets(shared, sealed=False):
     yield correspondents(shared), sorted((shared / "gnd").glob("*.jsonl.gz"))
     if sealed:
         files = record_files(shared)
-        yield sealed_rows(shared, {member["gndIdentifier"] for member in members_in(files)}), files
-
-
-def members_in(files):
-    texts = (gzip.decompress(one.read_bytes()) if one.suffix == ".gz" else one.read_bytes() for one in files)
-    return [json.loads(line) for text in texts for line in text.splitlines()]
+        yield sealed_rows(shared, {member["gndIdentifier"] for member in read_jsonl(*files)}), files
 
 
 @contextmanager
@@ -109,8 +95,8 @@ def assessed(row, search):
 def link(rows, autonomy="act"):
     """The outcomes for rows that have a name and a type."""
     with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
-        with (source := Path(folder, "names.csv")).open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([("name", "type"), *((row["name"], row["type"]) for row in rows)])
+        source = Path(folder, "names.csv")
+        write_csv(source, ("name", "type"), ((row["name"], row["type"]) for row in rows))
         return link_names(source, autonomy=autonomy, use_model=False).rows
 
 
@@ -177,7 +163,7 @@ def measure(shared):
     sets = list(read_sets(shared, sealed=True))
     groups, answers = our_counts(sets), []
     for rows, files in sets:
-        answers += zip(rows, map(Baseline(members_in(files)).best, rows), strict=True)
+        answers += zip(rows, map(Baseline(read_jsonl(*files)).best, rows), strict=True)
     threshold = best_threshold(answers)
     for row, (score, number) in answers:
         given = number if score >= threshold else ""
@@ -198,24 +184,27 @@ def line(group, one):
     right, theirs = (share(one[key], one["rows"]) if present else "" for key in ("right", "baseline_right"))
     cells = [GROUPS[group], one["rows"], right, one["wrong"], one["false_no_match"] if present else ""]
     cells += [f"{one['linked']} ({one['wrong_links']})", theirs, one["baseline_wrong"]]
-    return f"| {' | '.join(map(str, cells))} |"
+    return cells
 
 
 def table():
-    results = json.loads(RESULTS.read_text("utf-8"))
+    results = load("linking")
     groups = results["groups"]
     real = Counter(groups["persons"]) + Counter(groups["bodies"])
     precision = share(real["right"], real["right"] + real["wrong"])
-    return "\n".join(
-        [
-            "| Rows | Number | Suggested rightly | Wrongly | False `no_match` | Linked at `act` (wrongly) "
-            "| Baseline: rightly | Baseline: wrongly |",
-            "|---|---|---|---|---|---|---|---|",
-            *(line(group, one) for group, one in groups.items()),
-            "",
-            f"Of the suggestions for the first two lines, {precision} "
-            f"are right. The baseline abstains below a score of {results['baseline_threshold']}.",
-        ]
+    header = [
+        "Rows",
+        "Number",
+        "Suggested rightly",
+        "Wrongly",
+        "False `no_match`",
+        "Linked at `act` (wrongly)",
+    ]
+    header += ["Baseline: rightly", "Baseline: wrongly"]
+    return (
+        f"{markdown(header, [line(group, one) for group, one in groups.items()])}\n\n"
+        f"Of the suggestions for the first two lines, {precision} "
+        f"are right. The baseline abstains below a score of {results['baseline_threshold']}."
     )
 
 
@@ -227,7 +216,7 @@ def main():
     if arguments.misses:
         our_counts(read_sets(arguments.shared), show_misses=True)
     else:
-        write_json(RESULTS, measure(arguments.shared))
+        save("linking", measure(arguments.shared))
         print(table())
 
 

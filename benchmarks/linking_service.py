@@ -7,7 +7,6 @@ datasette, datasette-reconcile and sqlite-utils.
 """
 
 import argparse
-import csv
 import json
 import math
 import re
@@ -23,13 +22,13 @@ from pathlib import Path
 import psutil
 import requests
 
-from benchmarks.linking import GROUPS, copy_of, members_in, read_sets
+from benchmarks.common import load, markdown, read_jsonl, save, workshop, write_csv
+from benchmarks.linking import GROUPS, copy_of, read_sets
 from benchmarks.linking_lobid import member, tokens
 from benchmarks.linking_names import Population, table_rows
 from workshop.files import write_json
 from workshop.sources.local.lobid_rows import read_member
 
-RESULTS = Path(__file__).parent / "results" / "linking_service.json"
 RECORDS, NAMES, SLOW_NAMES, BATCH, SEED = 100_000, 2000, 20, 10, 23
 COMPARED = ("persons", "bodies", "present", "letters-undated")
 LIFE = re.compile(r"[,(] ?\D{0,4}\d.*")
@@ -110,7 +109,7 @@ def answers(url):
 
 
 def ours():
-    return running(lambda port: [sys.executable, "-m", "workshop", "serve", "--port", port], "/reconcile")
+    return running(lambda port: workshop("serve", "--port", port), "/reconcile")
 
 
 def first_candidates(url, queries):
@@ -130,7 +129,7 @@ def errors(shared):
     groups = defaultdict(Counter)
     for rows, files in read_sets(shared):
         rows = [row for row in rows if row["group"] in COMPARED]
-        queries, rule = list(map(as_query, rows)), LobidsRule(members_in(files))
+        queries, rule = list(map(as_query, rows)), LobidsRule(read_jsonl(*files))
         with copy_of(files), ours() as (url, _):
             numbers = first_candidates(url, queries)
         for row, query, number in zip(rows, queries, numbers, strict=True):
@@ -156,8 +155,7 @@ def write_records(records, folder):
     """For the peers, each variant is a line of its own."""
     (folder / "dump.jsonl").write_text("\n".join(json.dumps(member(one)) for one in records), "utf-8")
     lines = [(f"{one.gnd}/{n}", name, one.type) for one in records for n, name in enumerate(one.names)]
-    with (folder / "gnd.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("id", "name", "type"), *lines])
+    write_csv(folder / "gnd.csv", ("id", "name", "type"), lines)
 
 
 def datasette(peers, folder):
@@ -197,16 +195,17 @@ def speed(peers):
 
 
 def table():
-    results = json.loads(RESULTS.read_text("utf-8"))
+    results = load("linking_service")
     groups = {GROUPS[group]: counts for group, counts in results["errors"].items()}
     groups["All"] = {key: sum(one[key] for one in groups.values()) for key in ("rows", "ours", "lobid")}
-    lines = ["| Rows | Number | First candidate wrong or missing | By lobid's rule |", "|---|---|---|---|"]
-    lines += [f"| {name} | {one['rows']} | {one['ours']} | {one['lobid']} |" for name, one in groups.items()]
-    lines += ["", "| Service | Names | Names a CPU second | First candidate right |", "|---|---|---|---|"]
-    for name, one in results["speed"].items():
-        rate = one["names"] / one["cpu_seconds"]
-        lines += [f"| {name} | {one['names']:,} | {rate:,.1f} | {one['right']:.0%} |"]
-    return "\n".join(lines)
+    wrong = [[name, one["rows"], one["ours"], one["lobid"]] for name, one in groups.items()]
+    rates = [
+        [name, f"{one['names']:,}", f"{one['names'] / one['cpu_seconds']:,.1f}", f"{one['right']:.0%}"]
+        for name, one in results["speed"].items()
+    ]
+    accuracy = markdown(["Rows", "Number", "First candidate wrong or missing", "By lobid's rule"], wrong)
+    pace = markdown(["Service", "Names", "Names a CPU second", "First candidate right"], rates)
+    return f"{accuracy}\n\n{pace}"
 
 
 def main():
@@ -215,7 +214,7 @@ def main():
     parser.add_argument("peers", type=Path)
     arguments = parser.parse_args()
     results = {"version": 2, "errors": errors(arguments.shared), "speed": speed(arguments.peers.absolute())}
-    write_json(RESULTS, results)
+    save("linking_service", results)
     print(table())
 
 

@@ -11,18 +11,16 @@ import statistics
 import time
 from bisect import bisect_left
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
+from benchmarks.common import best_seconds, load, markdown, save, seconds, versions, versions_line
 from workshop import settings
-from workshop.files import write_json
 from workshop.models.embeddings import Embedder
 from workshop.rag import Document, Index, Passage, chunk_text
 from workshop.rag.citations import missing_question_words
 
-RESULTS = Path(__file__).parent / "results" / "rag.json"
 QUESTIONS = Path(__file__).parent / "rag_questions.csv"
 PEERS = ["semchunk", "chonkie", "langchain-text-splitters", "SoMaJo", "bm25s", "PyStemmer"]
 LANGUAGES = {"de": "de_CMC", "en": "en_PTB"}
@@ -191,12 +189,6 @@ def warnings(articles, language):
             }
 
 
-def seconds(work, *arguments):
-    start = time.process_time()
-    work(*arguments)
-    return time.process_time() - start
-
-
 def repeated(articles, characters):
     text = "\n\n".join(document.text for document, _ in articles) + "\n\n"
     return (text * (characters // len(text) + 1))[:characters]
@@ -209,14 +201,7 @@ def chunking_speed(articles):
         for shape, text in texts.items():
             contenders = chunkers(800, overlap)
             del contenders["chonkie sentence"]  # by far the slowest: it would take minutes
-            rounds = [
-                {name: seconds(chunker, text) for name, chunker in contenders.items()} for _ in range(3)
-            ]
-            yield {
-                "text": shape,
-                "overlap": overlap,
-                "seconds": {name: min(r[name] for r in rounds) for name in contenders},
-            }
+            yield {"text": shape, "overlap": overlap, "seconds": best_seconds(contenders, text)}
 
 
 def search_speed(articles):
@@ -240,7 +225,7 @@ def search_speed(articles):
 def without_model(folder):
     corpora = {language: read_xquad(folder, language) for language in LANGUAGES}
     return {
-        "versions": {package: version(package) for package in PEERS},
+        "versions": versions(PEERS),
         "quality": [row for language, articles in corpora.items() for row in quality(articles, language)],
         "warnings": [row for language, articles in corpora.items() for row in warnings(articles, language)],
         "chunking": list(chunking_speed(corpora["de"])),
@@ -264,11 +249,6 @@ def _share(count, total):
     return f"{count / total:.1%} ({count}/{total})"
 
 
-def markdown(heading, header, rows):
-    lines = ["| " + " | ".join(row) + " |" for row in [header, ["---"] * len(header), *rows]]
-    return "\n".join([f"**{heading}**", "", *lines])
-
-
 def _quality_table(results, heading, count, total):
     rows = {}
     for row in results["quality"]:
@@ -276,7 +256,7 @@ def _quality_table(results, heading, count, total):
             setting = f"{row['language']}, {row['size']}, {row['overlap']}"
             rows.setdefault(setting, {})[row["chunker"]] = _share(row[count], row[total])
     header = ["Language, size, overlap", *next(iter(rows.values()))]
-    return markdown(heading, header, [[setting, *shares.values()] for setting, shares in rows.items()])
+    return markdown(header, [[setting, *shares.values()] for setting, shares in rows.items()], heading)
 
 
 def _chunking_table(results):
@@ -291,13 +271,13 @@ def _chunking_table(results):
             ]
         )
     header = ["Text, overlap", *results["chunking"][0]["seconds"], "Best peer ÷ workshop"]
-    return markdown("Chunking German at size 800, in ms", header, rows)
+    return markdown(header, rows, "Chunking German at size 800, in ms")
 
 
 def _search_table(search):
     rows = [[name, *(f"{t * 1000:.1f}" for t in search[name].values())] for name in ("keywords", "hybrid")]
     heading = f"Searching {search['passages']:,} passages (indexed in {search['build_seconds']:.1f} s), in ms"
-    return markdown(heading, ["Without the embedding call", "Median", "99th percentile"], rows)
+    return markdown(["Without the embedding call", "Median", "99th percentile"], rows, heading)
 
 
 def _warnings_table(results):
@@ -307,7 +287,7 @@ def _warnings_table(results):
         shares[row["cited"]] = _share(row["raised"], row["cases"])
     header = ["Language, questions", *shares]
     body = [[language, *shares.values()] for language, shares in rows.items()]
-    return markdown('How often "may not hold the answer" is raised, by what is cited', header, body)
+    return markdown(header, body, 'How often "may not hold the answer" is raised, by what is cited')
 
 
 def _hybrid_table(runs):
@@ -315,11 +295,11 @@ def _hybrid_table(runs):
         [name, *(_share(run[kind]["in_top_3"], run[kind]["questions"]) for kind in ("keywords", "hybrid"))]
         for name, run in runs.items()
     ]
-    return markdown("Answer in the top 3, with embeddings", ["Model, language", "Keywords", "Hybrid"], rows)
+    return markdown(["Model, language", "Keywords", "Hybrid"], rows, "Answer in the top 3, with embeddings")
 
 
 def table() -> str:
-    results = json.loads(RESULTS.read_bytes())
+    results = load("rag")
     parts = [
         _quality_table(results, "Cuts inside a sentence", "inside", "cuts"),
         _quality_table(results, "Answer in the top 3, peers with bm25s", "in_own_top_3", "questions"),
@@ -328,7 +308,7 @@ def table() -> str:
         _chunking_table(results),
         _search_table(results["search"]),
         _warnings_table(results),
-        "Versions: " + ", ".join(f"{name} {number}" for name, number in results["versions"].items()) + ".",
+        versions_line(results),
     ]
     return "\n\n".join(parts)
 
@@ -340,13 +320,13 @@ def main():
     parser.add_argument("--language", choices=LANGUAGES, default="en", help="of the hybrid search")
     options = parser.parse_args()
     settings.override(replay="never")
-    results = json.loads(RESULTS.read_bytes()) if RESULTS.exists() else {}
+    results = load("rag")
     if model := options.embedding_model:
         run = with_model(options.folder, model, options.language)
         results.setdefault("hybrid", {})[f"{model}, {options.language}"] = run
     else:
         results |= without_model(options.folder)
-    write_json(RESULTS, results)
+    save("rag", results)
     print(table())
 
 

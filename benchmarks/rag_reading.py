@@ -4,23 +4,19 @@ python -m benchmarks.rag_reading XQUAD_FOLDER    needs the packages in PEERS, an
 """
 
 import argparse
-import json
 import re
 import subprocess
 import tempfile
 from copy import deepcopy
-from importlib.metadata import version
 from itertools import cycle
 from pathlib import Path
 
-from benchmarks.rag import markdown, read_xquad, seconds
-from workshop.files import write_json
+from benchmarks.common import best_seconds, load, markdown, save, versions, versions_line
+from benchmarks.rag import read_xquad
 from workshop.rag import Index, read_documents
 
-RESULTS = Path(__file__).parent / "results" / "rag_reading.json"
 PEERS = ["firecrawl-anydoc", "python-docx", "docx2txt", "odfdo", "pypdf", "pypdfium2", "beautifulsoup4"]
 SIZES = [107_000, 1_070_000]  # characters for about 30 and 300 pages
-REPEATS = 3
 
 
 def write_word(path, paragraphs, characters):
@@ -97,9 +93,7 @@ def read_and_index(path):
 
 def measured(path, pages):
     contenders = {"indexed": read_and_index, "workshop": read_documents} | peers()[path.suffix]
-    rounds = [{name: seconds(read, path) for name, read in contenders.items()} for _ in range(REPEATS)]
-    best = {name: min(times[name] for times in rounds) for name in contenders}
-    return {"kind": path.suffix, "pages": pages, "seconds": best}
+    return {"kind": path.suffix, "pages": pages, "seconds": best_seconds(contenders, path)}
 
 
 def runs(folder):
@@ -114,23 +108,21 @@ def runs(folder):
 
 
 def table() -> str:
-    results, rows = json.loads(RESULTS.read_bytes()), []
+    results, rows = load("rag_reading"), []
     for run in sorted(results["runs"], key=lambda run: run["kind"]):
         others = dict(run["seconds"])
         indexed, ours = others.pop("indexed"), others.pop("workshop")
         ratios = ", ".join(f"{name} {time / ours:.1f}" for name, time in others.items())
         rows.append([run["kind"], f"{run['pages']:,}", f"{indexed:.3f}", f"{ours:.3f}", ratios])
     header = ["File", "Pages", "Read and indexed", "Read", "Peer's reading time ÷ ours"]
-    versions = ", ".join(f"{name} {number}" for name, number in results["versions"].items())
-    return f"{markdown('Reading, in seconds', header, rows)}\n\nVersions: {versions}."
+    return f"{markdown(header, rows, 'Reading, in seconds')}\n\n{versions_line(results)}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path, help="holds xquad.de.json")
     folder = parser.parse_args().folder
-    versions = {package: version(package) for package in ["selectolax", *PEERS]}
-    write_json(RESULTS, {"versions": versions, "runs": list(runs(folder))})
+    save("rag_reading", {"versions": versions(["selectolax", *PEERS]), "runs": list(runs(folder))})
     print(table())
 
 

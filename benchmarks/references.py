@@ -15,6 +15,7 @@ from pathlib import Path
 
 import ollama
 
+from benchmarks.common import load, markdown, save
 from benchmarks.references_cases import SETS, cases, invented_fields, text_of, wrong_fields
 from workshop import settings
 from workshop.files import write_json
@@ -23,7 +24,6 @@ from workshop.models.replay import file_name
 from workshop.references.asking import EXAMPLES, MEANINGS, as_reply
 from workshop.references.dividing import FIELDS, divide
 
-RESULTS = Path(__file__).parent / "results" / "references.json"
 NAMES = {"ours": "Ours", "plain": "Plain `ollama.chat(format=…)`"}
 INSTRUCTION = (
     "Find the parts of the reference. author: the names of all authors. year: the year of publication. "
@@ -92,16 +92,15 @@ def measure(method, model, references):
 
 
 def table():
-    results = json.loads(RESULTS.read_text("utf-8"))
-    rows = [
-        f"| {results['model']} | Wrong fields | Invented values | Wholly right | Tokens written |",
-        "|---|---|---|---|---|",
-    ]
+    results = load("references")
+    rows = []
     for name, run in results["runs"].items():
         wrong = f"{sum(run['wrong'].values())} of {run['references'] * len(FIELDS)}"
         right = f"{run['all right']} of {run['references']}"
-        rows.append(f"| {NAMES[name]} | {wrong} | {run['invented']} | {right} | {run['tokens written']:,} |")
-    return "\n".join(rows)
+        rows.append([NAMES[name], wrong, run["invented"], right, f"{run['tokens written']:,}"])
+    return markdown(
+        [results["model"], "Wrong fields", "Invented values", "Wholly right", "Tokens written"], rows
+    )
 
 
 def main():
@@ -121,7 +120,7 @@ def main():
             runs[name] = measure(method, model, cases(given.folder, given.set)[: given.first])
             print(name, runs[name])
     if given.set == "sealed" and not given.only:
-        write_json(RESULTS, {"version": 1, "model": given.model, "digest": digest(given.model), "runs": runs})
+        save("references", {"version": 1, "model": given.model, "digest": digest(given.model), "runs": runs})
 
 
 if __name__ == "__main__":

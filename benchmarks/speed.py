@@ -22,7 +22,6 @@ from pathlib import Path
 from workshop import settings
 
 ROOT = Path(__file__).resolve().parents[1]
-RESULTS = ROOT / "benchmarks" / "results" / "speed.json"
 ARENDT = "What is the GND identifier of Hannah Arendt?"
 
 
@@ -188,6 +187,8 @@ def functions():
 
 
 def table():
+    from benchmarks.common import load, markdown  # not at the top: the release has no such file
+
     def shown(today, release):
         if today is None:
             return ""
@@ -197,12 +198,12 @@ def table():
             else f"{today:.1f} ms ({release:.1f})"
         )
 
-    results = json.loads(RESULTS.read_text("utf-8"))
+    results = load("speed")
     lines = [
-        f"| {name} | {inputs} | {shown(small, earlier[2])} | {shown(large, earlier[3])} |"
+        [name, inputs, shown(small, earlier[2]), shown(large, earlier[3])]
         for (name, inputs, small, large), earlier in zip(results["today"], results["release"], strict=True)
     ]
-    return "\n".join(["| Today (release 0.2) | Inputs | Small | Large |", "|---|---|---|---|", *lines])
+    return markdown(["Today (release 0.2)", "Inputs", "Small", "Large"], lines)
 
 
 def measured_in(checkout):
@@ -220,6 +221,8 @@ if __name__ == "__main__":
     if sys.argv[1] == "--here":
         print(json.dumps([*functions(), *commands(Path.cwd())]))
     else:
+        from benchmarks.common import save
+
         measured = {"today": measured_in(ROOT), "release": measured_in(Path(sys.argv[1]).resolve())}
-        RESULTS.write_text(json.dumps(measured, indent=1) + "\n", "utf-8")
+        save("speed", measured)
         print(table())

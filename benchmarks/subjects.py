@@ -8,19 +8,17 @@ measure afresh. Results of parts that are not named stay as they are. Runs on Li
 
 import argparse
 import json
-import sys
 from pathlib import Path
 from statistics import fmean
 
 from benchmarks import subjects_data
+from benchmarks.common import cost_of, load, markdown, read_csv, save, workshop
 from benchmarks.subjects_annif import run_annif
-from benchmarks.subjects_data import cost_of, read_rows
 from workshop.files import write_json
 from workshop.models import Ollama, Request
 from workshop.subjects import ndcg
 from workshop.tables import write_table
 
-RESULTS = Path(__file__).parent / "results" / "subjects.json"
 SETS = {
     "dev": "TIB dev",
     "dnb": "DNB",
@@ -44,10 +42,10 @@ def run_command(folder, data, embedding_model=""):
         )
         write_table(folder / "headings.tsv", ["gnd", "label"], data.labels.items())
         arguments = "subjects new.csv --examples indexed.csv --vocabulary headings.tsv --out out.csv"
-        command = [sys.executable, "-m", "workshop", *arguments.split()]
+        command = workshop(*arguments.split())
         command += [] if embedding_model else ["--no-model"]
         write_json(folder / "cost.json", cost_of(command, folder, WORKSHOP_EMBEDDING_MODEL=embedding_model))
-    return read_rows(folder / "out.csv"), json.loads((folder / "cost.json").read_text("utf-8"))
+    return read_csv(folder / "out.csv"), json.loads((folder / "cost.json").read_text("utf-8"))
 
 
 def score(pairs):
@@ -105,11 +103,11 @@ def measure(name, given):
 
 
 def table():
-    rows = ["| Records and system | Scored | nDCG@5 | Processor time | Memory |", "|---|---|---|---|---|"]
-    for name, run in json.loads(RESULTS.read_text("utf-8"))["runs"].items():
-        cost = f"{run['seconds']:,.0f} s | {run['megabytes']:,} MB" if "seconds" in run else " | "
-        rows.append(f"| {name} | {run['records']:,} | {run['ndcg']:.3f} | {cost} |")
-    return "\n".join(rows)
+    rows = []
+    for name, run in load("subjects")["runs"].items():
+        cost = [f"{run['seconds']:,.0f} s", f"{run['megabytes']:,} MB"] if "seconds" in run else ["", ""]
+        rows.append([name, f"{run['records']:,}", f"{run['ndcg']:.3f}", *cost])
+    return markdown(["Records and system", "Scored", "nDCG@5", "Processor time", "Memory"], rows)
 
 
 def main():
@@ -122,8 +120,8 @@ def main():
     given = parser.parse_args()
     for set_name in given.sets:
         for name, run in measure(set_name, given):
-            runs = json.loads(RESULTS.read_text("utf-8"))["runs"] if RESULTS.exists() else {}
-            write_json(RESULTS, {"version": 1, "runs": dict(sorted((runs | {name: run}).items()))})
+            runs = load("subjects").get("runs", {})
+            save("subjects", {"version": 1, "runs": dict(sorted((runs | {name: run}).items()))})
     print(table())
 
 

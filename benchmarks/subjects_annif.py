@@ -2,7 +2,7 @@
 
 import json
 
-from benchmarks.subjects_data import cost_of
+from benchmarks.common import cost_of
 from workshop.files import write_json
 from workshop.records.record import GND_URI
 

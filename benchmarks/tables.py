@@ -3,18 +3,14 @@
 python -m benchmarks.tables    needs the packages in PEERS
 """
 
-import json
 import random
 import tempfile
-import time
 from datetime import date, timedelta
-from importlib.metadata import version
 from pathlib import Path
 
-from workshop.files import write_json
+from benchmarks.common import best_seconds, load, markdown, save, versions, versions_line
 from workshop.tables import Column, read_table, with_columns, write_file
 
-RESULTS = Path(__file__).parent / "results" / "tables.json"
 PEERS = ["openpyxl", "pandas", "python-calamine", "XlsxWriter"]
 RUNS = [(".xlsx", 100, 9), (".xlsx", 10_000, 3), (".csv", 100_000, 3)]
 """The kind of file, its rows, and how often it is timed."""
@@ -70,12 +66,6 @@ def with_pandas(path, out, columns):
         frame.assign(**columns).to_excel(out, index=False, engine="xlsxwriter")
 
 
-def seconds(work, *arguments):
-    start = time.process_time()
-    work(*arguments)
-    return time.process_time() - start
-
-
 def measured(suffix, rows, repeats):
     contenders = {"workshop": ours, "pandas": with_pandas}
     if suffix == ".xlsx":
@@ -83,29 +73,24 @@ def measured(suffix, rows, repeats):
     with tempfile.TemporaryDirectory() as scratch:
         path, out = Path(scratch) / f"in{suffix}", Path(scratch) / f"out{suffix}"
         columns = write_input(path, rows)
-        rounds = [
-            {name: seconds(work, path, out, columns) for name, work in contenders.items()}
-            for _ in range(repeats)
-        ]
-    best = {name: round(min(times[name] for times in rounds), 4) for name in contenders}
+        best = best_seconds(contenders, path, out, columns, repeats=repeats)
     return {"kind": suffix, "rows": rows, "seconds": best}
 
 
 def table() -> str:
-    results = json.loads(RESULTS.read_bytes())
-    lines = ["| File | Rows | Seconds | Peer's time ÷ ours |", "|---|---|---|---|"]
+    results = load("tables")
+    rows = []
     for run in results["runs"]:
         others = dict(run["seconds"])
         own = others.pop("workshop")
         ratios = ", ".join(f"{name} {taken / own:.1f}" for name, taken in others.items())
-        lines.append(f"| {run['kind']} | {run['rows']:,} | {own:.3f} | {ratios} |")
-    versions = ", ".join(f"{name} {number}" for name, number in results["versions"].items())
-    return "\n".join([*lines, "", f"Versions: {versions}."])
+        rows.append([run["kind"], f"{run['rows']:,}", f"{own:.3f}", ratios])
+    header = ["File", "Rows", "Seconds", "Peer's time ÷ ours"]
+    return f"{markdown(header, rows)}\n\n{versions_line(results)}"
 
 
 def main():
-    versions = {package: version(package) for package in PEERS}
-    write_json(RESULTS, {"versions": versions, "runs": [measured(*run) for run in RUNS]})
+    save("tables", {"versions": versions(PEERS), "runs": [measured(*run) for run in RUNS]})
     print(table())
 
 
