@@ -8,11 +8,9 @@ from pathlib import Path
 
 from workshop.display import show_notice
 from workshop.display.progress import track
-from workshop.linking.columns.added import NO, gnd_in, one_for_each, value_at
-from workshop.linking.columns.finding import find_layout, read_names_table
-from workshop.linking.columns.headers import GND, is_called
+from workshop.linking.columns.added import NO, AuditFinding, gnd_in, one_for_each, one_for_row, value_at
+from workshop.linking.columns.finding import GND, find_layout, is_called, read_names_table
 from workshop.linking.columns.layout import Layout
-from workshop.linking.columns.outcomes import AuditFinding, one_for_row
 from workshop.linking.library_files import open_library_file
 from workshop.linking.matching import (
     NAME_ALONE,

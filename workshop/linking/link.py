@@ -1,28 +1,31 @@
 """The whole job: read the names, look each one up, let someone decide, and write the result."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from workshop.display import show_notice
+from workshop.display.progress import track
 from workshop.display.text import in_notebook
-from workshop.errors import NobodyThere, WorkshopError
+from workshop.errors import NobodyThere, ToolError, WorkshopError
 from workshop.evaluation.intervals import supported_setting
+from workshop.linking.columns.added import Outcome, noted, one_for_row
 from workshop.linking.columns.finding import find_layout, name_column, read_names_table
-from workshop.linking.columns.outcomes import Outcome, one_for_row
+from workshop.linking.columns.layout import RowMention
 from workshop.linking.deciding.hints import Hints
 from workshop.linking.deciding.job import Job
-from workshop.linking.deciding.other_identifiers import add_other_identifiers
 from workshop.linking.deciding.readback import Readback
 from workshop.linking.deciding.review import Sitting
 from workshop.linking.library_files import open_library_file
 from workshop.linking.options import option
-from workshop.linking.quality import known_numbers, measure
-from workshop.linking.result import LinkResult
+from workshop.linking.result import LinkResult, known_numbers, measure
 from workshop.linking.saving.earlier_releases import migrate
 from workshop.linking.saving.outputs import Outputs
 from workshop.linking.saving.progress import Progress
 from workshop.models import Model
+from workshop.records.record import GND_URI
+from workshop.sources import wikidata
 from workshop.sources.local import gnd_copy
 from workshop.sources.plumbing.lookups import one_of
 
@@ -141,3 +144,38 @@ def _announce(job: Job) -> None:
         )
     if kept := sum(bool(job.progress.decisions.get(one.row_key)) for one in job.layout.mentions):
         show_notice(f"Resuming with earlier decisions for {kept} rows.")
+
+
+FAILED = "Wikidata did not answer, so wikidata and hls may be missing."
+
+
+def add_other_identifiers(mentions: list[RowMention]) -> None:
+    found = {mention.outcome for mention in mentions}
+    lacking = [one for one in found if one.uri and not (one.wikidata and one.hls)]
+    answers = _ask(sorted({one.uri.removeprefix(GND_URI) for one in lacking}))
+    completed = {one: _completed(one, answers.get(one.uri.removeprefix(GND_URI))) for one in lacking}
+    for mention in mentions:
+        mention.outcome = completed.get(mention.outcome, mention.outcome)
+
+
+def _ask(numbers: list[str]) -> dict[str, dict[str, str]]:
+    """The identifiers by GND number. A number that a failure left unanswered is missing."""
+    answers: dict[str, dict[str, str]] = {}
+    batches = [numbers[start : start + wikidata.BATCH] for start in range(0, len(numbers), wikidata.BATCH)]
+    for batch in track(batches, "Asking Wikidata") if len(batches) > 1 else batches:
+        try:
+            found = wikidata.linked_ids_of(batch)
+        except ToolError as failure:
+            show_notice(f"{FAILED} Run again later to fill them in. {failure}")
+            break
+        answers |= {number: found.get(number, {}) for number in batch}
+    return answers
+
+
+def _completed(outcome: Outcome, found: dict[str, str] | None) -> Outcome:
+    if found is None:
+        return noted(outcome, FAILED)
+    outcome = replace(outcome, reason=outcome.reason.removesuffix(f" {FAILED}"))
+    if outcome.wikidata not in ("", found.get("wikidata")):  # another item's HLS id is another person's
+        return outcome
+    return replace(outcome, wikidata=found.get("wikidata", ""), hls=outcome.hls or found.get("hls", ""))

@@ -1,13 +1,76 @@
-"""What `link_names` and `audit_links` return."""
+"""What a job returns: the added cells, and how good the suggestions are beside known numbers."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic
 
 from workshop.display.table import show_table
-from workshop.linking.columns.outcomes import BETWEEN_NAMES, Cells
-from workshop.linking.quality import Quality
+from workshop.errors import WorkshopError
+from workshop.evaluation.intervals import supported_setting, verdict, wilson
+from workshop.linking.columns.added import BETWEEN_NAMES, NO, Cells, gnd_in, one_for_each
+from workshop.linking.columns.layout import Layout, RowMention
+from workshop.linking.matching import is_placeholder
+from workshop.records.words import folded_words
+from workshop.tables import plain
+
+
+@dataclass(frozen=True)
+class Quality:
+    """Counts of distinct cases: a name that fills fifty rows is one piece of evidence."""
+
+    known: int
+    suggested: int
+    right: int
+    tolerance: float
+
+    @property
+    def setting(self) -> str:
+        return supported_setting(self.right, self.suggested, self.tolerance)
+
+    def __str__(self) -> str:
+        return (
+            f"Precision: {_rate(self.right, self.suggested)} suggestions are right.\n"
+            f"Coverage: {_rate(self.suggested, self.known)} distinct cases got a suggestion.\n"
+            f"{verdict(self.right, self.suggested, self.tolerance)}"
+        )
+
+
+def _rate(count: int, total: int) -> str:
+    low, high = wilson(count, total)
+    return f"{count} of {total}" + (
+        f" ({count / total:.1%}; 95% interval {low:.1%} to {high:.1%})" if total else ""
+    )
+
+
+def known_numbers(layout: Layout) -> dict[RowMention, str]:
+    """The right numbers, or "" where the cell says `none`. An empty cell is not measured."""
+    known = {}
+    for row in layout.by_row:
+        for mention, text in zip(row, one_for_each(layout.cell(row[0].row, "known"), len(row)), strict=False):
+            if (number := gnd_in(text)) or plain(text) in NO - {"-"}:
+                known[mention] = number or ""
+            elif not is_placeholder(text):
+                raise WorkshopError(
+                    f"Row {mention.line} has {text[:40]!r} as its known id, which is no GND number. "
+                    "Correct it, empty the cell, or write none if the GND has no record."
+                )
+    if not known:
+        header = layout.table.header[layout.places["known"]]
+        raise WorkshopError(f"The column {header!r} holds no GND number to measure against.")
+    return known
+
+
+def measure(known: Mapping[RowMention, str], tolerance: float) -> Quality:
+    """Rows with the same words in the name, and the same details, known id and suggestion, are one case."""
+    cases = set()
+    for mention, number in known.items():
+        name, outcome = mention.name, mention.outcome
+        if outcome.status != "empty":
+            cases.add((frozenset(folded_words(name.text)), name.details, number, outcome.suggested_gnd))
+    right = [number == suggestion for _, _, number, suggestion in cases if suggestion]
+    return Quality(len(cases), len(right), sum(right), tolerance)
 
 
 @dataclass(frozen=True)

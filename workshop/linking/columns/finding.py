@@ -5,22 +5,62 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from workshop.errors import WorkshopError
-from workshop.linking.columns.headers import (
-    FORENAME,
-    LIFE_DATES,
-    NAME,
-    SURNAME,
-    TYPE,
-    USUAL_HEADERS,
-    is_called,
-    type_called,
-)
-from workshop.linking.columns.layout import Layout
+from workshop.linking.columns.layout import Layout, type_called
 from workshop.linking.options import option
 from workshop.records.record import ALL_TYPES
+from workshop.records.words import fold
 from workshop.sources.plumbing.lookups import one_of
 from workshop.tables import NoSuchColumn, SeveralSheets, Table, cell_at, read_table
 
+FILLERS = "date datum data jahr year annee anno tag day of de di du d am im le il on in"
+
+
+def _usual(stems: str, fillers: str = "") -> re.Pattern[str]:
+    """`Geb.-Datum`, `date de naissance` and `Geburtsjahr` are each a stem between fillers."""
+    stem, filler = ("|".join(re.escape(fold(word)) for word in text.split()) for text in (stems, fillers))
+    around = f"(?:{filler}){{0,3}}" if fillers else ""
+    return re.compile(f"{around}(?:{stem}){around}")
+
+
+def is_called(header: str, usual: re.Pattern[str]) -> bool:
+    """A remark in brackets does not count: `Vorname(n)`, `geboren (TT.MM.JJJJ)`. `born in` is a place."""
+    words = re.findall(r"[^\W_]+|[*†]", fold(re.sub(r"\(.*?\)|\[.*?\]", "", header[:100])))
+    return bool(usual.fullmatch("".join(words))) and words[-1] != "in"
+
+
+NAME = _usual("name names namen nom noms fullname personenname person personne persona nomcomplet")
+SURNAME = _usual("nachname familienname zuname surname lastname familyname nomdefamille cognome")
+FORENAME = _usual(
+    "vorname vornamen rufname forename forenames firstname firstnames givenname givennames prenom "
+    "prenoms nome"
+)
+TYPE = _usual("type typ tipo art kind entitytype entitätentyp entitätstyp satzart satztyp recordtype gndtyp")
+GND = _usual("gnd gndid gndnr gndnummer gndnumber gnduri gndurl idgnd")
+BIRTH = _usual(
+    "* birth born dob yob geb gebdat geboren geburt geburts jahrgang jg naissance né née nascita "
+    "nato nata natoa natao",
+    FILLERS,
+)
+DEATH = _usual(
+    "† death died dod yod gest gestorben verstorben tod todes sterbe décès décédé décédée mort "
+    "morte morto morta mortoa decesso",
+    FILLERS,
+)
+LIFE_DATES = _usual(
+    "lifedates lifespan lifetime lebensdaten lebensjahre lebenszeit datesdevie datesbiographiques "
+    "datedivita datibiografici estremibiografici birthdeath geburttod gebgest naissancedécès nascitamorte *†"
+)
+OCCUPATION = _usual(
+    "occupation occupations profession professions beruf berufe tätigkeit métier professione occupazione"
+)
+WHEN = _usual("when briefdatum letterdate dateofletter datedelalettre datadellalettera")
+USUAL_HEADERS = {
+    "birth": BIRTH,
+    "death": DEATH,
+    "dates": re.compile(f"dates|{LIFE_DATES.pattern}"),
+    "occupation": OCCUPATION,
+    "when": WHEN,
+}
 SIGN_OF_LIFE = re.compile(r"(?i)[*†+]|^\W*[-–]|[-–][\W_]*$|\b(?:geb|gest|b|d|born|died|née?|mort|fl)\b")
 SHORTEST_LIFE = 15
 

@@ -1,17 +1,117 @@
 """Which column of a table holds what, and the names that its rows give."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
-from workshop.linking.columns.added import added_places, value_at
-from workshop.linking.columns.headers import type_called
-from workshop.linking.columns.mentions import RowMention, TypedName
-from workshop.linking.matching import LONGEST_NAME, clean, names_in, split_values
+from workshop.linking.columns.added import Outcome, added_places, value_at
+from workshop.linking.matching import (
+    LONGEST_NAME,
+    Candidate,
+    Entry,
+    clean,
+    compare,
+    names_in,
+    read_entry,
+    split_values,
+)
 from workshop.linking.saving.progress import fingerprint
-from workshop.records.words import folded_words
-from workshop.tables import Row, Table
+from workshop.records.record import Record
+from workshop.records.words import fold, folded_words
+from workshop.tables import Row, Table, plain
+
+DATED_HEADING = re.compile(r"(.*) \((-?[\[\]\dvX/]*)-(-?[\[\]\dvX/]*)\)")
+EMPTY = Outcome()
+_read_once = lru_cache(1000)(read_entry)
+
+
+TYPE_WORDS = {
+    "Person": "personen personne persona people personal personalname personenname pers p tp piz 100 600 700",
+    "CorporateBody": "körperschaft organisation organization institution firma verein corporate body "
+    "corporatename org collectivité personnemorale ente entecollettivo b k tb kiz 110 610 710",
+    "SubjectHeading": "sachbegriff sachschlagwort schlagwort subject topic sujet soggetto s ts saz 150 650",
+    "PlaceOrGeographicName": "ort geografikum geographikum place geographic lieu luogo g tg gik 151 651 751",
+    "Work": "werk œuvre opera titel title u tu wit 130 630 730",
+    "ConferenceOrEvent": "konferenz kongress tagung veranstaltung conference congress meeting event congrès "
+    "convegno congresso f tf vie 111 611 711",
+    "Family": "familie famille famiglia pif",
+}
+"""With the GND's own codes, and MARC's fields."""
+TYPE_BY_WORD = {fold(word): type for type, words in TYPE_WORDS.items() for word in [type, *words.split()]}
+
+
+@lru_cache
+def type_called(cell: str) -> str | None:
+    return TYPE_BY_WORD.get(re.sub(r"[\W_]", "", fold(cell)))
+
+
+@dataclass(slots=True)
+class TypedName:
+    """The cells that say who is meant."""
+
+    text: str
+    type: str
+    details: tuple[tuple[str, str], ...] = ()
+    """Such as ("birth", "1819")."""
+    doubt: str = ""
+    remark: str = ""
+    key: str = field(init=False)
+    """The same for all rows with this name and these details."""
+    sheet_key: str = field(init=False)
+    """Like `key`, but it stays the same if a spreadsheet program spells the dates in another way."""
+
+    def __post_init__(self) -> None:
+        details = [(what, plain(cell)) for what, cell in self.details]
+        self.key = fingerprint([plain(self.text), self.type, details, self.doubt])
+        years = re.findall(r"\d{3,4}", " ".join(cell for _, cell in details))
+        self.sheet_key = f"k{fingerprint([plain(self.text), years])[:7]}"
+
+    def entry(self, when: Iterable[str]) -> Entry:
+        dates = tuple(dict.fromkeys(when))
+        entry = _read_once(self.text, self.type, **dict(self.details)).at(dates if any(dates) else ())
+        entry = entry.doubting(self.doubt) if self.doubt else entry
+        return entry.remarking(self.remark) if self.remark else entry
+
+
+@dataclass(slots=True, eq=False)
+class RowMention:
+    """One name in one row, and what has become of it."""
+
+    name: TypedName
+    when: str
+    """The date of the row's document."""
+    row: Row
+    line: int
+    row_key: str
+    """Made from the row's content, so it follows the row when the table is sorted or grows."""
+    outcome: Outcome = EMPTY
+    in_sheet: Outcome | None = None
+    """The decision that a reviewed sheet has for it."""
+    not_taken_over: str = ""
+    """Why the sheet's decision was not used."""
+
+    @property
+    def name_key(self) -> str:
+        """Shared by the rows that have the same name, details and document date."""
+        return f"{self.name.key}:{self.when}"
+
+    @property
+    def program_key(self) -> str:
+        """The program's own links are stored apart, as they hold only at `act`."""
+        return f"program:{self.name_key}"
+
+    def entry(self) -> Entry:
+        return self.name.entry([self.when])
+
+    def compared_with_heading(self, outcome: Outcome) -> Candidate:
+        """For when the record itself cannot be looked up."""
+        entry = self.entry()
+        if entry.type == "Person" and (dated := DATED_HEADING.fullmatch(outcome.heading)):
+            return compare(entry, Record(outcome.gnd, entry.type, dated[1], birth=dated[2], death=dated[3]))
+        return compare(entry, Record(outcome.gnd, entry.type, outcome.heading))
+
 
 DETAILS = ("birth", "death", "dates", "occupation")
 MOST_NAMES = 100

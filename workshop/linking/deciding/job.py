@@ -3,10 +3,9 @@
 from collections import defaultdict
 
 from workshop.display.progress import track
-from workshop.linking.columns import outcomes
-from workshop.linking.columns.layout import Layout
-from workshop.linking.columns.mentions import RowMention
-from workshop.linking.columns.outcomes import NOT_LOOKED_UP, Outcome
+from workshop.linking.columns import added
+from workshop.linking.columns.added import NOT_LOOKED_UP, Outcome
+from workshop.linking.columns.layout import Layout, RowMention
 from workshop.linking.deciding.hints import Hints
 from workshop.linking.matching import Assessment, Entry, Search, assess, compare, date_groups
 from workshop.linking.saving.progress import Progress
@@ -64,7 +63,7 @@ class Job:
         still_open: dict[RowMention, Outcome | None] = {}
         for mention in question:
             decision = self._earlier_decision(mention, act)
-            if decision and not outcomes.is_provisional(decision):
+            if decision and not added.is_provisional(decision):
                 mention.outcome = decision
             else:
                 still_open[mention] = decision
@@ -76,15 +75,15 @@ class Job:
             self._act(list(filter(self._may_act_on, still_open)), found)
         for mention, rejection in still_open.items():
             if rejection and (found.status in NOT_LOOKED_UP or not found.candidates):
-                mention.outcome = outcomes.rejected(mention.outcome, rejection.decided_by)
+                mention.outcome = added.rejected(mention.outcome, rejection.decided_by)
             elif rejection and not found.retrieved:  # she is still on the offline data
                 mention.outcome = rejection
             elif note := ASKED_AGAIN if rejection else mention.not_taken_over:
-                mention.outcome = outcomes.noted(mention.outcome, note)
+                mention.outcome = added.noted(mention.outcome, note)
 
     def _earlier_decision(self, mention: RowMention, act: bool) -> Outcome | None:
         """The sheet comes first, unless it only rejects a name that had no candidates."""
-        if mention.in_sheet and not outcomes.is_provisional(mention.in_sheet):
+        if mention.in_sheet and not added.is_provisional(mention.in_sheet):
             return mention.in_sheet
         decision = self.progress.decisions.get(mention.row_key) or mention.in_sheet
         if not decision and act and self._may_act_on(mention):
@@ -96,10 +95,10 @@ class Job:
 
     def _describe(self, question: Question, found: Assessment) -> None:
         """The rows share one outcome, unless the model has a hint for one of them."""
-        shared = outcomes.undecided(found)
+        shared = added.undecided(found)
         for mention in question:
             hinted = self.with_hint(found, mention)
-            mention.outcome = shared if hinted is found else outcomes.undecided(hinted)
+            mention.outcome = shared if hinted is found else added.undecided(hinted)
 
     def with_hint(self, found: Assessment, mention: RowMention) -> Assessment:
         if not self.hints.wanted or found.status != "ambiguous":
@@ -108,12 +107,12 @@ class Job:
         return self.hints.add(found, mention.entry(), notes)
 
     def _act(self, question: Question, found: Assessment) -> None:
-        outcome = outcomes.undecided(found)
+        outcome = added.undecided(found)
         if question and found.suggestion and found.may_link:
-            outcome = outcomes.linked(outcome, found.suggestion, found, "program")
+            outcome = added.linked(outcome, found.suggestion, found, "program")
             self.progress.decide([one.program_key for one in question], outcome)
         else:
-            outcome = outcomes.noted(outcome, f"Not linked, because {found.held_back}.")
+            outcome = added.noted(outcome, f"Not linked, because {found.held_back}.")
         for mention in question:
             mention.outcome = outcome
 

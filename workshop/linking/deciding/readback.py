@@ -8,11 +8,19 @@ from typing import Any
 from workshop.display import show_notice
 from workshop.display.progress import track
 from workshop.errors import WorkshopError
-from workshop.linking.columns import outcomes
-from workshop.linking.columns.added import ADDED, KEY, NO, YES, gnd_in, one_for_each, places_to_read, value_at
-from workshop.linking.columns.layout import Layout
-from workshop.linking.columns.mentions import RowMention
-from workshop.linking.columns.outcomes import Outcome
+from workshop.linking.columns import added
+from workshop.linking.columns.added import (
+    ADDED,
+    KEY,
+    NO,
+    YES,
+    Outcome,
+    gnd_in,
+    one_for_each,
+    places_to_read,
+    value_at,
+)
+from workshop.linking.columns.layout import Layout, RowMention
 from workshop.linking.matching import Assessment, Candidate, by_number, compare
 from workshop.linking.saving.earlier_releases import slipped_without_keys
 from workshop.records.record import GND_URI
@@ -111,7 +119,7 @@ class Readback:
         cells = self.cells[mention]
         if mention in self.slipped or self._name_has_changed(mention):
             raise NotTakenOver(ANOTHER_ROW)
-        return cells if cells.decided_by and not cells.uri else outcomes.rejected(cells, "person")
+        return cells if cells.decided_by and not cells.uri else added.rejected(cells, "person")
 
     def _link(self, mention: RowMention, number: str) -> Outcome:
         cells, found = self.cells[mention], self.look_up(number)
@@ -128,12 +136,12 @@ class Readback:
         if not found.record:
             return replace(cells, gnd=number, status="linked", decided_by=by)
         source = Assessment("linked", "", retrieved=found.retrieved, source=found.note)
-        outcome = outcomes.linked(cells, chosen, source, by)
+        outcome = added.linked(cells, chosen, source, by)
         if not chosen.fits:
             show_notice(f"Row {mention.line}: {number} is {outcome.heading}. Check this number.")
         if outcome.gnd != number:
-            outcome = outcomes.noted(outcome, f"{number} has been merged into this record.")
-        return replace(outcome, rivals=outcomes.offered(cells, but=outcome.gnd))
+            outcome = added.noted(outcome, f"{number} has been merged into this record.")
+        return replace(outcome, rivals=added.offered(cells, but=outcome.gnd))
 
     def _may_be_for_someone_else(self, mention: RowMention, number: str, chosen: Candidate) -> bool:
         """A sheet without keys shows a change only where our own suggestion no longer fits."""

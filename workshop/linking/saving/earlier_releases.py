@@ -6,10 +6,8 @@ from pathlib import Path
 
 from workshop.display import show_notice
 from workshop.errors import WorkshopError
-from workshop.linking.columns.added import added_places
-from workshop.linking.columns.layout import DETAILS, Layout
-from workshop.linking.columns.mentions import RowMention
-from workshop.linking.columns.outcomes import Outcome, noted
+from workshop.linking.columns.added import Outcome, added_places, noted
+from workshop.linking.columns.layout import DETAILS, Layout, RowMention
 from workshop.linking.saving.progress import Progress, fingerprint
 from workshop.records.record import GND_URI
 from workshop.records.words import Fit, folded_words

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from workshop.display import show_notice
 from workshop.errors import WorkshopError
-from workshop.linking.columns.added import KEY
+from workshop.linking.columns.added import COLUMNS, KEY, Outcome, joined
 from workshop.linking.columns.layout import Layout
-from workshop.linking.columns.outcomes import COLUMNS, Outcome, joined
 from workshop.linking.deciding.job import Job
 from workshop.linking.library_files import LibraryFile
 from workshop.linking.options import option

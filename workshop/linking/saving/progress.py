@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from workshop.errors import WorkshopError
-from workshop.linking.columns.outcomes import Outcome
+from workshop.linking.columns.added import Outcome
 
 VERSION = 2
 FINGERPRINT_LENGTH = 24
