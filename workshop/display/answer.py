@@ -25,7 +25,7 @@ def show_answer(messages: Sequence[Message]) -> None:
     elif noted.get("stop", "answered") != "answered":
         show_notice(last["content"])
     elif "lines" in noted:
-        page = _html(noted["lines"]) + "".join(map(_folded, noted["rest"]))
+        page = _html(noted["lines"]) + "".join(map(_folded_html, noted["rest"]))
         show(page, "\n\n".join([last["content"], *map(_short_text, noted["rest"])]))
     else:
         from workshop.display.marked import show_marked
@@ -48,7 +48,7 @@ def _html(lines: list[list[str]], copied: str = COPIED) -> str:
     return page
 
 
-def _folded(section: Section) -> str:
+def _folded_html(section: Section) -> str:
     summary = f'<summary style="cursor:pointer">{escaped(section["title"])}</summary>'
     return f"<details>{summary}{_html(section['lines'], copied='')}</details>"
 

@@ -36,17 +36,21 @@ def steps(messages: Sequence[Message]) -> Iterator[Step]:
         elif message["role"] == "tool":
             call, author, proposer = waiting.pop(0) if waiting else ("", "", {})
             yield Step(
-                call, author, _decision(message), summary(message["content"]), *_extras(proposer, message)
+                call,
+                author,
+                _decision(message),
+                summary(message["content"]),
+                *_recovery_and_time(proposer, message),
             )
         elif message["role"] == "assistant" or note(message).get("origin") == "loop":
-            yield Step(_title(message), _author(message), "", _words(message), *_extras(message))
+            yield Step(_title(message), _author(message), "", _words(message), *_recovery_and_time(message))
 
 
 def _words(message: Message) -> str:
-    """The desk and the loop write a line for each field or call, and none of them is left out."""
+    """A message's text, cut short. Of the desk's and the loop's, each line is kept."""
     if note(message).get("origin") in ("desk", "loop"):
-        return "\n".join(_clipped(line, LONGEST * 3) for line in message["content"].splitlines())
-    return _clipped(message["content"], LONGEST * 3 if "form" in note(message) else LONGEST)
+        return "\n".join(_clip(line, LONGEST * 3) for line in message["content"].splitlines())
+    return _clip(message["content"], LONGEST * 3 if "form" in note(message) else LONGEST)
 
 
 def _author(message: Message) -> str:
@@ -75,11 +79,11 @@ def summary(content: str) -> str:
     """A tool's result in one line."""
     value = parsed(content)
     if not isinstance(value, dict) or not isinstance(rows := value.get("results"), list):
-        return _clipped(f"Error: {error}" if (error := error_in(content)) else content)
+        return _clip(f"Error: {error}" if (error := error_in(content)) else content)
     row = rows[0] if rows and isinstance(rows[0], dict) else {"note": value.get("note", "")}
     first = " | ".join(str(value) for key, value in row.items() if _is_shown(key, value))
     count = "1 result" if len(rows) == 1 else f"{len(rows)} results"
-    return _clipped(f"{count} from a fixture: {first}" if value.get("fixture") else f"{count}: {first}")
+    return _clip(f"{count} from a fixture: {first}" if value.get("fixture") else f"{count}: {first}")
 
 
 def _is_shown(key: str, value: object) -> bool:
@@ -87,13 +91,13 @@ def _is_shown(key: str, value: object) -> bool:
     return key not in UNSHOWN and not isinstance(value, list | dict) and not is_a_gnd_address
 
 
-def _extras(*messages: Message) -> tuple[str, str]:
+def _recovery_and_time(*messages: Message) -> tuple[str, str]:
     recoveries = [note(message).get("recovery") for message in messages]
     seconds = sum(note(message).get("seconds", 0) for message in messages)
     return "; ".join(filter(None, recoveries)), f"{seconds:.1f} s"
 
 
-def _clipped(text: str, longest: int = LONGEST) -> str:
+def _clip(text: str, longest: int = LONGEST) -> str:
     """Long text is cut between words. Marker lines are never cut off an answer."""
     body, *markers = text.split("\n[")
     body = " ".join(body.split())

@@ -15,92 +15,27 @@ Function = Callable[..., Any]
 Tools = dict[str, "Tool"]
 
 
-def _declared(hint: Any, kind: type) -> list[Any]:
-    """The declarations of one kind, wherever they stand in a type hint."""
-    if isinstance(hint, kind) or hint is kind:
-        return [hint]
-    parts = hint if isinstance(hint, tuple | list) else get_args(hint)
-    return [item for part in parts for item in _declared(part, kind)]
+def toolbox(functions: Sequence[Function]) -> Tools:
+    """A `Tool` for each function, by its name."""
+    tools = {tool.name: tool for tool in map(_tool_for, functions)}
+    if len(tools) < len(set(functions)):
+        raise WorkshopError("Two of the tools have the same name. Rename one.")
+    return tools
 
 
-def _declared_on(hint: Any, kind: type) -> list[Any]:
-    """Those on the value itself, also inside `… | None`, and not on the items of a list."""
-    if get_origin(hint) is Annotated:
-        return [item for item in hint.__metadata__ if isinstance(item, kind)]
-    optional = type(None) in get_args(hint)
-    return [item for inner in get_args(hint) for item in _declared_on(inner, kind)] if optional else []
-
-
-class Parameter:
-    def __init__(self, parameter: inspect.Parameter, hint: Any, description: str | None) -> None:
-        from pydantic import ConfigDict, TypeAdapter
-
-        self.name, self.default = parameter.name, parameter.default
-        self.required = parameter.default is parameter.empty
-        self.takes: list[str] = [kind for takes in _declared_on(hint, Takes) for kind in takes.kinds]
-        self.checks: list[Check] = _declared_on(hint, Check)
-        # Inside a list, because pydantic takes no configuration for a bare model or dataclass.
-        config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
-        self.adapter: TypeAdapter[list[Any]] = TypeAdapter(list[hint], config=config)
-        whole = self.adapter.json_schema()
-        self.schema: Schema = _inlined(whole["items"], whole.get("$defs", {}))
-        self.options = [
-            value for one in self.schema.get("anyOf", [self.schema]) for value in one.get("enum", [])
-        ]
-        self.description = " ".join((description or "").split())
-
-    @property
-    def shown(self) -> Schema:
-        """The schema for the model. Some chat templates read only `type` and `description`."""
-        kinds = [one.get("type") for one in self.schema.get("anyOf", [self.schema])]
-        type = next((kind for kind in kinds if kind not in (None, "null")), "string")
-        allowed = f"One of: {', '.join(map(str, self.options))}." if self.options else ""
-        description = f"{self.description} {allowed}".strip()
-        return self.schema | {"type": type} | ({"description": description} if description else {})
-
-    def validated(self, value: Any) -> Any:
-        from pydantic import ValidationError
-
-        try:
-            (value,) = self.adapter.validate_python([self._mended(value)])
-        except ValidationError as error:
-            reason = error.errors()[0]["msg"].replace("Input should", "it should")
-            raise ToolError(f"{self.name} is {repr(value)[:80]}, but {reason}.") from None
-        for check in self.checks:
-            value = check.function(value)
-        return value
-
-    def _mended(self, value: Any) -> Any:
-        """Mend by the declared type only, so that "012274" stays a string."""
-        types = {option.get("type") for option in self.schema.get("anyOf", [self.schema])}
-        if _is_filled_in_schema(value) and not types & {"object", None}:
-            value = value["value"]
-        if isinstance(value, bool) and not types & {"boolean", None}:
-            raise ToolError(f"{self.name} is {value}, but it should not be true or false.")
-        if not isinstance(value, str):
-            return value
-        if types & {"array", "object"} and "string" not in types:
-            return parsed(value)
-        alike = [option for option in self.options if str(option).lower() == value.lower()]
-        return alike[0] if len(alike) == 1 else value
-
-
-def _is_filled_in_schema(value: Any) -> bool:
-    """A small model copies the description and fills it in: {"type": "string", "value": "Spyri"}."""
-    return isinstance(value, dict) and value.keys() - {"type", "description", "enum"} == {"value"}
-
-
-def _inlined(schema: Any, definitions: Schema) -> Any:
-    """The schema without references, which Ollama does not follow."""
-    if not isinstance(schema, dict):
-        return [_inlined(item, definitions) for item in schema] if isinstance(schema, list) else schema
-    if name := schema.get("$ref", "").rpartition("/")[2]:
-        others = {key: value for key, value in definitions.items() if key != name}
-        return _inlined(definitions.get(name, {"type": "object"}), others)
-    return {key: _inlined(value, definitions) for key, value in schema.items()}
+@lru_cache(maxsize=128)
+def _tool_for(function: Function) -> "Tool":
+    try:
+        return Tool(function)
+    except Exception as error:
+        reason = str(error).partition("\n")[0]
+        cure = "Give a function with plain types"
+        raise WorkshopError(f"{function!r} cannot be a tool. {cure}: {reason}") from error
 
 
 class Tool:
+    """What a function's signature, docstring and declarations say about it."""
+
     def __init__(self, function: Function) -> None:
         from docstring_parser import parse
 
@@ -117,11 +52,13 @@ class Tool:
         self.required = [parameter for parameter in self.parameters.values() if parameter.required]
         self.subject = next((parameter.name for parameter in self.required if not parameter.takes), "")
         """The parameter that says what to search for."""
-        self.narrows = self._argument_declared(Narrows, hints)
-        self.whole = self._argument_declared(WholeRecords, hints)
+        self.narrows = next((name for name in self.parameters if _declared(hints.get(name), Narrows)), "")
+        self.whole = next((name for name in self.parameters if _declared(hints.get(name), WholeRecords)), "")
         self.type_argument = next((name for name, one in self.parameters.items() if one.options), "")
         self.gives_whole_records = bool(_declared(list(hints.values()), WholeRecords))
-        self.writes = _is_declared_to_write(function, hints)
+        # `Writes()` belongs on the result. But wherever it was put, the tool must not run unasked.
+        defaults = [parameter.default for parameter in self.parameters.values()]
+        self.writes = bool(_declared([*hints.values(), *defaults], Writes))
         result = hints.get("return")
         self.omits = {field for omits in _declared(result, Omits) for field in omits.fields}
         self.finds: list[str] = [finds.type for finds in _declared(result, Finds)]
@@ -130,9 +67,6 @@ class Tool:
         """The field of a record that holds each kind of value: {"wikidata": "id"}."""
         for returns in _declared(result, Returns):
             self.returns |= returns.fields
-
-    def _argument_declared(self, kind: type, hints: dict[str, Any]) -> str:
-        return next((name for name in self.parameters if _declared(hints.get(name), kind)), "")
 
     @property
     def types(self) -> list[str]:
@@ -158,6 +92,7 @@ class Tool:
 
     @property
     def schema(self) -> Schema:
+        """What the model is told of this tool."""
         parameters = {
             "type": "object",
             "required": [parameter.name for parameter in self.required],
@@ -170,12 +105,9 @@ class Tool:
         """The arguments as the function would get them. Raises ToolError."""
         arguments = self.unwrapped(proposed)
         # A null means "not given", except where the argument is required and may be null.
-        given = {
-            name: value for name, value in arguments.items() if value is not None or self._needs_null(name)
-        }
-        problems = [
-            f"{parameter.name} is missing" for parameter in self.required if parameter.name not in given
-        ]
+        takes_null = [one.name for one in self.required if "null" in one.types]
+        given = {name: value for name, value in arguments.items() if value is not None or name in takes_null}
+        problems = [f"{one.name} is missing" for one in self.required if one.name not in given]
         problems += [f"{name} is unexpected" for name in given if name not in self.parameters]
         if problems:
             takes = ", ".join(name for name in self.parameters if name != self.whole) or "no arguments"
@@ -185,25 +117,14 @@ class Tool:
     def with_defaults(self, arguments: Arguments) -> Arguments:
         return {name: arguments.get(name, parameter.default) for name, parameter in self.parameters.items()}
 
-    def _needs_null(self, name: str) -> bool:
-        parameter = self.parameters.get(name)
-        return bool(
-            parameter and parameter.required and {"type": "null"} in parameter.schema.get("anyOf", [])
-        )
-
     def unwrapped(self, proposed: Any) -> Arguments:
+        """The arguments, also where the model has put a whole call in their place."""
         arguments = as_object(proposed)
         for key in WRAPPERS:  # {"name": "search_gnd", "arguments": {"name": "Spyri"}}
             beside = [value for name, value in arguments.items() if name != key]
             if key in arguments and key not in self.parameters and beside in ([], [self.name]):
                 return as_object(arguments[key])
         return arguments
-
-
-def _is_declared_to_write(function: Function, hints: dict[str, Any]) -> bool:
-    """`Writes()` belongs on the result. Wherever else it was put, the tool must not run unasked."""
-    defaults = [parameter.default for parameter in inspect.signature(function).parameters.values()]
-    return bool(_declared([*hints.values(), *defaults], Writes))
 
 
 def as_object(proposed: Any) -> Arguments:
@@ -216,19 +137,90 @@ def as_object(proposed: Any) -> Arguments:
     return arguments
 
 
-@lru_cache(maxsize=128)
-def _described(function: Function) -> Tool:
-    try:
-        return Tool(function)
-    except Exception as error:
-        reason = str(error).partition("\n")[0]
-        raise WorkshopError(
-            f"{function!r} cannot be a tool. Give a function with plain types: {reason}"
-        ) from error
+class Parameter:
+    def __init__(self, parameter: inspect.Parameter, hint: Any, description: str | None) -> None:
+        from pydantic import ConfigDict, TypeAdapter
+
+        self.name, self.default = parameter.name, parameter.default
+        self.required = parameter.default is parameter.empty
+        self.takes: list[str] = [kind for takes in _declared_directly(hint, Takes) for kind in takes.kinds]
+        self.checks: list[Check] = _declared_directly(hint, Check)
+        # Inside a list, because pydantic takes no configuration for a bare model or dataclass.
+        config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+        self.adapter: TypeAdapter[list[Any]] = TypeAdapter(list[hint], config=config)
+        whole = self.adapter.json_schema()
+        self.schema: Schema = _without_references(whole["items"], whole.get("$defs", {}))
+        alternatives = self.schema.get("anyOf", [self.schema])  # `int | None` has two
+        self.types = [one.get("type") for one in alternatives]
+        self.options = [value for one in alternatives for value in one.get("enum", [])]
+        self.description = " ".join((description or "").split())
+
+    @property
+    def shown(self) -> Schema:
+        """The schema for the model. Some chat templates read only `type` and `description`."""
+        type = next((kind for kind in self.types if kind not in (None, "null")), "string")
+        allowed = f"One of: {', '.join(map(str, self.options))}." if self.options else ""
+        description = f"{self.description} {allowed}".strip()
+        return self.schema | {"type": type} | ({"description": description} if description else {})
+
+    def validated(self, value: Any) -> Any:
+        """The value as the function would get it. Raises ToolError."""
+        from pydantic import ValidationError
+
+        try:
+            (value,) = self.adapter.validate_python([self._mend(value)])
+        except ValidationError as error:
+            reason = error.errors()[0]["msg"].replace("Input should", "it should")
+            raise ToolError(f"{self.name} is {repr(value)[:80]}, but {reason}.") from None
+        for check in self.checks:
+            value = check.function(value)
+        return value
+
+    def _mend(self, value: Any) -> Any:
+        """Mend by the declared type only, so that "012274" stays a string."""
+        types = set(self.types)
+        if _is_filled_in_schema(value) and not types & {"object", None}:
+            value = value["value"]
+        if isinstance(value, bool) and not types & {"boolean", None}:
+            raise ToolError(f"{self.name} is {value}, but it should not be true or false.")
+        if not isinstance(value, str):
+            return value
+        if types & {"array", "object"} and "string" not in types:
+            return parsed(value)
+        alike = [option for option in self.options if str(option).lower() == value.lower()]
+        return alike[0] if len(alike) == 1 else value
 
 
-def toolbox(functions: Sequence[Function]) -> Tools:
-    tools = {tool.name: tool for tool in map(_described, functions)}
-    if len(tools) < len(set(functions)):
-        raise WorkshopError("Two of the tools have the same name. Rename one.")
-    return tools
+def _is_filled_in_schema(value: Any) -> bool:
+    """A small model copies the description and fills it in: {"type": "string", "value": "Spyri"}."""
+    return isinstance(value, dict) and value.keys() - {"type", "description", "enum"} == {"value"}
+
+
+def _without_references(schema: Any, definitions: Schema) -> Any:
+    """The schema with each `$ref` written out, because Ollama does not follow them."""
+    if not isinstance(schema, dict):
+        return (
+            [_without_references(item, definitions) for item in schema]
+            if isinstance(schema, list)
+            else schema
+        )
+    if name := schema.get("$ref", "").rpartition("/")[2]:
+        others = {key: value for key, value in definitions.items() if key != name}
+        return _without_references(definitions.get(name, {"type": "object"}), others)
+    return {key: _without_references(value, definitions) for key, value in schema.items()}
+
+
+def _declared(hint: Any, kind: type) -> list[Any]:
+    """The declarations of one kind, wherever they stand in a type hint."""
+    if isinstance(hint, kind) or hint is kind:
+        return [hint]
+    parts = hint if isinstance(hint, tuple | list) else get_args(hint)
+    return [item for part in parts for item in _declared(part, kind)]
+
+
+def _declared_directly(hint: Any, kind: type) -> list[Any]:
+    """The declarations on the value itself, also inside `… | None`, but not on the items of a list."""
+    if get_origin(hint) is Annotated:
+        return [item for item in hint.__metadata__ if isinstance(item, kind)]
+    optional = type(None) in get_args(hint)
+    return [item for inner in get_args(hint) for item in _declared_directly(inner, kind)] if optional else []

@@ -30,7 +30,7 @@ SHORTENED = "\n[Shortened: the rest of this result was left out.]"
 
 
 def view(messages: Sequence[Message], tools: Tools, short: bool, model: Model | None = None) -> list[Message]:
-    """Room is made by dropping earlier exchanges, then by shortening results. The question always stays.
+    """The messages to send. To make room, earlier exchanges go first, and then results are shortened.
 
     `short` leaves out the fields that a tool `Omits`, and shortens long lists and results.
     """
@@ -39,7 +39,7 @@ def view(messages: Sequence[Message], tools: Tools, short: bool, model: Model | 
     system = [{"role": "system", "content": "\n".join(prompts)}] if prompts else []
     talk = _exchanges([message for message in shown if message["role"] != "system"])
     *earlier, current = [
-        [_sent(message, tools, short) for message in exchange] for exchange in talk[-MOST_EXCHANGES:]
+        [_as_sent(message, tools, short) for message in exchange] for exchange in talk[-MOST_EXCHANGES:]
     ]
     schemas = tokens(_compact([tool.schema for tool in tools.values()]))
     needed = schemas + Request.max_tokens + TEMPLATE_TOKENS + _size(system + current)
@@ -55,7 +55,7 @@ def view(messages: Sequence[Message], tools: Tools, short: bool, model: Model | 
 
 
 def _exchanges(messages: Sequence[Message]) -> list[list[Message]]:
-    """Each begins with something that the person said."""
+    """The messages in groups, each of which begins with something that the person said."""
     exchanges: list[list[Message]] = [[]]
     for message in messages:
         if exchanges[-1] and persons_words([message]):
@@ -70,10 +70,11 @@ def _shorten_results(sent: list[Message], excess: int) -> None:
         return
     share = max(LEAST_RESULT_TOKENS, (_size(long) - excess) // len(long) - 10)
     for message in long:
-        message["content"] = shortened(message["content"], share)
+        message["content"] = _shorten(message["content"], share)
 
 
-def _sent(message: Message, tools: Tools, short: bool) -> Message:
+def _as_sent(message: Message, tools: Tools, short: bool) -> Message:
+    """One message as the model reads it."""
     sent: Message = {key: message[key] for key in ("role", "tool_name", "images") if key in message}
     content = str(message.get("content") or "")
     if message["role"] == "assistant":
@@ -108,11 +109,11 @@ def _result(content: str, tool: Tool | None, short: bool) -> str:
         content = _compact(value)
     elif isinstance(value, list) and unread and short:
         content = _compact(_short_rows(value, unread))
-    return shortened(content, RESULT_TOKENS) if short else content
+    return _shorten(content, RESULT_TOKENS) if short else content
 
 
 def _short_rows(rows: list[Any], unread: set[str]) -> list[Any]:
-    """A famous writer has 150 variant names. The model is sent the first few."""
+    """The rows without the unread fields, and with long lists cut: a famous writer has 150 other names."""
     return [
         {key: _first_few(value) for key, value in row.items() if key not in unread}
         if isinstance(row, dict)
@@ -138,12 +139,13 @@ def _size(messages: Sequence[Message]) -> int:
 
 @lru_cache(maxsize=1024)
 def tokens(text: str) -> int:
-    """A cautious estimate. Small models spend a token on each digit, and more on letters outside ASCII."""
+    """A cautious count. Small models spend a token on each digit, and more on letters outside ASCII."""
     extra_bytes = len(text.encode(errors="replace")) - len(text)
     return len(re.findall(r"[A-Za-z]{1,4}|[^\w\s]{1,2}|\S", text)) + extra_bytes // 2
 
 
-def shortened(content: str, most: int) -> str:
+def _shorten(content: str, most: int) -> str:
+    """A result, cut to so many tokens."""
     if tokens(content[: 8 * most]) <= most and len(content) <= 8 * most:
         return content
     kept = content.removesuffix(SHORTENED)[: 4 * most]

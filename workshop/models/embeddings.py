@@ -42,22 +42,23 @@ class Embedder:
     def vectors(self, texts: Sequence[str], prefix: str = "") -> Vectors:
         """One row of length 1 for each text."""
         while True:
-            pieces = [_in_pieces(text, self.piece_size) for text in texts]
+            size = self.piece_size
+            pieces = [[text] if len(text) <= size else textwrap.wrap(text, size) for text in texts]
             try:
-                return self._averaged(pieces, prefix)
+                return self._average(pieces, prefix)
             except ModelError as error:
                 longest = max(len(piece) for of_text in pieces for piece in of_text)
                 if "too long" not in str(error) or longest <= SHORTEST_PIECE:
                     raise
                 self.piece_size = longest * 2 // 3
 
-    def _averaged(self, pieces: list[list[str]], prefix: str) -> Vectors:
-        rows = iter(self._embedded([prefix + piece for of_text in pieces for piece in of_text]))
+    def _average(self, pieces: list[list[str]], prefix: str) -> Vectors:
+        rows = iter(self._embed([prefix + piece for of_text in pieces for piece in of_text]))
         sums = numpy.array([sum(next(rows) * len(piece) for piece in of_text) for of_text in pieces])
         vectors: Vectors = sums / numpy.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-9)
         return vectors
 
-    def _embedded(self, texts: list[str]) -> Vectors:
+    def _embed(self, texts: list[str]) -> Vectors:
         unusable = ModelError(
             f"{self.model} did not give one vector for each text. Is it an embedding model?"
         )
@@ -68,7 +69,3 @@ class Embedder:
         if rows.ndim != 2 or len(rows) != len(texts) or not rows.size or not numpy.isfinite(rows).all():
             raise unusable
         return rows
-
-
-def _in_pieces(text: str, size: int) -> list[str]:
-    return [text] if len(text) <= size else textwrap.wrap(text, size)

@@ -34,9 +34,8 @@ class Hosted:
         try:
             sdk = import_module(module)
         except ImportError:
-            raise ModelError(
-                f'{self.name} needs its SDK. In the project, run: pip install ".[{self.provider}]"'
-            ) from None
+            cure = f'In the project, run: pip install ".[{self.provider}]"'
+            raise ModelError(f"{self.name} needs its SDK. {cure}") from None
         try:
             reply = waited(lambda: ask(self, sdk, key, request))
         except Exception as error:

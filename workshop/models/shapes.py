@@ -30,7 +30,7 @@ class Part(NamedTuple):
 
 
 def moment(before: Sequence[Message]) -> Moment:
-    """The latest user message, and how many follow it.
+    """A place in the conversation: the latest user message, and how many messages follow it.
 
     That stays the same when the loop mends a call, shortens a result or leaves out an earlier exchange.
     """
