@@ -1,9 +1,44 @@
 """The text that a reader sees in a file. Each kind of file has a module with a function `read(path)`."""
 
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
-from workshop.documents.contents import Contents, Unreadable
+from workshop.errors import WorkshopError
+
+
+class Contents(NamedTuple):
+    title: str
+    """The file's own title, or "" if it has none."""
+    parts: dict[str, str]
+    """Each text under the place by which it is cited: "page 3", "row 12", or "" for the whole file."""
+    gaps: Sequence[str] = ()
+    """What a viewer shows and could not be read: "a scan or picture on page 3"."""
+
+
+class Unreadable(WorkshopError):
+    """A file gives no text. The cause completes "The file is …"."""
+
+    def __init__(self, cause: str, advice: str) -> None:
+        super().__init__(f"{cause}. {advice}")
+        self.cause = cause
+
+
+def top_heading(text: str) -> str:
+    """The heading with which a text begins, or ""."""
+    found = re.match(r"#+ +(.+)|(.+)\n=+\n", text)
+    return found[1] or found[2] if found else ""
+
+
+def first_few(names: Sequence[str], count: int = 3) -> str:
+    """A short list for a message: "a.jpg, b.jpg, c.jpg and 58 more"."""
+    listed = ", ".join(names[:count])
+    return f"{listed} and {len(names) - count} more" if len(names) > count else listed
+
 
 MODULES = {
     **dict.fromkeys([".docx", ".docm", ".dotx"], "word"),
@@ -42,3 +77,47 @@ def _check_file(path: Path) -> None:
         raise Unreadable(f"larger than {LARGEST_FILE // 10**6} MB", "Split it.")
     if size == 0:
         raise Unreadable("empty", "It holds no text.")
+
+
+SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+
+
+def read_folder(folder: Path) -> tuple[dict[str, Contents], dict[str, str]]:
+    """By file name: the contents of those that were read, and the cause for those that were not."""
+    read, left_out = {}, {}
+    for file in _files_in(folder):
+        name = file.relative_to(folder).as_posix()
+        try:
+            read[name] = read_file(file)
+        except Unreadable as error:
+            left_out[name] = error.cause
+    if not read:
+        reasons = f" Left out: {by_cause(left_out)}." if left_out else ""
+        raise WorkshopError(f"{folder} holds no {KINDS} file with text in it.{reasons}")
+    return read, left_out
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    """Without hidden files, and without the folder of pictures that a browser saves beside a page."""
+    try:
+        entries = {entry.name: entry for entry in os.scandir(folder)}
+    except OSError:
+        yield folder  # to be reported like a file that cannot be opened
+        return
+    for name, entry in sorted(entries.items()):
+        if name.startswith((".", "~$")) or name.lower() in SYSTEM_FILES:
+            continue
+        page = re.sub(r"[_-](files|Dateien|fichiers|file)$", "", name)
+        if not entry.is_dir(follow_symlinks=False):
+            yield folder / name
+        elif not {f"{page}.html", f"{page}.htm"} & entries.keys():
+            yield from _files_in(folder / name)
+
+
+def by_cause(left_out: dict[str, str]) -> str:
+    """Rare kinds of file are named first, so that one .doc is not lost among sixty .jpg."""
+    kinds = Counter(Path(name).suffix.lower() for name in left_out)
+    files = defaultdict(list)
+    for name in sorted(left_out, key=lambda name: kinds[Path(name).suffix.lower()]):
+        files[left_out[name]].append(name)
+    return "; ".join(f"{len(names)} {cause} ({first_few(names)})" for cause, names in files.items())

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from workshop.documents.contents import Contents, Unreadable
+from workshop.documents import Contents, Unreadable
 from workshop.documents.markup import Look, number_in
 from workshop.documents.rows import LONGEST_LABEL, Cell, labelled, row_text, table_text
 from workshop.documents.tidying import APART, one_line, tidied, tidied_pages

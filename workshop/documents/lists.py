@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from workshop.documents.contents import Contents, Unreadable
+from workshop.documents import Contents, Unreadable
 from workshop.documents.rows import labelled, row_text
 from workshop.documents.tidying import tidied_pages
 from workshop.errors import WorkshopError

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
-from workshop.documents.contents import Contents, Unreadable, top_heading
+from workshop.documents import Contents, Unreadable, top_heading
 from workshop.documents.markup import paragraph
 from workshop.documents.tidying import LETTER, tidied
 

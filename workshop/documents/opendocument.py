@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from workshop.documents.contents import Contents, Unreadable
+from workshop.documents import Contents, Unreadable
 from workshop.documents.markup import (
     PLAIN,
     ListLevel,

@@ -7,7 +7,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from workshop.documents.contents import Contents, Unreadable, top_heading
+from workshop.documents import Contents, Unreadable, top_heading
 from workshop.documents.rows import Cell, table_text
 from workshop.documents.tidying import tidied
 from workshop.files import decoded

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
-from workshop.documents.contents import Unreadable
+from workshop.documents import Unreadable
 from workshop.documents.tidying import RAISED_DIGITS, one_line
 
 ROW = re.compile(r"(?m)^\| .* \|$")

@@ -4,13 +4,11 @@ index = Index.build(finding_aid())
 print(cited_answer("Which box holds the glass negatives?", index))
 """
 
-from workshop.rag.answers import CitedAnswer, cited_answer
+from workshop.rag.answers import CitedAnswer, check_citations, cited_answer, search_tool
 from workshop.rag.chunker import Chunk, chunk_text, chunk_with_offsets, split_sentences
 from workshop.rag.index import Index
-from workshop.rag.passages import Document, Passage
-from workshop.rag.reading import finding_aid, hls_article, read_documents
+from workshop.rag.passages import Document, Passage, finding_aid, hls_article, read_documents
 from workshop.rag.showing import show_chunks, show_passages
-from workshop.rag.tool import check_citations, search_tool
 
 __all__ = [
     "Chunk",

@@ -1,8 +1,14 @@
 """The words of a text without its stop words, such as "the" and "when"."""
 
+import re
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 
-from workshop.records.words import words
+import numpy
+from numpy.typing import NDArray
+
+from workshop.records.words import comparable, words
 
 QUESTION_WORDS = {
     "EN_PLUS": "many much whose could would may might must shall also called named kind type",
@@ -34,3 +40,101 @@ def content_words(text: str) -> list[str]:
 def is_stop_word(word: str) -> bool:
     """In any of the languages."""
     return any(word in listed for listed in _stop_words())
+
+
+ENDING = r"(?:e[nmrsd]?|(?<![isu])s|ing)"
+INFLECTED = re.compile(rf"(?<=...){ENDING}$")
+SHORTEST_PART, LONGEST_PART = 4, 30
+SATURATION, LENGTH_MATTERS = 0.8, 0.75  # BM25's k1 and b
+
+
+def stem(word: str) -> str:
+    """Of a comparable word: "akten" gives "akt", and "fotos" gives "foto"."""
+    return INFLECTED.sub("", word) if word.isalpha() else word
+
+
+class KeywordSearch:
+    def __init__(self, texts: Sequence[str]) -> None:
+        written = [words(text) for text in texts]
+        plain = {word: comparable(word) for word in set(chain.from_iterable(written))}
+        numbers = {word: number for number, word in enumerate(sorted(set(plain.values())))}
+        number_of = {word: numbers[plain[word]] for word in plain}
+        self.stems = set(map(stem, numbers))
+        # " abend akten gerichtsakten ", and where each of these words begins
+        self.vocabulary = f" {' '.join(numbers)} "
+        self.starts = numpy.cumsum([0, *(len(word) + 1 for word in numbers)])
+        # For every use of every word, its text's number. Word n's uses lie from bounds[n] to bounds[n + 1].
+        used = numpy.fromiter(map(number_of.__getitem__, chain.from_iterable(written)), numpy.intp)
+        lengths = numpy.array([len(found) for found in written])
+        self.uses = numpy.arange(len(texts)).repeat(lengths)[used.argsort()]
+        self.bounds = numpy.r_[0, numpy.bincount(used, minlength=len(numbers)).cumsum()]
+        self.damping = SATURATION * (1 - LENGTH_MATTERS + LENGTH_MATTERS * lengths / (lengths.mean() or 1))
+
+    def scores(self, question: str) -> NDArray[numpy.float32]:
+        """One score for each text: 0 if it shares no word with the question."""
+        scores = numpy.zeros(len(self.damping), numpy.float32)
+        for word in dict.fromkeys(map(comparable, content_words(question) or words(question))):
+            for patterns in [*self._patterns_for(word), _same_end(word)]:
+                counts = numpy.bincount(self._texts_with(patterns), minlength=len(scores))
+                having = numpy.count_nonzero(counts)
+                rarity = numpy.log(1 + (len(scores) - having + 0.5) / (having + 0.5))
+                scores += rarity * counts / (counts + self.damping)
+        return scores
+
+    def has(self, word: str) -> bool:
+        """Whether any text has this word, or one like it."""
+        patterns = chain.from_iterable(self._patterns_for(comparable(word)))
+        return any(re.search(pattern, self.vocabulary) for pattern in patterns)
+
+    def _patterns_for(self, word: str) -> list[list[str]]:
+        """A list for each way to resemble this word. Each way scores, so the word itself scores most."""
+        root = stem(word)
+        if not word.isalpha() or len(root) < 3:
+            return [[_whole(re.escape(word))]] * 3
+        itself = [_whole(root, f"{ENDING}?"), _whole(word)]  # Akten: Akte
+        inside = _inside(word[: max(len(root), SHORTEST_PART)])  # Akten: Gerichtsaktenverzeichnis
+        similar = [_beginning(word[:4]), f"{_later(root)}{ENDING}? "]  # reiste: Reisen; Ämter: Bauamt
+        return [itself, inside, similar if len(word) > 3 else inside, *map(_inside, self._parts(word))]
+
+    def _parts(self, word: str) -> Iterator[str]:
+        """The texts' words that this one is made of: Gericht and Akten for Gerichtsakten."""
+        reached = 0
+        for start in range(len(word)):
+            ends = range(max(reached + 1, start + SHORTEST_PART), min(len(word), start + LONGEST_PART) + 1)
+            for end in reversed(ends):
+                part = word[start:end]
+                if len(part) <= len(word) - 3 and stem(part) in self.stems and not is_stop_word(part):
+                    yield part[: max(len(stem(part)), SHORTEST_PART)]
+                    reached = end
+                    break
+
+    def _texts_with(self, patterns: list[str]) -> NDArray[numpy.intp]:
+        places = [found.start() for pattern in patterns for found in re.finditer(pattern, self.vocabulary)]
+        numbers = set(self.starts.searchsorted(places).tolist())
+        uses = [self.uses[self.bounds[number - 1] : self.bounds[number]] for number in numbers]
+        return numpy.concatenate([self.uses[:0], *uses])
+
+
+# Each pattern begins with its letters and looks back from there, which is many times faster.
+def _beginning(letters: str) -> str:
+    return f"{letters}(?<= {letters})"
+
+
+def _later(letters: str) -> str:
+    return f"{letters}(?<=[^ ]{{3}}{letters})"
+
+
+def _whole(letters: str, ending: str = "") -> str:
+    return f"{_beginning(letters)}{ending} "
+
+
+def _same_end(word: str) -> list[str]:
+    """Personalakten and Gerichtsakten. That is too often chance to count as having the word."""
+    return [f"{word[-5:]} "] if word.isalpha() and len(word) >= 10 else []
+
+
+def _inside(part: str) -> list[str]:
+    if len(part) < SHORTEST_PART:  # Rat: Ratsakten and Stadtrat, but not Grat
+        return [_beginning(part), _later(part)]
+    # Comparable spelling takes the "ue" of Bauerlaubnis for an umlaut, and so drops the part's first letter.
+    return [part, f"{part[1:]}(?<=[aou]{part[1:]})"] if part[0] == "e" else [part]

@@ -9,8 +9,7 @@ from unicodedata import normalize
 from workshop.display import show_notice
 from workshop.display.progress import track
 from workshop.display.table import show_table
-from workshop.documents import MODULES, read_file
-from workshop.documents.contents import Unreadable
+from workshop.documents import MODULES, Unreadable, read_file
 from workshop.errors import NobodyThere, NotRecorded, WorkshopError
 from workshop.loop.declarations import Writes
 from workshop.loop.gate import Gate, approve

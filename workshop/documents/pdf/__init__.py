@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import mode
 
-from workshop.documents.contents import Contents, Unreadable, first_few
+from workshop.documents import Contents, Unreadable, first_few
 from workshop.documents.pdf.drawing import Drawing
 from workshop.documents.pdf.entries import with_entries
 from workshop.documents.pdf.letters import Letters
