@@ -19,7 +19,7 @@ from workshop.records.record import GND_URI, Record, spoken, year
 from workshop.sources.local.lobid_rows import EXTRACT, OTHER_AUTHORITY
 from workshop.sources.local.offline import Item
 from workshop.sources.plumbing.lookups import filled
-from workshop.sources.wikidata import PROPERTIES
+from workshop.sources.wikidata.items import PROPERTIES
 
 Row = dict[str, str]
 Statements = list[tuple[str, str]]

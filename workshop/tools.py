@@ -17,7 +17,7 @@ from workshop.loop.gate import approve
 from workshop.records.fields import LINKS, TEXTS
 from workshop.records.record import IDENTIFIERS
 from workshop.run import model_view, run_tool_loop
-from workshop.sources import catalogue, wikidata, wikipedia, works
+from workshop.sources import catalogue, gnd, wikidata, wikipedia, works
 from workshop.sources import sparql as endpoints
 from workshop.sources.plumbing.lookups import gnd_number
 from workshop.tally import tally
@@ -57,7 +57,7 @@ def search_gnd(
         type: The type of record.
         detail: Only if there are many namesakes: a year or an occupation.
     """
-    return _json(catalogue.search(name, type, detail, whole))
+    return _json(gnd.search_with_similar(name, type, detail, whole))
 
 
 def wikidata_lookup(label: str, lang: str = "en") -> Annotated[str, Returns(wikidata="id")]:

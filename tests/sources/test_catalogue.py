@@ -9,7 +9,7 @@ import pytest
 from workshop.errors import ToolError
 from workshop.records.record import Record
 from workshop.sources import catalogue, gnd, wikidata, works
-from workshop.sources.wikidata.item_rows import JULIAN, PREFIXES
+from workshop.sources.wikidata.items import JULIAN, PREFIXES
 
 # Invented items, under numbers of the offline data.
 GRAPH = """

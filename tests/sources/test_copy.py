@@ -26,7 +26,7 @@ from workshop.linking import audit_links
 from workshop.records.record import ALL_TYPES, GND_URI, Record
 from workshop.sources import catalogue, gnd, gnd_import, wikidata
 from workshop.sources.gnd_import import import_gnd
-from workshop.sources.local import gnd_copy, text_index
+from workshop.sources.local import gnd_copy, spellings
 
 FORMAT_1 = (
     Path(__file__).parent / "format_1"
@@ -195,11 +195,12 @@ def test_importing_again_brings_records_up_to_date(imported):
         (lines(member(OTTO) | {"variantName": "Otto"}), "Line 1 .* no GND record"),
         (lines(member(OTTO) | {"deprecatedUri": [7]}), "Line 1 .* no GND record"),
         (b"[1]\n", "Line 1 .* no GND record"),
+        (lines(OTTO, OTTO).replace(b"\n", b"\r"), "Line 1 .* carriage return"),
         (b"<html>Log in</html>", "web page"),
         (b"", "is empty"),
         (b"\n\n", "no record"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_file_is_named_and_leaves_the_earlier_copy_whole(imported, content, cause):
     path = imported(ADA).path
@@ -293,9 +294,11 @@ WORDS = st.text("bcd", min_size=3, max_size=8)
 @given(st.sets(WORDS, min_size=30, max_size=80), WORDS)
 def test_the_index_of_spellings_finds_what_comparing_every_word_finds(known, word):
     database = sqlite3.connect(":memory:")
-    text_index.build(database, [text_index.IndexEntry(1, list(known), "")])
+    store = gnd_copy.Store(database)
+    store.add([{"gnd": UNKNOWN, "type": "Work", "name": " ".join(known)}])
+    store.index()
     slips = 2 if len(word) >= 6 else 1
-    assert text_index.near_words(database, word) == sorted(
+    assert spellings.near_words(database, word) == sorted(
         one for one in known if OSA.distance(one, word) <= slips
     )
     database.close()

@@ -13,7 +13,7 @@ from tests.sources.replies import suggestions
 from workshop import settings
 from workshop.errors import ToolError
 from workshop.sources import gnd
-from workshop.sources.plumbing.lookups import Lookup, path_of
+from workshop.sources.plumbing.lookups import Lookup
 
 DAY = timedelta(days=1)
 
@@ -127,7 +127,7 @@ def test_different_calls_never_share_a_file(names):
         for name in names
         for length in (0, 70)
     ]
-    paths = [path_of(call, Path("cache"), "") for call in calls]
+    paths = ["cache" / call.file for call in calls]
     assert len({str(path).lower() for path in paths}) == len(calls)
     assert {path.parent for path in paths} == {Path("cache/tool")}
 

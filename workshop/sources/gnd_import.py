@@ -1,35 +1,43 @@
-"""Making the local copy. It is built beside the earlier one, and takes its place only when it is whole."""
+"""Making the local copy from lobid's bulk files. It takes the earlier copy's place only when it is whole."""
 
+import gzip
 import json
 import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 from datetime import date
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from workshop.errors import WorkshopError
-from workshop.records.record import Row
+from workshop.records.record import ALL_TYPES, Row
 from workshop.sources.local import gnd_copy
-from workshop.sources.local.gnd_copy import Copy
-from workshop.sources.local.lobid_rows import read_dump
-from workshop.sources.local.store import Store
+from workshop.sources.local.gnd_copy import LENGTH_STEP, Copy, Store, ids_of
+from workshop.sources.local.lobid_rows import member_row
 
 MEGABYTE = 2**20
+LONGEST_LINE = 20 * MEGABYTE
 Report = Callable[[str, int, int], None]
-# No journal is needed for a file that is thrown away if anything goes wrong.
+# The draft needs no journal, as it is thrown away if anything goes wrong. Of an earlier copy, only the
+# records stay. Format version 1 had an index for each other authority.
 SETUP = f"""
-PRAGMA journal_mode = OFF;
-PRAGMA synchronous = OFF;
-PRAGMA cache_size = -100000;
-PRAGMA application_id = {gnd_copy.APPLICATION};
-PRAGMA user_version = {gnd_copy.VERSION};
-DROP TABLE IF EXISTS about;
-CREATE TABLE about (json TEXT NOT NULL);
+PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -100000;
+PRAGMA application_id = {gnd_copy.APPLICATION}; PRAGMA user_version = {gnd_copy.VERSION};
+DROP INDEX IF EXISTS wikidata; DROP INDEX IF EXISTS hls; DROP INDEX IF EXISTS viaf; DROP INDEX IF EXISTS bnf;
+DROP TABLE IF EXISTS identifiers; DROP TABLE IF EXISTS vocabulary; DROP TABLE IF EXISTS words;
+DROP TABLE IF EXISTS about; CREATE TABLE about (json TEXT NOT NULL);
+"""
+# Of a record and the news that it was merged, the one that was imported later holds.
+SETTLE_MERGES = f"""
+DELETE FROM records WHERE id IN (
+    SELECT id FROM merged CROSS JOIN records ON records.gnd = former WHERE id % {LENGTH_STEP} < serial
+);
+DELETE FROM merged WHERE EXISTS (SELECT 1 FROM records WHERE records.gnd = former);
 """
 
 
@@ -43,100 +51,136 @@ def import_gnd(*files: str | Path, complete: bool = False, report: Report = lamb
     if missing := [path for path in paths if not path.is_file()]:
         raise WorkshopError(f"There is no file {missing[0]}.")
     try:
-        with _draft_for(target) as draft:
-            copy = _build(draft, paths, target, complete, report)
-            _put_in_place(draft, target)
-    except (OSError, sqlite3.Error) as error:
-        raise WorkshopError(
-            f"The copy could not be made in {target.parent}: {error}. Is the disk full or read-only? "
-            "WORKSHOP_GND_COPY can name another place. Nothing was changed."
-        ) from None
-    except WorkshopError as error:
-        raise WorkshopError(f"{error} Nothing was changed.") from None
-    return copy
-
-
-@contextmanager
-def _draft_for(target: Path) -> Iterator[Path]:
-    """Always the same name, so that what a killed import has left is cleared away by the next."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f"{target.name}.draft")
-    try:
-        held = FileLock(target.with_name(f".{target.name}.lock")).acquire(timeout=0)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_name(f".{target.name}.lock"), timeout=0):
+            return _build_and_replace(target, paths, complete, report)
     except Timeout:
-        raise WorkshopError(f"Another import into {target} is running. Wait for it to end.") from None
-    with held:
+        cause = f"Another import into {target} is running. Wait for it to end."
+    except (OSError, sqlite3.Error) as error:
+        cause = f"The copy could not be made in {target.parent}: {error}. Is the disk full or read-only? "
+        cause += "WORKSHOP_GND_COPY can name another place."
+    except WorkshopError as error:
+        cause = str(error)
+    raise WorkshopError(f"{cause} Nothing was changed.")
+
+
+def _build_and_replace(target: Path, paths: list[Path], complete: bool, report: Report) -> Copy:
+    draft = target.with_name(f"{target.name}.draft")
+    draft.unlink(missing_ok=True)  # a killed import leaves one behind
+    try:
+        if gnd_copy.at(target):
+            shutil.copyfile(target, draft)
+        with closing(sqlite3.connect(draft)) as database:
+            copy = _build(database, target, paths, complete, report)
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        with suppress(OSError):
+            shutil.copymode(target, draft)
+        for _ in range(200):
+            with suppress(PermissionError):  # Windows refuses while a search is reading the earlier copy
+                draft.replace(target)
+                return copy
+            time.sleep(0.05)
+        raise WorkshopError(f"{target} cannot be replaced. Close any program that has it open.")
+    finally:
         draft.unlink(missing_ok=True)
-        try:
-            yield draft
-        finally:
-            draft.unlink(missing_ok=True)
 
 
-def _build(draft: Path, paths: Sequence[Path], target: Path, complete: bool, report: Report) -> Copy:
-    if earlier := gnd_copy.at(target):
-        shutil.copyfile(earlier.path, draft)
+def _build(
+    database: sqlite3.Connection, target: Path, paths: list[Path], complete: bool, report: Report
+) -> Copy:
+    """Adds the files' records to the draft, indexes it, and describes it."""
+
+    def count(condition: str, *values: int) -> int:
+        return int(database.execute(f"SELECT count(*) FROM records WHERE {condition}", values).fetchone()[0])
+
+    def rows() -> Iterator[Row]:
+        for path in paths:
+            for row in _read_file(path, report, nameless):
+                types.add(row["type"])
+                yield row
+
     types: set[str] = set()
     nameless: list[str] = []
-    with closing(sqlite3.connect(draft)) as database:
-        database.executescript(SETUP)
-        store = Store(database)
-        kept = store.add(_rows(paths, types, nameless, report))
-        if not types:
-            raise WorkshopError("The files hold no record.")
-        counts = store.counts()
-        store.index(lambda done: report("Indexing records", done, sum(counts.values())))
-        whole_types = {*(types if complete else ()), *(earlier.complete if earlier else ())}
-        renews_all = not kept or (complete and types >= set(counts))
-        days = _days(paths, None if renews_all else earlier)
-        about: Row = {
-            "complete": [type for type in counts if type in whole_types],
-            "day": min(days),
-            "updated": max(days),
-            "counts": counts,
-            "shortened": store.count_shortened() if earlier and earlier.shortened else 0,
-        }
-        database.execute("INSERT INTO about VALUES (?)", [json.dumps(about)])
-        database.commit()
-    return Copy(target, **about, remarks=_remarks(nameless, kept if complete else 0))
+    store, earlier = Store(database), gnd_copy.at(target)
+    database.executescript(gnd_copy.TABLES + SETUP)
+    [first] = database.execute(f"SELECT coalesce(max(id % {LENGTH_STEP}) + 1, 0) FROM records").fetchone()
+    store.add(rows(), first)
+    if not types:
+        raise WorkshopError("The files hold no record.")
+    database.executescript(SETTLE_MERGES)
+    kept = count(f"id % {LENGTH_STEP} < ?", first)
+    counts = {type: count("id >= ? AND id < ?", *ids_of(type)) for type in (*ALL_TYPES, "other")}
+    counts = {type: number for type, number in counts.items() if number}
+    store.index(lambda done: report("Indexing records", done, sum(counts.values())))
 
-
-def _rows(paths: Sequence[Path], types: set[str], nameless: list[str], report: Report) -> Iterator[Row]:
-    """Adds to `types` those of the records, and to `nameless` the lines that were passed over."""
-
-    def reading(done: int) -> None:
-        report(f"Reading {path.name}, in MB", done // MEGABYTE, path.stat().st_size // MEGABYTE + 1)
-
-    for path in paths:
-        for row in read_dump(path, reading, nameless.append):
-            types.add(row["type"])
-            yield row
-
-
-def _remarks(nameless: list[str], kept: int) -> tuple[str, ...]:
+    # A file was downloaded on the day it was last written. A copy is as old as its oldest part.
+    days = [min(date.fromtimestamp(path.stat().st_mtime), date.today()).isoformat() for path in paths]
+    if earlier and kept and not (complete and types >= set(counts)):
+        days += [earlier.day, earlier.updated]
+    complete_types = {*(types if complete else ()), *(earlier.complete if earlier else ())}
+    about: Row = {
+        "complete": [type for type in counts if type in complete_types],
+        "day": min(days),
+        "updated": max(days),
+        "counts": counts,
+        "shortened": count("json_extract(row, '$.whole') IS NULL") if earlier and earlier.shortened else 0,
+    }
+    database.execute("INSERT INTO about VALUES (?)", [json.dumps(about)])
+    database.commit()
     remarks = []
     if nameless:
         remarks.append(f"{len(nameless)} records have no name and were passed over, first {nameless[0]}.")
-    if kept:
+    if kept and complete:
         remarks.append(f"{kept:,} earlier records stay. To be rid of them, delete the copy and import again.")
-    return tuple(remarks)
+    return Copy(target, **about, remarks=remarks)
 
 
-def _days(paths: Sequence[Path], added_to: Copy | None) -> list[str]:
-    """A file was downloaded on the day it was last written. A copy is as old as its oldest part."""
-    days = [min(date.fromtimestamp(path.stat().st_mtime), date.today()).isoformat() for path in paths]
-    return [*days, added_to.day, added_to.updated] if added_to else days
+def _read_file(path: Path, report: Report, nameless: list[str]) -> Iterator[Row]:
+    """The records of a file, plain or gzip. The lines of those without a name are added to `nameless`."""
+    size = path.stat().st_size
+    if not size:
+        raise WorkshopError(f"{path.name} is empty.")
+    with path.open("rb") as file:
+        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        try:
+            for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE), b""), 1):
+                if number % 1000 == 0:
+                    report(f"Reading {path.name}, in MB", file.tell() // MEGABYTE, size // MEGABYTE + 1)
+                if line.isspace():
+                    continue
+                if row := _read_line(line, f"Line {number} of {path.name}"):
+                    yield row
+                else:
+                    nameless.append(f"line {number} of {path.name}")
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise WorkshopError(f"{path.name} is cut off or damaged. Download it again.") from None
 
 
-def _put_in_place(draft: Path, target: Path) -> None:
-    with draft.open("r+b") as file:
-        os.fsync(file.fileno())
-    with suppress(OSError):
-        shutil.copymode(target, draft)
-    deadline = time.monotonic() + 10
-    while time.monotonic() < deadline:
-        with suppress(PermissionError):  # Windows refuses while a search is reading the earlier copy
-            draft.replace(target)
-            return
-        time.sleep(0.05)
-    draft.replace(target)
+def _read_line(line: bytes, where: str) -> Row | None:
+    try:
+        member = json.loads(line)
+    except (ValueError, RecursionError):
+        raise WorkshopError(f"{where} is not JSON. {_advice(line)}") from None
+    try:
+        if "preferredName" not in member and member["gndIdentifier"]:
+            return None
+        row = member_row(member)
+        " ".join([row["gnd"], row["name"], row["type"]]).encode()  # fails unless these are text
+        return row
+    except (LookupError, TypeError, AttributeError, ValueError):
+        raise WorkshopError(f"{where} is no GND record in lobid's format=jsonl.") from None
+
+
+def _advice(line: bytes) -> str:
+    if len(line) == LONGEST_LINE:
+        return "It is longer than 20 MB. The file must have one record on each line (format=jsonl)."
+    if line.lstrip().startswith(b"<"):
+        return "It looks like a web page or XML. The file must be lobid's format=jsonl."
+    if line.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "The file is UTF-16, as PowerShell's > writes it. Download it with curl's -o instead."
+    if b"\r" in line.rstrip():
+        return "Its lines end in a carriage return alone. Save it with line feeds, or download it again."
+    if not line.endswith(b"\n"):
+        return "The file ends in the middle of it, so the download was cut off. Download it again."
+    return "Mend or delete that line. The file must have one record on each line (format=jsonl)."

@@ -21,37 +21,31 @@ BARE_OR_IN_ADDRESS = re.compile(r"([0-9]{1,6})|\S*/articles/([0-9]{6})(?:[/?#]\S
 
 def article(hls_id: str, lang: str = "de") -> dict[str, str]:
     """The article's `title`, `text`, `source` (the credit, and when it was fetched) and `licence`."""
-    hls_id, lang = _six_digits(hls_id), str(lang).strip().lower()
+    if not (written := BARE_OR_IN_ADDRESS.fullmatch(str(hls_id).strip())):
+        raise ToolError(f"{str(hls_id)[:80]!r} is not an HLS id. One has six digits, such as 012274.")
+    hls_id = (written[1] or written[2]).zfill(6)  # a spreadsheet drops the leading zeros
+    lang = str(lang).strip().lower()
     if lang not in NAMES:
         raise ToolError(f"lang is {lang!r}, but the HLS is published in de, fr and it only.")
     lookup = Lookup("hls_article", "hls", {"id": hls_id, "lang": lang})
     address = f"{lookup.address}/{lang}/articles/{hls_id}/"
     reply = look_up(lookup, lambda: _fetch(address, hls_id))
-    if reply.found is None:
+    if not reply.rows:
         raise LookupFailed(
             f"{reply.failure or 'Working offline.'} HLS article {hls_id} was never fetched here, "
             f"and the offline data holds no HLS text. It may well exist: {address}"
         )
-    page = reply.found.results[0]
+    page = reply.rows[0]
     credit = [page["author"], f"«{page['title']}»", NAMES[lang], page["url"]]
     source = f"{', '.join(filter(None, credit))} ({reply.source})"
     return {"title": page["title"], "text": page["text"], "source": source, "licence": LICENCE}
-
-
-def _six_digits(hls_id: str) -> str:
-    """A spreadsheet drops the leading zeros, so they are put back."""
-    found = BARE_OR_IN_ADDRESS.fullmatch(str(hls_id).strip())
-    if not found:
-        raise ToolError(f"{str(hls_id)[:80]!r} is not an HLS id. One has six digits, such as 012274.")
-    return (found[1] or found[2]).zfill(6)
 
 
 def _fetch(address: str, hls_id: str) -> Found:
     response = http.get(address, accept="text/html")
     if response.status in (404, 410):
         raise Rejected(f"The HLS has no article {hls_id} (HTTP {response.status}).")
-    if response.status != 200:
-        raise LookupFailed(f"{response.host} answered with an error (HTTP {response.status}).")
+    response.check_status()
     page = _read_page(response.text)
     if not page["text"]:
         raise LookupFailed(

@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from workshop.records.record import year
+from workshop.sources import wikidata
 from workshop.sources.local import offline
-from workshop.sources.plumbing import lookups, mediawiki
-from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up, rows_in
+from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up, rows_in, search_text
 
 LIFE = {
     "en": {"birth": "born in", "death": "died in"},
@@ -23,41 +23,30 @@ NOT_WIKIPEDIA = "This sentence was compiled from the offline fact sheet; it is n
 
 
 def search(query: str, lang: str = "en") -> dict[str, Any]:
-    query, lang = lookups.search_text(query, "query"), lookups.language(lang)
+    """The top hit's `title` and `snippet`. Offline, the snippet is a sentence of our own."""
+    query, lang = search_text(query, "query"), wikidata.language(lang)
     lookup = Lookup("search_wikipedia", "wikipedia", {"query": query, "lang": lang})
-    return look_up(
-        lookup, lambda: _search(lookup.address, query), lambda: _search_offline(query, lang)
-    ).as_result()
+    return look_up(lookup, lambda: _ask(lookup.address, query), lambda: _offline(query, lang)).as_result()
 
 
-def _search(address: str, query: str) -> Found:
-    hits = mediawiki.ask(address, action="query", list="search", srsearch=query, srlimit=1)["query"]["search"]
-    rows = [filled(title=hit["title"], snippet=_plain(hit.get("snippet", ""))) for hit in rows_in(hits)[:1]]
-    return Found(rows, {"licence": "Wikipedia's contributors, CC BY-SA 4.0"} if rows else {})
+def _ask(address: str, query: str) -> Found:
+    reply = wikidata.ask_api(address, action="query", list="search", srsearch=query, srlimit=1)
+    if not (hits := rows_in(reply["query"]["search"])):
+        return Found([])
+    # Tags go first, so that an escaped `&lt;b&gt;` stays in the text.
+    snippet = html.unescape(re.sub(r"<[^<>]*>", "", hits[0].get("snippet", "")))
+    row = filled(title=hits[0]["title"], snippet=" ".join(snippet.split()))
+    return Found([row], {"licence": "Wikipedia's contributors, CC BY-SA 4.0"})
 
 
-def _plain(snippet: str) -> str:
-    """Tags go first, so that an escaped `&lt;b&gt;` stays in the text."""
-    return " ".join(html.unescape(re.sub(r"<[^<>]*>", "", snippet)).split())
-
-
-def _search_offline(query: str, lang: str) -> Found | None:
+def _offline(query: str, lang: str) -> Found:
     """A query may be part of a name ("when was Arendt born") or hold one ("Hannah Arendt philosopher")."""
     found = offline.search_items(QUESTION_WORDS.sub(" ", query)) + offline.items_named_in(query)
-    hits = [item for item in found if item.descriptions]
-    if not hits:
-        return None
-    title = offline.in_language(hits[0].labels, lang)
-    return Found([{"title": title, "snippet": f"{title}: {_facts(hits[0], lang)}."}], {"note": NOT_WIKIPEDIA})
-
-
-def _facts(item: offline.Item, lang: str) -> str:
-    """`Schriftsteller; born in 1819; died in 1890`."""
-    description = offline.in_language(item.descriptions, lang)
-    life = [
-        f"{words} {year(item.row[field])}"
-        for field, words in LIFE.get(lang, LIFE["en"]).items()
-        if field in item.row
-    ]
-    occupations = description.partition("(")[0].strip()
-    return "; ".join(filter(None, [occupations, *life])) if life else description
+    if not (item := next((item for item in found if item.descriptions), None)):
+        return Found([])
+    title, facts = offline.in_language(item.labels, lang), offline.in_language(item.descriptions, lang)
+    wording = LIFE.get(lang, LIFE["en"])
+    if life := [f"{wording[end]} {year(item.row[end])}" for end in wording if end in item.row]:
+        occupations = facts.partition("(")[0].strip()
+        facts = "; ".join(filter(None, [occupations, *life]))
+    return Found([{"title": title, "snippet": f"{title}: {facts}."}], {"note": NOT_WIKIPEDIA})

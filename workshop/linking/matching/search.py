@@ -183,7 +183,7 @@ def by_number(number: str) -> Numbered:
             Record.from_row(reply.rows[0]), reply.retrieved, note=source_of(reply.retrieved, reply.copy)
         )
     lacking = f"No record with the number {number} is in"
-    if reply.found is not None:
+    if not reply.unknown:
         return Numbered(None, reply.retrieved, note=f"{lacking} {reply.copy or 'the GND'}.")
     if reply.failure and not reply.copy:
         return Numbered(None, status="lookup_failed", note=reply.failure)

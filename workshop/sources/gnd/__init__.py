@@ -1,25 +1,31 @@
 """The GND, the authority file of the German-speaking libraries, as lobid.org or a local copy serves it."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from workshop import settings
 from workshop.errors import LookupFailed
 from workshop.records.languages import in_german
+from workshop.records.matching import fit_of
 from workshop.records.record import ALL_TYPES, GND_URI, Record, Row
-from workshop.sources.local import gnd_copy, text_index
+from workshop.records.words import Fit, folded_words
+from workshop.sources.gnd.queries import queries
+from workshop.sources.local import gnd_copy
+from workshop.sources.local.gnd_copy import Store
 from workshop.sources.local.lobid_rows import member_row
-from workshop.sources.local.store import Store, as_found
 from workshop.sources.plumbing import etiquette, http, lookups
-from workshop.sources.plumbing.lookups import Found, Lookup, LookupResult, filled, rows_in
+from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up_gnd, rows_in
 
 HITS = 5
+FIRST_PAGE = 20
+PAGE = 100
+MOST_CANDIDATES = 1000
 MORE = f"Only the first {HITS} hits are shown; there may be more."
 WITHOUT_DETAIL = "Nothing was found with the detail, so these are the hits for the name alone."
-PAGE = 100
-FIRST_PAGE = 20
-MOST_CANDIDATES = 1000
+SIMILAR = "No hit has this name. Those under similar have it in another spelling, form or type."
 CATEGORIES = {
     "Person": "Individualisierte Person",
     "CorporateBody": "Körperschaft",
@@ -31,63 +37,64 @@ CATEGORIES = {
 }
 
 
-@dataclass(frozen=True)
-class Candidates:
-    """The records that a name finds. The offline data is an extract, so its list is never `complete`."""
-
-    records: tuple[Record, ...]
-    total: int
-    complete: bool
-    live: bool  # or from a complete copy
-    retrieved: str  # the day, such as 2026-10-15; empty for the offline data
-    partial: bool = False  # from data that holds only some of the GND
-    copy: str = ""  # the local copy, in words, if that answered
-
-
 def search(name: str, type: str = "Person", detail: str = "") -> dict[str, Any]:
     """The first five hits. A hit holds the words somewhere in its record: it need not have the name.
 
     `detail` is a year or an occupation, and narrows the search.
     """
-    return hits(name, type, detail).as_result()
+    return _hits(name, type, detail, whole=False).as_result()
 
 
-def hits(name: str, type: str, detail: str = "", whole: bool = False) -> LookupResult:
-    """Five labels or, with `whole`, a page of whole records. A detail that finds nothing is left out."""
+def search_with_similar(
+    name: str, type: str = "Person", detail: str = "", whole: bool = False
+) -> dict[str, Any]:
+    """The hits. If none of them has the name, `similar` holds what a wider search finds.
+
+    With `whole`, the rows are whole records, and only those that have the name.
+    """
+    found = _hits(name, type, detail, whole)
+    result = found.as_result()
+    if whole:
+        hits = list(map(Record.from_row, found.rows))
+        result["results"] = [record.as_row() for record in _with_name(name, hits)]
+        if not result["results"]:
+            result["outcome"] = "not_in_offline_data" if found.partial else "nothing_found"
+        result |= filled(more=result.pop("total", 0) > len(hits))
+    else:
+        hits = [Record(type=type, name=row["label"].partition(" | ")[0]) for row in found.rows]
+        result |= filled(more=len(hits) >= HITS)
+    if (detail and hits) or any(fit_of(name, hit) > Fit.LOOSE for hit in hits):
+        return result
+    with suppress(LookupFailed):  # the first search still stands
+        result |= _similar(name, type, whole)
+    return result
+
+
+def _hits(name: str, type: str, detail: str, whole: bool) -> Found:
+    """Five labels, or a page of whole records. A detail that finds nothing is left out."""
     words, type = _plain_words(name), lookups.one_of(type, ALL_TYPES, "type")
-    query = f"{words} {_narrowing(detail)}" if detail else words
-    lookup = _search_for(query, type, "gnd_whole_hits" if whole else "search_gnd")
+    any_of = _detail_words(detail) if detail else []
+    query = f"{words} ({' OR '.join(any_of)})" if detail else words
 
-    def live() -> Found:
+    def in_store(store: Store) -> Found:
+        rows = store.best(words, type, gnd_copy.words(" ".join(any_of)))
+        if not rows and not detail:  # the name may be a number
+            rows = [one.as_row() for one in store.with_identifier("gnd", words) if one.type == type]
         if whole:
-            return _pages(lookup, query, FIRST_PAGE)
-        return _labels(_search(query, type, {"format": "json:suggest", "size": HITS}))
+            return Found(rows[:FIRST_PAGE], filled(total=len(rows)))
+        return Found([_as_hit(Record.from_row(row)) for row in rows[:HITS]])
 
-    def local(store: Store) -> Found | None:
-        rows = _hits_locally(store, words, type, detail)
-        if rows and whole:
-            return Found(rows[:FIRST_PAGE], {"total": len(rows)})
-        return _labels([_suggestion(Record.from_row(row)) for row in rows[:HITS]]) if rows else None
-
-    reply = gnd_copy.look_up(lookup, live, local)
-    if detail and not reply.rows:
-        return hits(name, type, whole=whole).noting(WITHOUT_DETAIL)
-    return reply if whole or len(reply.rows) <= HITS else replace(reply, found=_labels(reply.rows))
-
-
-def _narrowing(detail: str) -> str:
-    """The GND names occupations in German: `poet, 1819` gives `(1819 OR Dichter OR Dichterin OR …)`."""
-    return f"({' OR '.join(_detail_words(detail))})"
-
-
-def _detail_words(detail: str) -> list[str]:
-    words = _plain_words(detail).replace(",", " ").split()
-    return [*re.findall(r"(?<!\d)\d{4}(?!\d)", detail), *in_german(detail)] or words
-
-
-def _search_for(words: str, type: str, tool: str = "search_gnd") -> Lookup:
-    """Letter case and commas mean nothing to lobid, so they do not make another look-up."""
-    return Lookup(tool, "gnd", {"name": " ".join(words.lower().replace(",", " ").split()), "type": type})
+    if whole:
+        found = _whole_records("gnd_whole_hits", query, type, FIRST_PAGE, in_store)
+    else:
+        found = look_up_gnd(_lookup("search_gnd", query, type), lambda: _ask_for_hits(query, type), in_store)
+        if len(found.rows) >= HITS:
+            found = replace(found, rows=found.rows[:HITS], details={"note": MORE} | found.details)
+    if found.rows or not detail:
+        return found
+    found = _hits(name, type, "", whole)
+    note = f"{WITHOUT_DETAIL} {found.details.get('note', '')}".strip()
+    return replace(found, details=found.details | {"note": note}) if found.rows else found
 
 
 def _plain_words(name: str) -> str:
@@ -97,109 +104,152 @@ def _plain_words(name: str) -> str:
     return " ".join(word for word in text.split() if any(character.isalnum() for character in word))
 
 
-def _search(words: str, type: str, params: Row, patience: float | None = None) -> Any:
-    address = f"{settings.service_url('gnd')}/search"
-    params = filled(q=words, filter=type and f"type:{type}") | params
-    return http.get(address, params, patience=patience).json()
+def _detail_words(detail: str) -> list[str]:
+    """The GND names occupations in German, so `poet, 1819` gives 1819, Dichter, Dichterin and so on."""
+    words = _plain_words(detail).replace(",", " ").split()
+    return [*re.findall(r"(?<!\d)\d{4}(?!\d)", detail), *in_german(detail)] or words
 
 
-def _suggestion(record: Record) -> Row:
+def _lookup(tool: str, query: str, type: str) -> Lookup:
+    """Letter case and commas mean nothing to lobid, so searches that differ only in those are one."""
+    return Lookup(tool, "gnd", {"name": " ".join(query.lower().replace(",", " ").split()), "type": type})
+
+
+def _ask_lobid(query: str, type: str, params: Row, patience: float | None = None) -> Any:
+    params = filled(q=query, filter=type and f"type:{type}") | params
+    return http.get(f"{settings.service_url('gnd')}/search", params, patience=patience).json()
+
+
+def _ask_for_hits(query: str, type: str) -> Found:
+    """lobid's hits, each with its bare number and without its picture."""
+    rows = []
+    for hit in rows_in(_ask_lobid(query, type, {"format": "json:suggest", "size": HITS})):
+        number = hit["id"].rpartition("/")[2]
+        rows.append(filled(label=hit["label"], id=hit["id"], category=hit.get("category"), gnd=number))
+    return Found(rows)
+
+
+def _as_hit(one: Record) -> Row:
     """A record as lobid lists it among the hits of a search."""
-    return {"label": record.label, "id": GND_URI + record.gnd, "category": CATEGORIES.get(record.type)}
+    return filled(label=one.label, id=GND_URI + one.gnd, category=CATEGORIES.get(one.type), gnd=one.gnd)
 
 
-def _labels(suggestions: list[Row]) -> Found:
-    """lobid's suggestions, each with its bare number and without its picture."""
-    rows = [
-        filled(
-            label=hit["label"], id=hit["id"], category=hit.get("category"), gnd=hit["id"].rpartition("/")[2]
-        )
-        for hit in rows_in(suggestions)[:HITS]
-    ]
-    return Found(rows, {"note": MORE} if len(rows) == HITS else {})
+def _similar(name: str, type: str, whole: bool) -> Row:
+    """What to add to a result: the records with the name when slips are forgiven, or of another type."""
+    for searched_type, fuzzy in dict.fromkeys([(type, True), ("", False), ("Person", True)]):
+        found = first_page(queries(name, searched_type).first, searched_type, fuzzy)
+        if records := _with_name(name, list(map(Record.from_row, found.rows)))[:HITS]:
+            rows = [record.as_row() if whole else _as_similar(name, record) for record in records]
+            told = found.as_result()
+            source = {key: told[key] for key in ("fixture", "source", "origin", "retrieved") if key in told}
+            return {"similar": rows, "note": SIMILAR} | source
+    return {}
 
 
-def _hits_locally(store: Store, words: str, type: str, detail: str) -> list[Row]:
-    if detail:
-        return store.best(words, type, text_index.words(" ".join(_detail_words(detail))))
-    return store.best(words, type) or [
-        one.as_row() for one in store.holding("gnd", words) if one.type == type
-    ]
+def _with_name(name: str, hits: list[Record]) -> list[Record]:
+    """The hits that have the name, the best first. Last come Kanton Bern for Bern, and a linked pen name."""
+
+    def fit(record: Record) -> Fit:
+        aliases = [*record.leads_to("pseudonyms"), *record.leads_to("real_identity")]
+        is_alias = any(fit_of(name, replace(alias, type="Person")) > Fit.LOOSE for alias in aliases)
+        is_part = record.type != "Person" and set(folded_words(name)) <= set(folded_words(record.name))
+        return fit_of(name, record) or (Fit.LOOSE if is_alias or is_part else Fit.NONE)
+
+    fits = {record: fit(record) for record in hits}
+    return sorted(filter(fits.get, fits), key=lambda record: -fits[record])
+
+
+def _as_similar(name: str, record: Record) -> Row:
+    """A short row, with the variants that fit the name."""
+    variants = [one for one in record.names[1:] if fit_of(name, Record(type=record.type, name=one))]
+    return filled(label=record.label, type=record.type, gnd=record.gnd, variants=variants[:HITS])
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The whole records that a name finds."""
+
+    records: tuple[Record, ...]
+    total: int
+    complete: bool  # whether the GND has no others. Never true of the offline data
+    live: bool  # or from a complete copy
+    retrieved: str  # the day, such as 2026-10-15; empty for the offline data
+    partial: bool = False  # from data that holds only some of the GND
+    copy: str = ""  # the local copy, in words, if that answered
 
 
 def candidates(name: str, type: str = "Person", *, fuzzy: bool = False, few: bool = False) -> Candidates:
-    """Full records, page after page. `fuzzy` forgives a typo. With `few`, over a page of hits gives none."""
-    words, type = _plain_words(name), lookups.one_of(type, ALL_TYPES, "type")
-    query, most = _forgiving(words) if fuzzy else words, PAGE if few else MOST_CANDIDATES
-    lookup = _search_for(query, type, "gnd_few_candidates" if few else "gnd_candidates")
-    reply = gnd_copy.look_up(
-        lookup, lambda: _pages(lookup, query, most), lambda store: _hits_in(store, query, type, few)
+    """Whole records, page after page. `fuzzy` forgives a typo. With `few`, over a page of hits gives none."""
+    query, type = _query(name, fuzzy), lookups.one_of(type, ALL_TYPES, "type")
+    tool, most = ("gnd_few_candidates", PAGE) if few else ("gnd_candidates", MOST_CANDIDATES)
+
+    def in_store(store: Store) -> Found:
+        ids = store.hits(query, type, most + 1 if few else -1)
+        return Found([] if few and len(ids) > most else store.rows(ids[:most]), filled(total=len(ids)))
+
+    found = _whole_records(tool, query, type, most, in_store)
+    total = found.details.get("total", len(found.rows))
+    records = () if few and total > most else tuple(map(Record.from_row, found.rows))
+    complete = not found.partial and len(records) >= total
+    live = not found.partial and found.origin != "recorded"
+    return Candidates(records, total, complete, live, found.retrieved, found.partial, found.copy)
+
+
+def first_page(name: str, type: str, fuzzy: bool) -> Found:
+    """A few whole records that may have the name. With an empty `type`, they are of any."""
+    query = _query(name, fuzzy)
+    return _whole_records(
+        "gnd_first_page", query, type, FIRST_PAGE, lambda store: Found(store.first_page(query, type))
     )
-    total = (reply.found or Found([])).details.get("total", len(reply.rows))
-    records = () if few and total > most else tuple(map(Record.from_row, reply.rows))
-    live = not reply.fixture or bool(reply.copy and not reply.partial)
-    complete = not reply.partial and len(records) >= total
-    return Candidates(records, total, complete, live, reply.retrieved, reply.partial, reply.copy)
 
 
-def _hits_in(store: Store, query: str, type: str, few: bool) -> Found | None:
-    """With `few`, hits beyond a page are not counted."""
-    ids = store.hits(query, type, PAGE + 1 if few else -1)
-    rows = [] if few and len(ids) > PAGE else store.rows(ids[:MOST_CANDIDATES])
-    return Found(rows, {"total": len(ids)}) if ids else None
-
-
-def _forgiving(words: str) -> str:
-    return re.sub(r"(?<![^\s,])([^\W\d_](?:'?[^\W\d_]){3,})(,|\s|$)", r"\1~ ", words).strip()
-
-
-def first_page(name: str, type: str, fuzzy: bool) -> LookupResult:
-    """A few whole records that may have the name, of one type or, without one, of any."""
+def _query(name: str, fuzzy: bool) -> str:
+    """The words to search for. In a fuzzy search, those of four letters or more get a ~."""
     words = _plain_words(name)
-    query = _forgiving(words) if fuzzy else words
-    lookup = _search_for(query, type, "gnd_first_page")
-    return gnd_copy.look_up(
-        lookup,
-        lambda: _pages(lookup, query, FIRST_PAGE),
-        lambda store: Found(rows) if (rows := store.closest(query, type)) else None,
-    )
+    long_word = r"(?<![^\s,])([^\W\d_](?:'?[^\W\d_]){3,})(,|\s|$)"
+    return re.sub(long_word, r"\1~ ", words).strip() if fuzzy else words
 
 
-def _pages(lookup: Lookup, query: str, most: int) -> Found:
-    if "~" in query and not lookup.mirror:
-        etiquette.pace_costly_search()
-    rows: dict[str, Row] = {}
-    start, total = 0, 1
-    while start < min(total, most):
-        paging = {"format": "json", "size": min(PAGE, most), "from": start}
-        page = _search(query, lookup.arguments["type"], paging, http.SLOW_SECONDS)
-        total, members = int(page["totalItems"]), rows_in(page["member"])
-        rows |= {member["gndIdentifier"]: member_row(member) for member in members}
-        if not members:
-            break
-        start += len(members)
-    return Found(list(rows.values()), {"total": total})
+def _whole_records(tool: str, query: str, type: str, most: int, in_store: Callable[[Store], Found]) -> Found:
+    lookup = _lookup(tool, query, type)
+
+    def live() -> Found:
+        if "~" in query and not lookup.mirror:
+            etiquette.pace_costly_search()
+        rows: dict[str, Row] = {}
+        start, total = 0, 1
+        while start < min(total, most):
+            paging = {"format": "json", "size": min(PAGE, most), "from": start}
+            page = _ask_lobid(query, type, paging, http.SLOW_SECONDS)
+            total, members = int(page["totalItems"]), rows_in(page["member"])
+            if not members:
+                break
+            rows |= {member["gndIdentifier"]: member_row(member) for member in members}
+            start += len(members)
+        return Found(list(rows.values()), {"total": total})
+
+    return look_up_gnd(lookup, live, in_store)
 
 
 def record(number: str) -> Record | None:
-    """None if the GND, or offline the extract, has no such record. A merged number gives its successor."""
-    reply = read(number)
-    if reply.found is None and reply.failure:
-        raise LookupFailed(reply.failure)
-    return Record.from_row(reply.rows[0]) if reply.rows else None
+    """The record with this number, or None. A merged number gives its successor."""
+    found = read(number)
+    if found.unknown and found.failure:
+        raise LookupFailed(found.failure)
+    return Record.from_row(found.rows[0]) if found.rows else None
 
 
-def read(number: str) -> LookupResult:
+def read(number: str) -> Found:
+    """The record with this number as a row, and where it came from."""
     number = lookups.gnd_number(number)
-    return gnd_copy.look_up(
-        Lookup("gnd_record", "gnd", {"gnd": number}),
-        lambda: _fetch_record(number),
-        lambda store: as_found(store.holding("gnd", number)),
-    )
 
+    def live() -> Found:
+        response = http.get(f"{settings.service_url('gnd')}/{number}.json")
+        if response.status == 404 and not response.text.lstrip().startswith("<"):  # a web page is not lobid's
+            return Found([])
+        return Found([member_row(response.json())])
 
-def _fetch_record(number: str) -> Found:
-    response = http.get(f"{settings.service_url('gnd')}/{number}.json")
-    if response.status == 404 and not response.text.lstrip().startswith("<"):  # a web page is not lobid's
-        return Found([])
-    return Found([member_row(response.json())])
+    def in_store(store: Store) -> Found:
+        return Found([one.as_row() for one in store.with_identifier("gnd", number)])
+
+    return look_up_gnd(Lookup("gnd_record", "gnd", {"gnd": number}), live, in_store)

@@ -1,15 +1,8 @@
-"""Reading lobid's JSON by the table in `records.fields`: one record, or a bulk file of them."""
+"""Reading a record in lobid's JSON, by the table in `records.fields`."""
 
-import gzip
-import json
 import re
-import zlib
-from collections.abc import Callable, Iterator
-from functools import partial
-from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from workshop.errors import WorkshopError
 from workshop.records.fields import FIELD_OF, LEFT_OUT, LINKS, READ_APART, ROLES
 from workshop.records.identifiers import read_address
 from workshop.records.record import ALL_TYPES, GND_URI, IDENTIFIERS, Record, Row, one_date
@@ -18,10 +11,7 @@ from workshop.records.record import ALL_TYPES, GND_URI, IDENTIFIERS, Record, Row
 OTHER_AUTHORITY = re.compile(r"(?:wikidata|viaf|isni|orcid)\.org|hls-dhs-dss\.ch|bnf\.fr|id\.loc\.gov")
 FORMS = {"SeriesOfConferenceOrEvent": "series", "UndifferentiatedPerson": "undifferentiated"}
 GENDERS = {"weiblich": "female", "female": "female", "männlich": "male", "male": "male"}
-LONGEST_LINE = 20 * 2**20
-LINES_BETWEEN_REPORTS = 1000
-EXTRACT = "extract"
-"""Our own key in the offline data, on an entry that has only a few facts of its GND record."""
+EXTRACT = "extract"  # our own key in the offline data, on an entry that has only a few facts of its record
 
 
 def read_member(member: Row) -> Record:
@@ -40,7 +30,7 @@ def member_row(member: Row) -> Row:
             row.setdefault(field, []).extend(_texts(values))
         elif name not in READ_APART and name not in LEFT_OUT and isinstance(values, list):
             row[f"lobid:{name}"] = _texts(values)
-    _make_single(row)
+    _join_values(row)
     row |= _identifiers(member.get("sameAs", ()))
     row["form"] = [FORMS[type] for type in types if type in FORMS]
     if "personalName" in member.get("preferredNameEntityForThePerson", ()):
@@ -51,12 +41,12 @@ def member_row(member: Row) -> Row:
 
 
 def _main_type(types: list[str]) -> str:
-    """To lobid, a family is a person too."""
+    """One of our types. lobid calls a family a person too."""
     return "Family" if "Family" in types else next((one for one in ALL_TYPES if one in types), types[0])
 
 
 def _texts(values: Any) -> list[str]:
-    """A link counts as its label. One without a label counts as its address."""
+    """The values as text. Of a link that is its label, or else its address."""
     if not isinstance(values, list):
         raise TypeError("lobid gives a field's values as a list")
     texts = [value.get("label") or value.get("id") if isinstance(value, dict) else value for value in values]
@@ -78,7 +68,7 @@ def _add_links(links: list[Row], values: Any, role: str) -> None:
                 links.append(link | {"role": role} if role else link)
 
 
-def _make_single(row: Row) -> None:
+def _join_values(row: Row) -> None:
     """Some fields of a Record hold one text. Dates that disagree are kept beside what they share."""
     for field in ("birth", "death", "published"):
         if dates := row.get(field):
@@ -102,63 +92,7 @@ def _identifiers(links: Any) -> Row:
 
 
 def _former_numbers(member: Row) -> list[str]:
-    """Those of the records that were merged into this one. `(DE-588a)` and the like are other files'."""
+    """The numbers of records that were merged into this one. `(DE-588a)` marks no GND number."""
     old = [one.removeprefix("(DE-588)") for one in member.get("oldAuthorityNumber", ()) if "(DE-588)" in one]
     deprecated = [uri.rpartition("/")[2] for uri in member.get("deprecatedUri", ())]
     return [number for number in dict.fromkeys([*deprecated, *old]) if number != member["gndIdentifier"]]
-
-
-def read_dump(
-    path: Path,
-    report: Callable[[int], object] = lambda done: None,
-    skip: Callable[[str], object] = lambda place: None,
-) -> Iterator[Row]:
-    """`report` gets the number of bytes read, and `skip` the place of each record without a name."""
-    number = 0
-    with path.open("rb") as file:
-        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-        for number, text in enumerate(_lines(path, stream), 1):
-            if number % LINES_BETWEEN_REPORTS == 0:
-                report(file.tell())
-            if text.isspace():
-                continue
-            if row := _read_line(text, f"Line {number} of {path.name}"):
-                yield row
-            else:
-                skip(f"line {number} of {path.name}")
-    if not number:
-        raise WorkshopError(f"{path.name} is empty.")
-
-
-def _lines(path: Path, stream: gzip.GzipFile | IO[bytes]) -> Iterator[bytes]:
-    try:
-        yield from iter(partial(stream.readline, LONGEST_LINE), b"")
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise WorkshopError(f"{path.name} is cut off or damaged. Download it again.") from None
-
-
-def _read_line(text: bytes, where: str) -> Row | None:
-    try:
-        member = json.loads(text)
-    except (ValueError, RecursionError):
-        raise WorkshopError(f"{where} is not JSON. {_advice(text)}") from None
-    try:
-        if "preferredName" not in member and member["gndIdentifier"]:
-            return None
-        row = member_row(member)
-        " ".join([row["gnd"], row["name"], row["type"]]).encode()  # fails unless these are text
-        return row
-    except (LookupError, TypeError, AttributeError, ValueError):
-        raise WorkshopError(f"{where} is no GND record in lobid's format=jsonl.") from None
-
-
-def _advice(text: bytes) -> str:
-    if len(text) == LONGEST_LINE:
-        return "It is longer than 20 MB. The file must have one record on each line (format=jsonl)."
-    if text.lstrip().startswith(b"<"):
-        return "It looks like a web page or XML. The file must be lobid's format=jsonl."
-    if text.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return "The file is UTF-16, as PowerShell's > writes it. Download it with curl's -o instead."
-    if not text.endswith(b"\n"):
-        return "The file ends in the middle of it, so the download was cut off. Download it again."
-    return "Mend or delete that line. The file must have one record on each line (format=jsonl)."

@@ -1,80 +1,63 @@
-"""The offline data, which `scripts/compile_fixtures.py` compiles: GND records, and Wikidata's items."""
+"""The Wikidata items of the offline data, which `scripts/compile_fixtures.py` compiles, and their search."""
 
 import json
-import sqlite3
-import threading
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from functools import cache, cached_property
 
 from workshop import settings
 from workshop.records.record import Record, Row
-from workshop.sources.local import gnd_copy, text_index
-from workshop.sources.local.text_index import words
-
-_one_at_a_time = threading.RLock()  # the threads share a connection
+from workshop.sources.local.gnd_copy import APOSTROPHE, distance, extract, words
 
 
 @dataclass(frozen=True)
 class Item:
-    """What the fact sheet knows of a Wikidata item. Labels and descriptions are by language."""
+    """A Wikidata item. Its labels and descriptions are by language."""
 
     id: str
     labels: dict[str, str]
     descriptions: dict[str, str]
     aliases: list[str]
-    row: Row
-    """Its identifiers, dates and author, as `Record.as_row` gives them."""
+    row: Row  # its identifiers, dates and author, as `Record.as_row` gives them
 
     @property
     def names(self) -> list[str]:
         return [*self.labels.values(), *self.aliases]
 
+    @cached_property
+    def searched(self) -> str:
+        """The words of its names, with a space before each. O'Brien is there as OBrien too."""
+        text = " ".join(self.names)
+        return "".join(f" {word}" for word in words(f"{text} {APOSTROPHE.sub('', text)}"))
+
 
 @cache
-def _wikidata() -> dict[str, Any]:
-    sheet: dict[str, Any] = json.loads(
-        (settings.bundled("fixtures") / "offline" / "wikidata.json").read_text("utf-8")
-    )
-    return sheet
+def items() -> list[Item]:
+    stored = json.loads((settings.bundled("fixtures") / "offline" / "wikidata.json").read_bytes())
+    return [Item(**row) for row in stored["items"]]
+
+
+@cache
+def item_records() -> list[Record]:
+    return [Record.from_row(item.row) for item in items() if item.row]
 
 
 def records(type: str) -> list[Record]:
     """Every GND record of one type."""
-    with gnd_copy.extract() as store:
+    with extract() as store:
         return list(store.of_type(type))
 
 
-@cache
-def item_records() -> Sequence[Record]:
-    """What Wikidata says of each item."""
-    return tuple(Record.from_row(item.row) for item in items() if item.row)
-
-
-@cache
-def items() -> Sequence[Item]:
-    return tuple(Item(**row) for row in _wikidata()["items"])
-
-
-@cache
-def _item_index() -> sqlite3.Connection:
-    database = sqlite3.connect(":memory:", check_same_thread=False)
-    text_index.build(
-        database, (text_index.IndexEntry(n, item.names, item.id) for n, item in enumerate(items()))
-    )
-    return database
-
-
 def search_items(label: str) -> list[Item]:
-    with _one_at_a_time:
-        found = text_index.ids(_item_index(), text_index.expression(_item_index(), label.replace("~", " ")))
-    return sorted((items()[n] for n in found), key=lambda item: text_index.distance(label, item.names))
+    """The items that have each word, whole or as a beginning, or as their id. The closest comes first."""
+    found = items() if words(label) else []
+    for word in words(label):
+        found = [item for item in found if f" {word}" in item.searched or word == item.id.lower()]
+    return sorted(found, key=lambda item: distance(label, item.names))
 
 
 def items_named_in(text: str) -> list[Item]:
     """The items of which a whole name stands in the text, the longest name first."""
-    said = " ".join(("", *words(text), ""))
+    said = f" {' '.join(words(text))} "
     hits = [(name.count(" "), item) for name, item in _item_names() if f" {name} " in said]
     return [item for _, item in sorted(hits, key=lambda hit: -hit[0])]
 
@@ -85,5 +68,5 @@ def _item_names() -> list[tuple[str, Item]]:
 
 
 def in_language(texts: dict[str, str], lang: str) -> str:
-    """The text in that language or, failing that, in the next best."""
+    """The text in that language, or else in the next best."""
     return next((texts[code] for code in (lang.split("-")[0], "mul", "en", "de") if code in texts), "")

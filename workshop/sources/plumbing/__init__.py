@@ -1,1 +1,1 @@
-"""What the services share: checking arguments, HTTP, good manners, and saved replies."""
+"""What the services share: who answers a look-up, HTTP, and good manners."""

@@ -32,10 +32,10 @@ class Pause(NamedTuple):
     unreachable: bool = False
 
 
-_pauses: dict[Path, Pause] = {}
-_costly_searches: deque[float] = deque(maxlen=10)
+deadline = ContextVar("deadline", default=float("inf"))  # the `time.monotonic()` at which this turn ends
+_pauses: dict[Path, Pause] = {}  # in case the cache folder cannot be written
 _queues: dict[str, threading.Lock] = {}
-_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+_costly_searches: deque[float] = deque(maxlen=10)
 
 
 def user_agent() -> str:
@@ -45,12 +45,10 @@ def user_agent() -> str:
 
 def host_of(url: str) -> str:
     """The host and port, without a password."""
-    try:
+    with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return parts.netloc.rpartition("@")[2]
-    except ValueError:
-        pass
     raise Rejected("A WORKSHOP_URL_… setting is not a web address. Write it like https://lobid.org/gnd.")
 
 
@@ -60,57 +58,42 @@ def _file(host: str, suffix: str) -> Path:
 
 def pause(host: str, seconds: float, failure: LookupFailed) -> None:
     """For so long, every look-up at this host fails at once in the same way."""
-    path = _file(host, PAUSE_FILE)
-    _pauses[path] = Pause(
-        time.time() + min(seconds, LONGEST_PAUSE), str(failure), isinstance(failure, Unreachable)
-    )
+    path, until = _file(host, PAUSE_FILE), time.time() + min(seconds, LONGEST_PAUSE)
+    _pauses[path] = Pause(until, str(failure), isinstance(failure, Unreachable))
     with suppress(OSError):
         write_json(path, _pauses[path]._asdict())
+
+
+def _last_pause(host: str) -> Pause:
+    path = _file(host, PAUSE_FILE)
+    own = _pauses.get(path, Pause())
+    with suppress(OSError, ValueError, TypeError):
+        return max(own, Pause(**json.loads(path.read_bytes())))
+    return own
 
 
 def failed_lately(host: str) -> bool:
     return _last_pause(host).until > time.time() - 600
 
 
-def _last_pause(host: str) -> Pause:
-    path = _file(host, PAUSE_FILE)
-    own = _pauses.get(path, Pause())
-    try:
-        return max(own, Pause(**json.loads(path.read_bytes())))
-    except (OSError, ValueError, TypeError):
-        return own
-
-
-def _respect_pauses(host: str) -> None:
+def respect_pauses(host: str) -> None:
+    """Raises the failure for which this host, or the whole network, is being left alone."""
     for current in (_last_pause(host), _last_pause(EVERY_HOST)):
         if 0 < current.until - time.time() <= LONGEST_PAUSE:  # a longer one comes from a wrong clock
             raise (Unreachable if current.unreachable else LookupFailed)(current.reason)
 
 
 def pace_costly_search() -> None:
-    """lobid asks for no more than 30 costly searches a minute. The first ten need not wait."""
+    """Waits so that lobid gets no more than 30 costly searches a minute. The first ten need not wait."""
     if len(_costly_searches) == _costly_searches.maxlen:
         time.sleep(max(0, _costly_searches[0] + 20 - time.monotonic()))
     _costly_searches.append(time.monotonic())
 
 
 @contextmanager
-def turn(url: str) -> Iterator[float]:
-    """Waits until nobody else is asking this host. Gives the `time.monotonic()` by which to be done."""
-    if deadline := _deadline.get():  # a further request of the look-up whose turn it is
-        yield deadline
-        return
-    host, deadline = host_of(url), time.monotonic() + CALL_SECONDS
-    _respect_pauses(host)
-    with ExitStack() as held:
-        _queue_up(host, held)
-        _respect_pauses(host)
-        held.callback(_deadline.reset, _deadline.set(deadline))
-        yield deadline
-
-
-def _queue_up(host: str, held: ExitStack) -> None:
-    """First among this process's threads, then among the processes."""
+def turn(host: str) -> Iterator[None]:
+    """Waits until no other thread, and then no other process, is asking this host."""
+    respect_pauses(host)
     import requests  # noqa: F401 (loaded before our turn, so that nobody else waits for that)
     from filelock import FileLock, Timeout
 
@@ -118,11 +101,14 @@ def _queue_up(host: str, held: ExitStack) -> None:
     started, queue = time.monotonic(), _queues.setdefault(host, threading.Lock())
     if not queue.acquire(timeout=QUEUE_SECONDS):
         raise busy
-    held.callback(queue.release)
-    try:
-        left = max(0, started + QUEUE_SECONDS - time.monotonic())
-        held.enter_context(FileLock(_file(host, ".lock")).acquire(left))
-    except Timeout:
-        raise busy from None
-    except (OSError, NotImplementedError):
-        pass  # a cache folder that cannot hold a lock must not stop the look-up
+    with ExitStack() as held:
+        held.callback(queue.release)
+        held.callback(deadline.reset, deadline.set(started + CALL_SECONDS))
+        try:
+            left = max(0, started + QUEUE_SECONDS - time.monotonic())
+            held.enter_context(FileLock(_file(host, ".lock")).acquire(left))
+        except Timeout:
+            raise busy from None
+        except (OSError, NotImplementedError):
+            pass  # a cache folder that cannot hold a lock must not stop the look-up
+        yield

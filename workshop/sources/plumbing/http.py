@@ -24,8 +24,13 @@ NOTICEABLE_SECONDS = 0.04  # a failure that comes sooner costs nothing to try ag
 RETRY_SECONDS = 0.5
 LONGEST_WAIT = 10.0  # a longer Retry-After is honoured by staying away, not by waiting
 BUSY = (429, 502, 503, 504)
-
-
+# What came in place of JSON, by its first character.
+NOT_JSON = {
+    "": "an empty reply",
+    "<": "a web page in place of data (does the Wi-Fi want a login?)",
+    "{": "a reply that was cut off",
+    "[": "a reply that was cut off",
+}
 Params = Mapping[str, str | int]
 
 
@@ -48,30 +53,22 @@ class Response:
     def host(self) -> str:
         return etiquette.host_of(self.url)
 
-    def json(self) -> Any:
-        """The body of a good reply. Anything else is a failed look-up, and never "nothing found"."""
+    def check_status(self) -> None:
+        """Raises LookupFailed unless the status is 200."""
         if self.status == 403:
-            raise LookupFailed(
-                f"{self.host} refused us (HTTP 403). Is WORKSHOP_CONTACT set to your e-mail address?"
-            )
+            cure = "Is WORKSHOP_CONTACT set to your e-mail address?"
+            raise LookupFailed(f"{self.host} refused us (HTTP 403). {cure}")
         if self.status != 200:
             raise LookupFailed(f"{self.host} answered with an error (HTTP {self.status}).")
+
+    def json(self) -> Any:
+        """The body of a good reply. Anything else is a failed look-up, and never "nothing found"."""
+        self.check_status()
         try:
             return json.loads(self.text, strict=False)  # Wikidata's strings may hold control characters
         except (ValueError, RecursionError):
-            raise LookupFailed(f"{self.host} sent {_in_place_of_data(self.text)}.") from None
-
-
-def _in_place_of_data(text: str) -> str:
-    match text.lstrip()[:1]:
-        case "":
-            return "an empty reply"
-        case "<":
-            return "a web page in place of data (does the Wi-Fi want a login?)"
-        case "{" | "[":
-            return "a reply that was cut off"
-        case _:
-            return "plain text in place of data"
+            sent = NOT_JSON.get(self.text.lstrip()[:1], "plain text in place of data")
+            raise LookupFailed(f"{self.host} sent {sent}.") from None
 
 
 def get(
@@ -89,28 +86,26 @@ def get(
     if settings.offline() or settings.pinned():
         raise Unreachable("No service is contacted while working offline.")
     host = etiquette.host_of(url)
-    with etiquette.turn(url) as deadline:
-        patience = patience or (SLOW_SECONDS if etiquette.failed_lately(host) else QUICK_SECONDS)
-        failure: LookupFailed
-        for is_last_try in (False, True):
-            try:
-                response = _send(url, params or {}, accept, patience, deadline)
-            except CutOff as error:
-                failure, wait, stay_away = error, 0.0, 0.0
-            except HungUp as error:
-                failure, wait, stay_away = error, 0.0, PAUSE_SECONDS
-            else:
-                if response.status not in BUSY or is_final(response):
-                    return response
-                failure = LookupFailed(f"{host} is busy (HTTP {response.status}). Try again later.")
-                wait = _retry_after(response, RETRY_SECONDS)
-                stay_away = _retry_after(response, PAUSE_SECONDS if response.status == 429 else 0)
-            if is_last_try or wait > LONGEST_WAIT or time.monotonic() + wait >= deadline:
-                break
-            time.sleep(wait)
-        if stay_away:
-            etiquette.pause(host, stay_away, failure)
-        raise failure
+    etiquette.respect_pauses(host)
+    patience = patience or (SLOW_SECONDS if etiquette.failed_lately(host) else QUICK_SECONDS)
+    failure: LookupFailed
+    for is_last_try in (False, True):
+        try:
+            response = _send(url, params or {}, accept, patience)
+        except (CutOff, HungUp) as error:
+            failure, wait, stay_away = error, 0.0, PAUSE_SECONDS if isinstance(error, HungUp) else 0
+        else:
+            if response.status not in BUSY or is_final(response):
+                return response
+            failure = LookupFailed(f"{host} is busy (HTTP {response.status}). Try again later.")
+            wait = _retry_after(response, RETRY_SECONDS)
+            stay_away = _retry_after(response, PAUSE_SECONDS if response.status == 429 else 0)
+        if is_last_try or wait > LONGEST_WAIT or time.monotonic() + wait >= etiquette.deadline.get():
+            break
+        time.sleep(wait)
+    if stay_away:
+        etiquette.pause(host, stay_away, failure)
+    raise failure
 
 
 def _retry_after(response: Response, otherwise: float) -> float:
@@ -123,33 +118,49 @@ def _retry_after(response: Response, otherwise: float) -> float:
         return otherwise
 
 
-def _send(url: str, params: Params, accept: str, patience: float, deadline: float) -> Response:
+def _send(url: str, params: Params, accept: str, patience: float) -> Response:
+    """One try. A host whose failure cost a wait gets a pause."""
     import requests
     from urllib3.exceptions import HTTPError
 
     host, started = etiquette.host_of(url), time.monotonic()
-    deadline = min(deadline, started + patience + BODY_SECONDS)
+    deadline = min(etiquette.deadline.get(), started + patience + BODY_SECONDS)
+
+    def download(timeout: tuple[float, float]) -> Response:
+        headers = {"User-Agent": etiquette.user_agent(), "Accept": accept}
+        if len(urlencode(params)) < LONGEST_ADDRESS:
+            reply = requests.get(url, params, headers=headers, timeout=timeout, stream=True)
+        else:
+            reply = requests.post(url, params, headers=headers, timeout=timeout, stream=True)
+        body = bytearray()
+        with reply:
+            while piece := reply.raw.read1(65536, decode_content=True):
+                body += piece
+                if len(body) > LARGEST_REPLY:
+                    raise LookupFailed(f"{host} sent more than {LARGEST_REPLY // 10**6} MB.")
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+        return Response(reply.url, reply.status_code, body.decode("utf-8-sig", "replace"), reply.headers)
+
     try:
         timeout = (_connect_timeout(url), patience)
-        # A socket's own timeout would start afresh with every byte.
-        return waited(lambda: _download(url, params, accept, timeout, deadline), deadline)
+        return waited(lambda: download(timeout), deadline)  # a socket's timeout starts afresh with every byte
     except (HTTPError, OSError, ValueError) as error:  # the errors of requests are OSErrors
         failure = _in_plain_words(host, error)
         if time.monotonic() - started > NOTICEABLE_SECONDS and not isinstance(failure, CutOff | HungUp):
-            silence = (
+            silent = (
                 isinstance(error, requests.ConnectTimeout) or getattr(error, "errno", 0) == socket.EAI_AGAIN
             )
             # Silence means a dead network. From the same host again, it means only that host.
-            if silence and not etiquette.failed_lately(host):
-                etiquette.pause(
-                    etiquette.EVERY_HOST, PAUSE_SECONDS, Unreachable("The network does not answer.")
-                )
+            if silent and not etiquette.failed_lately(host):
+                dead = Unreachable("The network does not answer.")
+                etiquette.pause(etiquette.EVERY_HOST, PAUSE_SECONDS, dead)
             etiquette.pause(host, PAUSE_SECONDS, failure)
         raise failure from error
 
 
 def _connect_timeout(url: str) -> float:
-    """Finding the host's addresses has no timeout of its own, and each address is then tried in turn."""
+    """The seconds for each of the host's addresses. Finding those counts too, as it has no timeout itself."""
     import requests
 
     if requests.utils.select_proxy(url, requests.utils.get_environ_proxies(url)):
@@ -160,31 +171,6 @@ def _connect_timeout(url: str) -> float:
     except TimeoutError:
         raise requests.ConnectTimeout from None
     return max(0.1, (deadline - time.monotonic()) / len(addresses))
-
-
-def _download(
-    url: str, params: Params, accept: str, timeout: tuple[float, float], deadline: float
-) -> Response:
-    import requests
-
-    short = len(urlencode(params)) < LONGEST_ADDRESS
-    with requests.request(
-        "GET" if short else "POST",
-        url,
-        params=params if short else None,
-        data=None if short else params,
-        headers={"User-Agent": etiquette.user_agent(), "Accept": accept},
-        timeout=timeout,
-        stream=True,
-    ) as reply:
-        body = bytearray()
-        while piece := reply.raw.read1(65536, decode_content=True):
-            body += piece
-            if len(body) > LARGEST_REPLY:
-                raise LookupFailed(f"{etiquette.host_of(url)} sent more than {LARGEST_REPLY // 10**6} MB.")
-            if time.monotonic() > deadline:
-                raise TimeoutError
-        return Response(reply.url, reply.status_code, body.decode("utf-8-sig", "replace"), reply.headers)
 
 
 def _in_plain_words(host: str, error: Exception) -> LookupFailed:

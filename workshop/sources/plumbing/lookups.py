@@ -1,7 +1,7 @@
-"""Who answers a look-up, in this order: a fresh saved reply, the service, a recording, the offline data.
+"""A look-up: what is asked, and who answers it.
 
-A local copy of the GND changes that order: see `gnd_copy`. A fixture is one reply in one readable
-file. The cache and `fixtures/` hold the same format.
+First comes a reply saved lately, then the service, then a recording, and last the offline data.
+A saved reply or recording is a "fixture": one JSON file, in the cache or under `fixtures/`.
 """
 
 import hashlib
@@ -10,7 +10,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -18,18 +18,48 @@ from typing import Any
 from workshop import settings
 from workshop.errors import LookupFailed, Rejected, ToolError, Unreachable
 from workshop.files import write_json
-from workshop.records.identifiers import check_digit_ok, has_shape, normalise_gnd, read_address
-from workshop.records.record import IDENTIFIERS, Row
+from workshop.records.identifiers import normalise_gnd
+from workshop.records.record import ALL_TYPES, Row
+from workshop.sources.local import gnd_copy
+from workshop.sources.local.gnd_copy import Copy, Store
 from workshop.sources.plumbing import etiquette
 
 VERSION = 1
 FRESH_FOR = timedelta(hours=12)
-COMPILED = "compiled offline data (a small extract), not a reply of the service"
+LONGEST_SEARCH = 300
 COMPILED_FIXTURE = "compiled from published data, not a reply of the service"
 NOTHING_FOUND = "The search ran and found nothing."
 NOT_OFFLINE = "This is not in the offline data, a small extract, so it may still exist."
 NOT_IN_COPY = "This is not in the local copy of the GND, but it may still exist."
 NO_NETWORK = "The network is unreachable and this is not in the offline data, so it may still exist."
+
+
+def search_text(text: object, argument: str) -> str:
+    """The text on one line, with composed accents, as the services' indexes hold it."""
+    if not isinstance(text, str):
+        raise ToolError(f"{argument} must be text, not {type(text).__name__}.")
+    if len(text) > LONGEST_SEARCH:
+        raise ToolError(f"{argument} has {len(text)} characters. A search takes {LONGEST_SEARCH} at most.")
+    if not any(character.isalnum() for character in text):
+        raise ToolError(f"{argument} holds no letter or digit, so there is nothing to search for.")
+    visible = re.sub(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]", "", text)
+    printable = re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", " ", visible)
+    return " ".join(unicodedata.normalize("NFC", printable).split())
+
+
+def one_of(value: object, allowed: Collection[str], argument: str) -> str:
+    """The allowed spelling of the value, whatever its letter case."""
+    for choice in allowed:
+        if str(value).strip().lower() == choice.lower():
+            return choice
+    raise ToolError(f"{argument} is {value!r:.60}. It must be one of: {', '.join(allowed)}.")
+
+
+def gnd_number(text: object) -> str:
+    """The bare number, also from an address. It goes into queries, so nothing else may pass."""
+    if number := normalise_gnd(str(text)[:LONGEST_SEARCH]):
+        return number
+    raise ToolError(f"{text!r:.60} is not a GND number. Search for the name first, and use the hit's gnd.")
 
 
 @dataclass(frozen=True)
@@ -46,65 +76,59 @@ class Lookup:
 
     @property
     def mirror(self) -> str:
-        """Empty for the usual address. Another is kept as a digest, since it may hold a password."""
+        """Empty for the service's usual address. Of another one a digest, since it may hold a password."""
         usual = settings.service_url(self.service) == settings.SERVICE_URLS[self.service]
         return "" if usual else _digest(self.address)
+
+    @property
+    def file(self) -> Path:
+        """`search_gnd/hannah_arendt_person.json`. If two calls could share such a name, a digest is added."""
+        values = "|".join(self.arguments.values())
+        name = "_".join(re.findall(r"[a-z0-9]+", values.lower()))[:60]
+        is_plain = len(values) <= 60 and re.fullmatch(r"[a-z0-9]+( [a-z0-9]+)*(\|[A-Za-z]+)+", values)
+        if self.mirror or not is_plain:
+            name += "-" + _digest([self.arguments, self.mirror])
+        return Path(self.tool, f"{name}.json")
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
 class Found:
-    """A service's reply, reduced to rows. `details` holds what else there is, such as a `note`."""
+    """The rows that a look-up found, and their source. That is the offline data, unless `look_up` sets it."""
 
-    results: list[Row]
-    details: Row = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Fixture:
-    found: Found
-    recorded: datetime | None  # None for a compiled one
-
-
-@dataclass(frozen=True)
-class LookupResult:
-    """What was found and where it came from. `found` is None when the offline data has no answer."""
-
-    found: Found | None
-    source: str
-    origin: str = "compiled"  # the same in one word: live, recorded, copy and so on
+    rows: list[Row]
+    details: Row = field(default_factory=dict)  # such as a `note`, or the `total` of hits
+    source: str = "compiled offline data (a small extract), not a reply of the service"
+    origin: str = "compiled"  # the source in one word: live, recorded, copy and so on
+    partial: bool = True  # from data that lacks much, so that what it does not find may exist
     retrieved: str = ""  # the day on which the service gave it
-    failure: str = ""  # why the service did not answer, if it was tried
+    recorded: datetime = datetime(1970, 1, 1, tzinfo=UTC)  # the exact time, of a fixture that has one
     copy: str = ""  # the local copy of the GND, in words, if that answered
-    partial: bool = False  # from data that lacks much, so that what it does not find may exist
+    failure: str = ""  # why the service did not answer, if it was tried
 
     @property
-    def fixture(self) -> bool:
-        return self.origin != "live"
-
-    @property
-    def rows(self) -> list[Row]:
-        return self.found.results if self.found else []
-
-    def noting(self, note: str) -> "LookupResult":
-        """The same reply, with a remark on its rows if it has any."""
-        if not (self.found and self.rows):
-            return self
-        notes = f"{note} {self.found.details.get('note', '')}".strip()
-        return replace(self, found=Found(self.rows, self.found.details | {"note": notes}))
+    def unknown(self) -> bool:
+        """Whether partial data had no answer. What was asked for may then still exist."""
+        return self.partial and not self.rows and not self.details
 
     def as_result(self) -> dict[str, Any]:
         """The dictionary that a tool returns."""
-        if self.found is None:
-            rows, outcome = [], "not_in_offline_data"
+        if self.rows:
+            told = {"outcome": "found"}
+        elif self.unknown:
             # The model reads the note, so a recording needs the one that its replay will give.
-            unreachable = self.failure and not settings.recording_folder()
-            details = {"note": NOT_IN_COPY if self.copy else NO_NETWORK if unreachable else NOT_OFFLINE}
+            note = NO_NETWORK if self.failure and not settings.recording_folder() else NOT_OFFLINE
+            told = {"outcome": "not_in_offline_data", "note": NOT_IN_COPY if self.copy else note}
         else:
-            rows, outcome = self.found.results, "found" if self.found.results else "nothing_found"
-            details = self.found.details if rows else {"note": NOTHING_FOUND} | self.found.details
+            told = {"outcome": "nothing_found", "note": NOTHING_FOUND}
         source = f"{self.source}. The live look-up failed: {self.failure}" if self.failure else self.source
-        result = {"results": rows, "fixture": self.fixture, "outcome": outcome, **details, "source": source}
-        return result | filled(origin=self.origin, retrieved=self.retrieved, failure=bool(self.failure))
+        about = filled(
+            source=source, origin=self.origin, retrieved=self.retrieved, failure=bool(self.failure)
+        )
+        return {"results": self.rows, "fixture": self.origin != "live", **told, **self.details, **about}
 
 
 def filled(**fields: Any) -> Row:
@@ -119,177 +143,126 @@ def rows_in(value: object) -> list[Row]:
     raise TypeError("not a list of objects")
 
 
-def look_up(
-    lookup: Lookup,
-    live: Callable[[], Found],
-    offline: Callable[[], Found | None] = lambda: None,
-    copy: Callable[[], LookupResult] | None = None,
-) -> LookupResult:
-    """`live` asks the service, and raises LookupFailed unless the reply is good: only good ones are saved."""
+Ask = Callable[[], Found]
+
+
+def look_up(lookup: Lookup, live: Ask, offline: Ask = lambda: Found([])) -> Found:
+    """The first answer that can be had. `live` asks the service, and `offline` the data on this computer."""
     if settings.pinned() or settings.offline():
-        return _fall_back(lookup, offline, copy)
+        return _without_service(lookup, offline)
     try:
-        return _saved(lookup) or _ask(lookup, live)
+        return _saved_lately(lookup) or _ask_and_save(lookup, live)
     except Rejected:
         raise
     except LookupFailed as failure:
-        reply = replace(_fall_back(lookup, offline, copy), failure=str(failure))
-        if reply.found is None and not isinstance(failure, Unreachable):
+        found = _without_service(lookup, offline)
+        if found.unknown and not isinstance(failure, Unreachable):
             raise
-        return reply
+        return replace(found, failure=str(failure))
 
 
-def _saved(lookup: Lookup) -> LookupResult | None:
+def look_up_gnd(
+    lookup: Lookup, live: Ask, in_store: Callable[[Store], Found], in_wikidata: Ask = lambda: Found([])
+) -> Found:
+    """A look-up that GND records can answer. A complete local copy takes the service's place."""
+
+    def offline() -> Found:
+        with gnd_copy.extract() as store:
+            return found if (found := in_wikidata()).rows else in_store(store)
+
+    def from_copy(copy: Copy) -> Found:
+        with gnd_copy.opened(copy.path) as store:
+            found = replace(in_store(store), source=f"from {copy}", origin="copy")
+        found = replace(found, retrieved=copy.day, copy=str(copy))
+        if copy.shortened:
+            found = replace(found, source=f"from {copy}. {gnd_copy.SHORTENED}", origin="shortened_copy")
+        # A number, or a search without a type, may lead to a record of any type.
+        types = [lookup.arguments["type"]] if lookup.arguments.get("type") else ALL_TYPES
+        if lookup.service == "gnd" and set(types) <= set(copy.complete):
+            return replace(found, partial=False)
+        return _joined(found, offline())
+
+    if not (copy := gnd_copy.current()):
+        return look_up(lookup, live, offline)
+    return from_copy(copy) if copy.complete else look_up(lookup, live, lambda: from_copy(copy))
+
+
+def _joined(in_copy: Found, offline: Found) -> Found:
+    """A copy's rows with those of the offline data, so that importing a copy hides nothing."""
+    numbers = {row.get("gnd") for row in in_copy.rows}
+    added = [row for row in offline.rows if row.get("gnd") not in numbers]
+    if not added:
+        return in_copy
+    if in_copy.unknown:
+        return offline
+    both = f"{in_copy.copy} and the offline data"
+    return replace(
+        in_copy, rows=in_copy.rows + added, source=f"from {both}", origin="copy_and_compiled", copy=both
+    )
+
+
+def _saved_lately(lookup: Lookup) -> Found | None:
     saved = None if settings.recording_folder() else _read_fixture(lookup, settings.cache_folder())
-    if saved and saved.recorded and timedelta() <= datetime.now(UTC) - saved.recorded < FRESH_FOR:
-        source = f"live, saved {saved.recorded:%Y-%m-%d %H:%M} UTC"
-        return LookupResult(saved.found, source, "live", retrieved=f"{saved.recorded:%Y-%m-%d}")
+    if saved and timedelta() <= datetime.now(UTC) - saved.recorded < FRESH_FOR:
+        return replace(saved, source=f"live, saved {saved.recorded:%Y-%m-%d %H:%M} UTC", origin="live")
     return None
 
 
-def _ask(lookup: Lookup, live: Callable[[], Found]) -> LookupResult:
-    with etiquette.turn(lookup.address):
-        if saved := _saved(lookup):  # someone ahead of us in the queue has just asked the same
+def _ask_and_save(lookup: Lookup, live: Ask) -> Found:
+    """`live` raises LookupFailed unless the reply is good, so only good replies are saved."""
+    host = etiquette.host_of(lookup.address)
+    with etiquette.turn(host):
+        if saved := _saved_lately(lookup):  # someone ahead of us in the queue has just asked the same
             return saved
         try:
             found, now = live(), datetime.now(UTC)
         except (LookupError, TypeError, AttributeError, ValueError) as error:
-            raise LookupFailed(
-                f"{etiquette.host_of(lookup.address)} sent a reply of an unknown shape."
-            ) from error
+            raise LookupFailed(f"{host} sent a reply of an unknown shape.") from error
+        fixture = {
+            "version": VERSION,
+            "tool": lookup.tool,
+            "arguments": lookup.arguments,
+            "origin": "recorded",
+            "recorded": now.isoformat(timespec="seconds"),
+            "address": lookup.mirror or lookup.address,
+            "results": found.rows,
+            "details": found.details,
+        }
         with suppress(OSError):
-            _write_fixture(lookup, Fixture(found, now), settings.cache_folder())
+            write_json(settings.cache_folder() / lookup.file, fixture)
     if folder := settings.recording_folder():
-        _write_fixture(lookup, Fixture(found, now), folder)
-    return LookupResult(found, f"live, {now:%Y-%m-%d}", "live", retrieved=f"{now:%Y-%m-%d}")
+        write_json(folder / lookup.file, fixture)
+    day = str(now.date())
+    return Found(found.rows, found.details, f"live, {day}", "live", partial=False, retrieved=day)
 
 
-def _fall_back(
-    lookup: Lookup, offline: Callable[[], Found | None], copy: Callable[[], LookupResult] | None
-) -> LookupResult:
-    """What the service once said stands before a copy, and a copy's hits before what was compiled."""
-    fixture = _best_fixture(lookup)
-    if fixture and fixture.recorded:
-        day = f"{fixture.recorded:%Y-%m-%d}"
-        return LookupResult(fixture.found, f"recorded {day}", "recorded", retrieved=day)
-    if copy:
-        reply = copy()
-        if (reply.copy and reply.found) or not fixture:
-            return reply
-    if fixture:
-        return LookupResult(fixture.found, COMPILED_FIXTURE, partial=True)
-    return LookupResult(offline(), COMPILED, partial=True)
+def _without_service(lookup: Lookup, offline: Ask) -> Found:
+    """The newest recording, or else the offline data."""
+    recordings = filter(None, (_read_fixture(lookup, folder) for folder in settings.fixture_folders()))
+    fixture = next(recordings, None)
+    if not settings.pinned() and not settings.recording_folder():  # a replay must not depend on the cache
+        saved = _read_fixture(lookup, settings.cache_folder())
+        fixture = max(filter(None, [fixture, saved]), key=lambda one: one.recorded, default=None)
+    if fixture and fixture.origin == "recorded":
+        return fixture
+    found = offline()
+    return found if found.copy and found.rows else fixture or found  # a copy outranks a compiled fixture
 
 
-def _best_fixture(lookup: Lookup) -> Fixture | None:
-    """The newest one. A replayed run needs the one that it was recorded with, and leaves the cache alone."""
-    fixtures = (_read_fixture(lookup, folder) for folder in settings.fixture_folders())
-    first = next(filter(None, fixtures), None)
-    if settings.pinned() or settings.recording_folder():
-        return first
-    known = filter(None, [first, _read_fixture(lookup, settings.cache_folder())])
-    return max(known, key=lambda fixture: fixture.recorded or datetime.min.replace(tzinfo=UTC), default=None)
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def path_of(lookup: Lookup, folder: Path, mirror: str) -> Path:
-    """`search_gnd/hannah_arendt_person.json`. Where such a name would lose something, a digest is added."""
-    values = "|".join(lookup.arguments.values())
-    name = "_".join(re.findall(r"[a-z0-9]+", values.lower()))[:60]
-    if mirror or len(values) > 60 or not re.fullmatch(r"[a-z0-9]+( [a-z0-9]+)*(\|[A-Za-z]+)+", values):
-        name += "-" + _digest([lookup.arguments, mirror])
-    return folder / lookup.tool / f"{name}.json"
-
-
-def _write_fixture(lookup: Lookup, fixture: Fixture, folder: Path) -> None:
-    mirror = lookup.mirror if fixture.recorded else ""
-    heading = {"version": VERSION, "tool": lookup.tool, "arguments": lookup.arguments, "origin": "compiled"}
-    if fixture.recorded:
-        heading |= {"origin": "recorded", "recorded": fixture.recorded.isoformat(timespec="seconds")}
-        heading |= {"address": mirror or lookup.address}
-    write_json(path_of(lookup, folder, mirror), heading | asdict(fixture.found))
-
-
-def _read_fixture(lookup: Lookup, folder: Path) -> Fixture | None:
-    """A recording answers only for the address that it came from. A compiled fixture answers for any."""
-    own = _read_file(lookup, path_of(lookup, folder, lookup.mirror))
-    if own or not lookup.mirror:
-        return own
-    usual = _read_file(lookup, path_of(lookup, folder, ""))
-    return usual if usual and not usual.recorded else None
-
-
-def _read_file(lookup: Lookup, path: Path) -> Fixture | None:
+def _read_fixture(lookup: Lookup, folder: Path) -> Found | None:
+    """The fixture of this call, or None if it is absent or damaged."""
+    path = folder / lookup.file
     try:
         stored = json.loads(path.read_bytes())
         if stored["version"] > VERSION:
             raise ToolError(f"{path} has format version {stored['version']}. Upgrade workshop to read it.")
-        found = Found(rows_in(stored["results"]), {**stored["details"]})
-        compiled = stored["origin"] == "compiled"
-        recorded = None if compiled else datetime.fromisoformat(stored["recorded"]).astimezone(UTC)
-        return Fixture(found, recorded) if stored["arguments"] == lookup.arguments else None
+        if stored["arguments"] != lookup.arguments:
+            return None
+        rows, details = rows_in(stored["results"]), {**stored["details"]}
+        if stored["origin"] == "compiled":
+            return Found(rows, details, COMPILED_FIXTURE)
+        time = datetime.fromisoformat(stored["recorded"]).astimezone(UTC)
     except (OSError, ValueError, LookupError, TypeError):
-        return None  # absent or damaged: the next place may have it
-
-
-LONGEST_SEARCH = 300
-
-
-def search_text(text: object, argument: str) -> str:
-    """The text on one line, with composed accents, as the services' indexes hold it."""
-    if not isinstance(text, str):
-        raise ToolError(f"{argument} must be text, not {type(text).__name__}.")
-    if len(text) > LONGEST_SEARCH:
-        raise ToolError(f"{argument} has {len(text)} characters. A search takes {LONGEST_SEARCH} at most.")
-    if not any(character.isalnum() for character in text):
-        raise ToolError(f"{argument} holds no letter or digit, so there is nothing to search for.")
-    visible = re.sub(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]", "", text)
-    return " ".join(
-        re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", " ", unicodedata.normalize("NFC", visible)).split()
-    )
-
-
-def one_of(value: object, allowed: Collection[str], argument: str) -> str:
-    """The allowed spelling of the value, whatever its letter case."""
-    for choice in allowed:
-        if str(value).strip().lower() == choice.lower():
-            return choice
-    raise ToolError(f"{argument} is {value!r:.60}. It must be one of: {', '.join(allowed)}.")
-
-
-def language(code: object) -> str:
-    """A language code. It becomes part of Wikipedia's host name, so nothing else may pass."""
-    tidy = code.strip().lower().replace("_", "-") if isinstance(code, str) else ""
-    if not re.fullmatch(r"[a-z]{2,3}(-[a-z]{2,9}){0,2}|simple", tidy):
-        raise ToolError(f"lang is {code!r:.60}. It must be a language code such as en, de or fr.")
-    return tidy
-
-
-def gnd_number(text: object) -> str:
-    """The bare number, from any of its wrappers. It goes into queries, so nothing else may pass."""
-    if number := normalise_gnd(str(text)[:LONGEST_SEARCH]):
-        return number
-    raise ToolError(f"{text!r:.60} is not a GND number. Search for the name first, and use the hit's gnd.")
-
-
-def identifier(text: object) -> tuple[str, list[str]]:
-    """The bare identifier, and the kinds that it could be. It goes into queries, so nothing else may pass."""
-    written = re.sub(rf"(?i)^(?:\(DE-588\w?\)|(?:{'|'.join(IDENTIFIERS)})\W*|cb)", "", str(text).strip())
-    named, value = read_address(written[:LONGEST_SEARCH]) if "/" in written else ("", written.upper())
-    if len(value) > 16 and value.startswith("0"):  # an ISNI or an ORCID, in groups of four
-        value = re.sub("[ -]", "", value)
-    kinds = [kind for kind in IDENTIFIERS if named in ("", kind) and has_shape(kind, value)]
-    kinds = [kind for kind in kinds if kind != "lccn" or value.upper().startswith(("N", "SH"))]
-    if not kinds or not value.isascii():
-        raise ToolError(f"{text!r:.60} is no GND number or other authority's id. For a name, use a search.")
-    kinds = [kind for kind in kinds if check_digit_ok(kind, value)] or kinds
-    return value.lower() if kinds in (["bnf"], ["lccn"]) else value.upper(), kinds
-
-
-def item_id(text: str) -> str:
-    if not re.fullmatch(r"Q[0-9]+", text):
-        raise ValueError(f"{text!r:.60} is not a Q-id")
-    return text
+        return None
+    day = str(time.date())
+    return Found(rows, details, f"recorded {day}", "recorded", partial=False, retrieved=day, recorded=time)

@@ -1,58 +1,112 @@
-"""One query for any endpoint: guarded, fitted to the engine, and answered offline where that is possible."""
+"""Asking a SPARQL endpoint: guarding the query, fitting it to the engine, and reading the reply."""
 
+import json
+import re
 from typing import Any
 
 from workshop import settings
+from workshop.errors import LookupFailed, Rejected
 from workshop.guard import WIKIDATA_PREFIXES, prepare, validate_sparql
 from workshop.records.record import Row
-from workshop.sources.plumbing import endpoints, lookups
-from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up
+from workshop.sources.plumbing import http
+from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up, one_of, rows_in
 from workshop.sources.sparql import graph
 
 ENDPOINTS = ("wikidata", "qlever", "lindas", "stw", "bnf")
-WIKIDATA_COPIES = ("wikidata", "qlever")
+QUERY_SECONDS = 65.0
 MOST_ROWS = 50
 NO_ROWS = "The query ran and matched nothing."
 CUT = f"Only the first {MOST_ROWS} rows are shown; there may be more."
+TOO_HEAVY = "The query ran out of time at {}. Narrow it: begin with a known item, or ask for less."
+# Blazegraph, QLever, Wikidata's next engine, Fuseki and Virtuoso.
+TIMED_OUT = re.compile(r"TimeoutException|Operation timed out|backend_timeout|Query timed out|Virtuoso S1T00")
+# Under status 500, QLever and Virtuoso also report faults of the query itself.
+AT_FAULT = re.compile(r'"exception"\s*:|^Virtuoso (22|37|42)\w+ Error')
 
 _next_engines: set[str] = set()  # the addresses where Wikidata's old engine has been replaced
 
 
+class OtherEngine(Rejected):
+    """The engine lacks the label service or a prefix, both of which Wikidata's old engine has."""
+
+
 def query(query: str, endpoint: str = "wikidata") -> dict[str, Any]:
     """The rows as `{variable: value}`, and the `query` as it was sent."""
-    endpoint = lookups.one_of(endpoint, ENDPOINTS, "endpoint")
-    guarded = validate_sparql(query)
-    lookup = Lookup(
-        "sparql", endpoint, {"endpoint": endpoint, "query": guarded.replace("\r\n", "\n").strip()}
-    )
-    reply = look_up(lookup, lambda: _ask(endpoint, guarded), lambda: _ask_offline(endpoint, guarded))
-    result = reply.as_result()
+    endpoint, guarded = one_of(endpoint, ENDPOINTS, "endpoint"), validate_sparql(query)
+
+    def live() -> Found:
+        address = settings.service_url(endpoint)
+        if endpoint == "wikidata" and address not in _next_engines:
+            sent = prepare(guarded, known_prefixes=WIKIDATA_PREFIXES, label_service=True)
+            try:
+                return _found(ask(endpoint, sent), sent)
+            except OtherEngine:
+                _next_engines.add(address)
+        sent = prepare(guarded)
+        return _found(ask(endpoint, sent), sent)
+
+    def offline() -> Found:
+        if endpoint not in ("wikidata", "qlever"):
+            return Found([])
+        sent = prepare(guarded)
+        rows, warning = graph.ask(sent)
+        return _found(rows, sent, warning) if rows else Found([])
+
+    arguments = {"endpoint": endpoint, "query": guarded.replace("\r\n", "\n").strip()}
+    result = look_up(Lookup("sparql", endpoint, arguments), live, offline).as_result()
     return result | {"query": result.get("query", guarded)}
 
 
-def _ask(endpoint: str, guarded: str) -> Found:
-    """Only Wikidata's old engine has prefixes and a label service. The next may take over its address."""
-    address = settings.service_url(endpoint)
-    if endpoint == "wikidata" and address not in _next_engines:
-        try:
-            return _send(endpoint, prepare(guarded, known_prefixes=WIKIDATA_PREFIXES, label_service=True))
-        except endpoints.OtherEngine:
-            _next_engines.add(address)
-    return _send(endpoint, prepare(guarded))
+def _found(rows: list[Row], sent: str, warning: str = "") -> Found:
+    note = CUT if len(rows) >= MOST_ROWS else "" if rows else NO_ROWS
+    return Found(rows[:MOST_ROWS], filled(note=f"{warning} {note}".strip(), query=sent))
 
 
-def _send(endpoint: str, sent: str) -> Found:
-    return _found(endpoints.ask(endpoint, sent), sent)
+def ask(endpoint: str, query: str, *, quick: bool = False) -> list[Row]:
+    """Sends a query as it is, and gives the rows. An ASK has the one row `{"answer": True or False}`."""
+    response = http.get(
+        settings.service_url(endpoint),
+        {"query": query},
+        accept="application/sparql-results+json",
+        patience=None if quick else QUERY_SECONDS,
+        is_final=_timed_out,
+    )
+    if _timed_out(response):
+        raise Rejected(TOO_HEAVY.format(endpoint))
+    if response.status == 206 or "X-SQL-State" in response.headers:
+        raise LookupFailed(f"{endpoint} ran out of time and sent only part of the result.")
+    is_refused = response.status == 500 and AT_FAULT.search(response.text)
+    if is_refused or response.status in (400, 413, 414, 422) or "exception" in (reply := response.json()):
+        reason = _complaint(response.text) or f"HTTP {response.status}"
+        lacking = "federation_error" in response.text or re.search(r"prefix|federat", reason, re.IGNORECASE)
+        raise (OtherEngine if lacking else Rejected)(f"{endpoint} rejected the query: {reason}")
+    if isinstance(reply.get("boolean"), bool):
+        return [{"answer": reply["boolean"]}]
+    return list(map(_row, rows_in(reply["results"]["bindings"])))
 
 
-def _ask_offline(endpoint: str, guarded: str) -> Found | None:
-    if endpoint not in WIKIDATA_COPIES:
-        return None
-    sent = prepare(guarded)
-    rows, doubt = graph.ask(sent)
-    return _found(rows, sent, doubt) if rows else None
+def _row(binding: Row) -> Row:
+    if "__ASK_RETVAL" in binding:  # older Virtuosos answer ASK with a table
+        return {"answer": binding["__ASK_RETVAL"]["value"] == "1"}
+    return {
+        name: ("_:" if term.get("type") == "bnode" else "") + term["value"] for name, term in binding.items()
+    }
 
 
-def _found(rows: list[Row], sent: str, doubt: str = "") -> Found:
-    notes = [doubt, "" if rows else NO_ROWS, CUT if len(rows) >= MOST_ROWS else ""]
-    return Found(rows[:MOST_ROWS], filled(note=" ".join(filter(None, notes)), query=sent))
+def _timed_out(response: http.Response) -> bool:
+    if response.status == 200:  # a Java trace after half a reply
+        return bool(re.search(r"^java\.[\w.: ]*TimeoutException", response.text, re.MULTILINE))
+    return response.status != 400 and bool(TIMED_OUT.search(response.text))
+
+
+def _complaint(text: str) -> str:
+    """What the engine says is wrong, without the echoed query, the Java trace or a web page around it."""
+    try:
+        error = json.loads(text)
+        text = str(error.get("exception") or error.get("message") or "")
+    except (ValueError, AttributeError):
+        if complaint := re.search(r"MalformedQueryException: (.*)", text):
+            text = complaint[1]
+        elif text.lstrip().startswith(("<", "SPARQL-QUERY")):
+            return ""
+    return " ".join(text.strip().split("\n\n")[0].split())[:300]

@@ -3,13 +3,13 @@
 import atexit
 import json
 import os
-import subprocess
 import sys
 import threading
 import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 
 from workshop import settings
 from workshop.errors import Rejected
@@ -18,55 +18,39 @@ from workshop.records.record import Row
 SECONDS = 5.0
 TOO_SLOW = "it was stopped at the time limit of {:g} seconds. Narrow it: begin with a known item."
 BROKEN = "the process that reads the graph ended early. If that happens again, reinstall workshop."
-PARTIAL = "This was worked out from the offline data, a small extract; Wikidata's own result will differ."
 
 _one_at_a_time = threading.Lock()
 
 
 def ask(query: str) -> tuple[list[Row], str]:
-    """The rows that an extract can vouch for, and a warning if they rest on what it lacks."""
+    """The rows that an extract can vouch for, and a warning if they depend on what it lacks."""
     with _one_at_a_time:
-        reply = _exchange(query)
+        if _engine().poll() is not None:
+            _stop()
+        engine, started = _engine(), time.monotonic()
+        assert engine.stdin and engine.stdout
+        try:
+            engine.stdin.write(json.dumps([query, SECONDS]) + "\n")
+            engine.stdin.flush()
+            reply = json.loads(engine.stdout.readline())
+        except (OSError, ValueError):
+            _stop()
+            reply = {"error": TOO_SLOW.format(SECONDS) if time.monotonic() - started >= SECONDS else BROKEN}
+        except BaseException:  # after an interrupt, this query's rows must not answer the next
+            _stop()
+            raise
     if "error" in reply:
         raise Rejected(f"The offline graph cannot run this query: {reply['error']}")
-    rows = [row for row in reply["rows"] if row]
-    if reply["needs_all_data"]:
-        # A count of nothing, or a yes to "is there none?", says only that the extract is small.
-        return [row for row in rows if set(row.values()) - {"0", "", "false", "true", True, False}], PARTIAL
-    return [row for row in rows if row != {"answer": False}], ""
-
-
-def _exchange(query: str) -> Row:
-    if _engine().poll() is not None:
-        _stop()
-    engine = _engine()
-    assert engine.stdin and engine.stdout
-    started = time.monotonic()
-    try:
-        engine.stdin.write(json.dumps({"query": query, "seconds": SECONDS}) + "\n")
-        engine.stdin.flush()
-        return dict(json.loads(engine.stdout.readline()))
-    except (OSError, ValueError):
-        _stop()
-        return {"error": TOO_SLOW.format(SECONDS) if time.monotonic() - started >= SECONDS else BROKEN}
-    except BaseException:  # after an interrupt, this query's rows must not answer the next
-        _stop()
-        raise
+    return reply["rows"], reply["warning"]
 
 
 @cache
-def _engine() -> "subprocess.Popen[str]":
-    """A fixed hash seed keeps the rows in the same order in every run. Replay depends on that."""
+def _engine() -> Popen[str]:
+    """The running `graph_engine`. A fixed hash seed keeps the order of the rows, which replays depend on."""
     script = Path(__file__).with_name("graph_engine.py")
-    turtle = settings.bundled("fixtures") / "offline" / "graph.ttl"
-    return subprocess.Popen(
-        [sys.executable, "-P", script, turtle],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        encoding="ascii",
-        env=os.environ | {"PYTHONHASHSEED": "0"},
-    )
+    command = [sys.executable, "-P", str(script), str(settings.bundled("fixtures") / "offline" / "graph.ttl")]
+    seeded = os.environ | {"PYTHONHASHSEED": "0"}
+    return Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, encoding="ascii", env=seeded)
 
 
 @atexit.register

@@ -14,6 +14,7 @@ from workshop.guard import parse_sparql
 
 OUTSIDE = {"DatasetClause": "FROM", "Service": "SERVICE", "GraphGraphPattern": "GRAPH"}
 NEEDS_ALL_DATA = {"AggregateJoin", "Minus", "Builtin_NOTEXISTS", "Builtin_EXISTS", "Builtin_BOUND"}
+PARTIAL = "This was worked out from the offline data, a small extract; Wikidata's own result will differ."
 
 
 def answer(graph: Graph, text: str) -> dict[str, Any]:
@@ -24,14 +25,14 @@ def answer(graph: Graph, text: str) -> dict[str, Any]:
     parts = parts_of(query.algebra)
     query.algebra = traverse(query.algebra, visitPost=as_moment)
     result = graph.query(query)
-    if result.type == "ASK":
-        rows: list[dict[str, Any]] = [{"answer": result.askAnswer}]
-    else:
-        rows = [
-            {name: text_of(row[name]) for name in result.vars or [] if row.get(name) is not None}
-            for row in result.bindings
-        ]
-    return {"rows": rows, "needs_all_data": bool(parts & NEEDS_ALL_DATA)}
+    rows: list[dict[str, Any]] = [{"answer": True}] if result.askAnswer else []
+    for row in result.bindings if result.type == "SELECT" else []:
+        rows.append({name: text_of(row[name]) for name in result.vars or [] if row.get(name) is not None})
+    if not parts & NEEDS_ALL_DATA:
+        return {"rows": [row for row in rows if row], "warning": ""}
+    # A count of nothing, or a yes to "is there none?", says only that the extract is small.
+    telling = [row for row in rows if set(row.values()) - {"0", "", "false", "true", True}]
+    return {"rows": telling, "warning": PARTIAL}
 
 
 def parts_of(tree: Any) -> set[str]:
@@ -41,7 +42,7 @@ def parts_of(tree: Any) -> set[str]:
 
 
 def as_moment(node: Any) -> Literal | None:
-    """Wikidata compares `"1900-01-01"^^xsd:dateTime` with its dates. rdflib needs the time and its zone."""
+    """A date with a time and its zone. Wikidata compares dates without those, but rdflib does not."""
     if isinstance(node, Literal) and node.datatype in (XSD.date, XSD.dateTime) and node.value:
         moment = datetime.fromisoformat(node.value.isoformat())
         return Literal(moment.replace(tzinfo=moment.tzinfo or UTC))
@@ -49,7 +50,7 @@ def as_moment(node: Any) -> Literal | None:
 
 
 def text_of(term: Any) -> str:
-    """As Wikidata writes it. The first of January stands for a day that is not known, so it is not shown."""
+    """A value as Wikidata writes it. The first of January stands for an unknown day, so it is not shown."""
     if isinstance(term, Literal) and term.datatype == XSD.dateTime:
         return str(term).replace("+00:00", "Z").removesuffix("-01-01T00:00:00Z")
     return f"_:{term}" if isinstance(term, BNode) else str(term)
@@ -58,11 +59,11 @@ def text_of(term: Any) -> str:
 def serve(turtle: Path) -> None:
     graph = Graph().parse(data=turtle.read_text("utf-8"), format="turtle")
     for line in sys.stdin:
-        request = json.loads(line)
+        query, seconds = json.loads(line)
         # This watchdog ends the process even inside a regular expression, and even if nobody waits any more.
-        faulthandler.dump_traceback_later(request["seconds"], exit=True)
+        faulthandler.dump_traceback_later(seconds, exit=True)
         try:
-            reply = answer(graph, request["query"])
+            reply = answer(graph, query)
         except Exception as error:  # rdflib raises plain Exception
             reply = {"error": f"it uses something that rdflib lacks ({error!s:.80}). Write it more simply."}
         faulthandler.cancel_dump_traceback_later()

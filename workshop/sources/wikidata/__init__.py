@@ -1,66 +1,77 @@
 """Wikidata: finding an item by its label, and going from a GND number to other authorities' identifiers."""
 
+import re
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 from workshop import settings
-from workshop.errors import LookupFailed
-from workshop.records import identifiers
-from workshop.records.record import Record, Row, one_date, spoken, year
+from workshop.errors import LookupFailed, Rejected, ToolError
+from workshop.records.record import Record, Row, spoken, year
+from workshop.sources import sparql
 from workshop.sources.local import gnd_copy, offline
-from workshop.sources.local.store import Store, as_found
-from workshop.sources.plumbing import endpoints, lookups, mediawiki
-from workshop.sources.plumbing.lookups import Found, Lookup, LookupResult, filled, look_up, rows_in
-from workshop.sources.wikidata import item_rows
+from workshop.sources.local.gnd_copy import Store
+from workshop.sources.local.offline import in_language
+from workshop.sources.plumbing import http, lookups
+from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up, look_up_gnd, rows_in
+from workshop.sources.wikidata import items
+from workshop.sources.wikidata.items import PROPERTIES
 
 HITS = 5
 BATCH = 50
-PROPERTIES = {kind: property for property, kind in identifiers.PROPERTIES.items()}
+# These error codes are about the service's state. Any other is about our request.
+SERVICE_FAULT = "maxlag|ratelimited|readonly|internal_api_error|cirrussearch-(backend|too-busy)|search-error"
+
+
+def language(code: object) -> str:
+    """A language code. It becomes part of Wikipedia's host name, so nothing else may pass."""
+    tidy = code.strip().lower().replace("_", "-") if isinstance(code, str) else ""
+    if not re.fullmatch(r"[a-z]{2,3}(-[a-z]{2,9}){0,2}|simple", tidy):
+        raise ToolError(f"lang is {code!r:.60}. It must be a language code such as en, de or fr.")
+    return tidy
+
+
+def ask_api(address: str, **params: str | int) -> Any:
+    """A reply of the API that Wikidata and Wikipedia share. It reports its errors under status 200."""
+    response = http.get(address, params | {"format": "json"})
+    reply = response.json()
+    if error := reply.get("error"):
+        kind = LookupFailed if re.match(SERVICE_FAULT, error["code"]) else Rejected
+        raise kind(f"{response.host} reported an error ({error['code']:.60}): {error.get('info', ''):.300}")
+    return reply
+
+
+def ask_search(label: str, lang: str, limit: int) -> Any:
+    """The reply of Wikidata's search, as it comes."""
+    address = settings.service_url("wikidata_api")
+    return ask_api(address, action="wbsearchentities", limit=limit, search=label, language=lang, uselang=lang)
 
 
 def search(label: str, lang: str = "en") -> dict[str, Any]:
     """The first five items whose label or alias begins with the text."""
-    label, lang = lookups.search_text(label, "label"), lookups.language(lang)
+    label, lang = lookups.search_text(label, "label"), language(lang)
+
+    def live() -> Found:
+        reply = ask_search(label, lang, HITS)
+        return _first_hits(list(map(_hit_row, rows_in(reply["search"]))), more="search-continue" in reply)
+
+    def in_offline_data() -> Found:
+        rows = []
+        for item in offline.search_items(label):
+            name, description = in_language(item.labels, lang), in_language(item.descriptions, lang)
+            rows.append(filled(id=item.id, label=name, description=description))
+        return _first_hits(rows)
+
     lookup = Lookup("wikidata_lookup", "wikidata_api", {"label": label.lower(), "lang": lang})
-    return look_up(lookup, lambda: _search(label, lang), lambda: _search_offline(label, lang)).as_result()
+    return look_up(lookup, live, in_offline_data).as_result()
 
 
-def ask_search(label: str, lang: str, limit: int) -> Any:
-    """The live search's own reply."""
-    parameters = {"search": label, "language": lang, "uselang": lang}
-    return mediawiki.ask(
-        settings.service_url("wikidata_api"), action="wbsearchentities", limit=limit, **parameters
-    )
+def _hit_row(hit: Row) -> Row:
+    shown = {field: term["value"] for field, term in (hit.get("display") or {}).items()} | filled(**hit)
+    label = shown.get("label") or hit.get("match", {}).get("text")
+    return filled(id=hit["id"], label=label, description=shown.get("description"))
 
 
-def _search(label: str, lang: str) -> Found:
-    reply = ask_search(label, lang, HITS)
-    rows = [
-        filled(
-            id=hit["id"],
-            label=_shown(hit, "label") or hit.get("match", {}).get("text"),
-            description=_shown(hit, "description"),
-        )
-        for hit in rows_in(reply["search"])
-    ]
-    return _first(rows, more="search-continue" in reply)
-
-
-def _shown(hit: Row, field: str) -> Any:
-    return hit.get(field) or (hit.get("display") or {}).get(field, {}).get("value")
-
-
-def _search_offline(label: str, lang: str) -> Found | None:
-    text = partial(offline.in_language, lang=lang)
-    rows = [
-        filled(id=item.id, label=text(item.labels), description=text(item.descriptions))
-        for item in offline.search_items(label)
-    ]
-    return _first(rows) if rows else None
-
-
-def _first(rows: list[Row], more: bool = False) -> Found:
+def _first_hits(rows: list[Row], more: bool = False) -> Found:
     note = f"Only the first {len(rows[:HITS])} hits are shown; there are more."
     return Found(rows[:HITS], {"note": note} if rows and (more or len(rows) > HITS) else {})
 
@@ -72,84 +83,60 @@ def linked_ids(gnd: str) -> dict[str, Any]:
 
 def linked_ids_of(gnds: Iterable[str]) -> dict[str, Row]:
     """The rows by bare GND number, fifty to a request. Whatever is not one clear value is left out."""
-    numbers = sorted({lookups.gnd_number(gnd) for gnd in gnds})
-    rows: dict[str, list[Row]] = {}
+    numbers, rows = sorted(set(map(lookups.gnd_number, gnds))), []
     for start in range(0, len(numbers), BATCH):
-        for row in _batch(numbers[start : start + BATCH]):
-            rows.setdefault(row["gnd"], []).append(row)
-    return {gnd: _single_values(items[0]) for gnd, items in rows.items() if len(items) == 1}
-
-
-def _batch(numbers: list[str]) -> list[Row]:
-    """After a failure, a number that the offline data lacks must not look like one without links."""
-    reply = _links(numbers)
-    rows = reply.rows
-    if reply.failure and reply.partial and len(rows) < len(numbers):
-        raise LookupFailed(reply.failure)
-    return rows
+        batch = numbers[start : start + BATCH]
+        found = _links(batch)
+        if found.failure and found.partial and len(found.rows) < len(batch):
+            raise LookupFailed(found.failure)  # or the missing numbers would seem to have no links
+        rows += found.rows
+    return {gnd: _single_values(own[0]) for gnd, own in items.grouped(rows, "gnd").items() if len(own) == 1}
 
 
 def _single_values(row: Row) -> Row:
     return {field: value for field, value in row.items() if field == "label" or "; " not in value}
 
 
-def _links(numbers: list[str]) -> LookupResult:
+def _links(numbers: list[str]) -> Found:
+    def in_store(store: Store) -> Found:
+        return _links_in(one for number in numbers for one in store.with_identifier("gnd", number))
+
+    def in_offline_data() -> Found:
+        known = {one.gnd: [one] for one in offline.item_records() if one.gnd in numbers}
+        with gnd_copy.extract() as store:  # a number without an item may still have a GND record
+            each = [known.get(number) or store.with_identifier("gnd", number) for number in numbers]
+        return _links_in(one for records in each for one in records)
+
     lookup = Lookup("linked_ids", "wikidata", {"gnd": " ".join(numbers)})
-    return gnd_copy.look_up(
-        lookup,
-        lambda: _ask_for_links(numbers),
-        lambda store: _links_in_copy(store, numbers),
-        lambda: _links_offline(numbers),
-    )
+    return look_up_gnd(lookup, lambda: _ask_for_links(numbers), in_store, in_offline_data)
 
 
-def _links_in_copy(store: Store, numbers: list[str]) -> Found | None:
-    """What the GND's own records say under `sameAs`."""
-    return _as_links(one for number in numbers for one in store.holding("gnd", number))
-
-
-def _as_links(records: Iterable[Record]) -> Found | None:
-    rows = [
-        filled(
-            label=spoken(one.name) if one.type == "Person" else one.name, gnd=one.gnd, wikidata=one.wikidata
-        )
-        | filled(hls=one.hls, viaf=one.viaf, bnf=one.bnf, birth=year(one.birth), death=year(one.death))
-        for one in dict.fromkeys(records)
-        if len(one.identifiers) > 1
-    ]
-    return Found(rows) if rows else None
-
-
-def _item_query(*patterns: str) -> str:
-    """The identifiers, life dates and label of each `?item` that fits the patterns."""
-    links = [f"OPTIONAL {{ ?item wdt:{property} ?{kind} }}" for kind, property in PROPERTIES.items()]
-    life = [item_rows.date_pattern("item", field) for field in ("birth", "death")]
-    body = [*patterns, *links, *life, item_rows.label_pattern("item")]
-    return "\n".join([item_rows.PREFIXES, "SELECT * WHERE {", *body, "}"])
-
-
-def links_query(numbers: list[str]) -> str:
-    values = " ".join(f'"{number}"' for number in numbers)
-    return _item_query(f"VALUES ?gnd {{ {values} }}", "?item wdt:P227 ?gnd .")
+def _links_in(records: Iterable[Record]) -> Found:
+    """A row for each record that has another authority's identifier."""
+    rows = []
+    for one in dict.fromkeys(records):
+        if len(one.identifiers) > 1:
+            label = spoken(one.name) if one.type == "Person" else one.name
+            links = filled(gnd=one.gnd, wikidata=one.wikidata, hls=one.hls, viaf=one.viaf, bnf=one.bnf)
+            rows.append(filled(label=label, **links, birth=year(one.birth), death=year(one.death)))
+    return Found(rows)
 
 
 def _ask_for_links(numbers: list[str]) -> Found:
-    asked = item_rows.grouped(endpoints.ask("wikidata", links_query(numbers), quick=len(numbers) == 1), "gnd")
-    rows = [
-        _link_row(gnd, item, own)
-        for gnd in numbers
-        for item, own in sorted(item_rows.grouped(asked.get(gnd, []), "item").items())
-    ]
-    return Found(rows, filled(note=_doubt(rows)))
+    values = " ".join(f'"{number}"' for number in numbers)
+    query = items.query(f"VALUES ?gnd {{ {values} }}", "?item wdt:P227 ?gnd .")
+    by_number = items.grouped(sparql.ask("wikidata", query, quick=len(numbers) == 1), "gnd")
+    rows = []
+    for gnd in numbers:
+        for item, own in sorted(items.grouped(by_number.get(gnd, []), "item").items()):
+            links = {kind: "; ".join(items.values(own, kind)) for kind in ("hls", "viaf", "bnf")}
+            for end in ("birth", "death"):
+                links[end] = "; ".join(sorted(set(map(year, items.dates(own, end)))))
+            rows.append(filled(label=items.label(own), gnd=gnd, wikidata=item, **links))
+    return Found(rows, filled(note=_note_on_links(rows)))
 
 
-def _link_row(gnd: str, item: str, rows: list[Row]) -> Row:
-    links = {kind: "; ".join(item_rows.values(rows, kind)) for kind in ("hls", "viaf", "bnf")}
-    life = {end: "; ".join(sorted(set(map(year, item_rows.dates(rows, end))))) for end in ("birth", "death")}
-    return filled(label=item_rows.one_label(rows), gnd=gnd, wikidata=item, **links, **life)
-
-
-def _doubt(rows: list[Row]) -> str:
+def _note_on_links(rows: list[Row]) -> str:
     if not rows:
         return "No Wikidata item carries this GND number."
     if len({row["gnd"] for row in rows}) < len(rows):
@@ -159,64 +146,32 @@ def _doubt(rows: list[Row]) -> str:
     return ""
 
 
-def _links_offline(numbers: list[str]) -> Found | None:
-    """Where the offline data has no Wikidata item for a number, it may have the GND record."""
-    items = {one.gnd: [one] for one in offline.item_records() if one.gnd in numbers}
-    with gnd_copy.extract() as store:
-        return _as_links(
-            one for number in numbers for one in items.get(number) or store.holding("gnd", number)
-        )
-
-
-def holders(value: str, kinds: list[str]) -> LookupResult:
+def with_identifier(value: str, kinds: list[str]) -> Found:
     """The records of the items that have this identifier, as any of these kinds."""
+
+    def in_store(store: Store) -> Found:
+        return Found([one.as_row() for kind in kinds for one in store.with_identifier(kind, value)])
+
+    def in_offline_data() -> Found:
+        records = offline.item_records()
+        return Found([one.as_row() for one in records if any(value in one.values(kind) for kind in kinds)])
+
     lookup = Lookup("wikidata_item", "wikidata", {"identifier": value, "kinds": " ".join(kinds)})
-    return gnd_copy.look_up(
-        lookup,
-        lambda: _ask_for_holders(value, kinds),
-        lambda store: as_found([one for kind in kinds for one in store.holding(kind, value)]),
-        lambda: _holders_offline(value, kinds),
-    )
+    return look_up_gnd(lookup, lambda: _ask_for_items(value, kinds), in_store, in_offline_data)
 
 
-def holders_query(value: str, kinds: list[str]) -> str:
+def _ask_for_items(value: str, kinds: list[str]) -> Found:
     ways = [f'?item wdt:{PROPERTIES[kind]} "{value}"' for kind in kinds if kind in PROPERTIES]
     if "wikidata" in kinds:  # of a merged item, only the way to its successor is left
         ways += [f"VALUES ?item {{ wd:{value} }}", f"wd:{value} owl:sameAs ?item"]
-    author = item_rows.label_pattern("author", "authorLabel")
-    return _item_query(
+    author = items.label_pattern("author", "authorLabel")
+    query = items.query(
         " UNION ".join(f"{{ {way} }}" for way in ways),
-        item_rows.date_pattern("item", "published"),
+        items.date_pattern("item", "published"),
         f"OPTIONAL {{ ?item wdt:P50 ?author OPTIONAL {{ ?author wdt:P227 ?authorGnd }} {author} }}",
     )
-
-
-def _ask_for_holders(value: str, kinds: list[str]) -> Found:
-    items = item_rows.grouped(endpoints.ask("wikidata", holders_query(value, kinds), quick=True), "item")
-    records = [item_record(item, rows) for item, rows in items.items()]
+    records = items.records(sparql.ask("wikidata", query, quick=True), "item")
     rows = [record.as_row() for record in records if record != Record(wikidata=record.wikidata)]
     if kinds == ["wikidata"]:
         rows = [row if row["wikidata"] == value else row | {"former_numbers": [value]} for row in rows]
     return Found(rows)
-
-
-def item_record(item: str, rows: list[Row]) -> Record:
-    """Life dates that disagree settle nothing. A work came out at the earliest of its dates."""
-    row = {kind: "; ".join(item_rows.values(rows, kind)) for kind in PROPERTIES}
-    for end in ("birth", "death"):
-        row[end] = one_date(item_rows.dates(rows, end))
-    authors = [
-        Record(item_rows.one_value(own, "authorGnd"), "Person", name, wikidata=author).as_row()
-        for author, own in item_rows.grouped([row for row in rows if "author" in row], "author").items()
-        if (name := item_rows.one_label(own, "authorLabel"))
-    ]
-    published = year(min(item_rows.dates(rows, "published"), default=""))
-    named = filled(name=item_rows.one_label(rows), wikidata=item, published=published, author=authors)
-    return Record.from_row(row | named | filled(type="Work" if authors else ""))
-
-
-def _holders_offline(value: str, kinds: list[str]) -> Found | None:
-    known = [
-        record for record in offline.item_records() if any(value in record.values(kind) for kind in kinds)
-    ]
-    return as_found(known)

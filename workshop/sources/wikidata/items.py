@@ -1,9 +1,10 @@
-"""The parts of our own queries to Wikidata, and reading their rows. Plain SPARQL: any engine takes it."""
+"""Our own queries for Wikidata's items, and reading their rows. They are plain SPARQL, for any engine."""
 
 import re
 from datetime import date
 
-from workshop.records.record import Row
+from workshop.records import identifiers
+from workshop.records.record import Record, Row, one_date, year
 
 PREFIXES = """PREFIX wd: <http://www.wikidata.org/entity/>
 PREFIX wdt: <http://www.wikidata.org/prop/direct/>
@@ -12,14 +13,22 @@ PREFIX psv: <http://www.wikidata.org/prop/statement/value/>
 PREFIX wikibase: <http://wikiba.se/ontology#>
 PREFIX owl: <http://www.w3.org/2002/07/owl#>
 PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>"""
+PROPERTIES = {kind: property for property, kind in identifiers.PROPERTIES.items()}
 DATES = {"birth": "P569", "death": "P570", "published": "P577"}
 JULIAN = "http://www.wikidata.org/entity/Q1985786"
 LABEL_LANGUAGES = ("de", "mul", "en", "fr", "it")
 DAY, MONTH, YEAR, DECADE = 11, 10, 9, 8  # Wikidata's precisions; 7 is a century and 6 a millennium
 
 
+def query(*patterns: str) -> str:
+    """A query for the identifiers, life dates and label of each `?item` that fits the patterns."""
+    links = [f"OPTIONAL {{ ?item wdt:{property} ?{kind} }}" for kind, property in PROPERTIES.items()]
+    life = [date_pattern("item", field) for field in ("birth", "death")]
+    return "\n".join([PREFIXES, "SELECT * WHERE {", *patterns, *links, *life, label_pattern("item"), "}"])
+
+
 def label_pattern(item: str, label: str = "label") -> str:
-    """The label goes into `?label`, and its language into `?labelLanguage`."""
+    """A pattern that puts the label into `?label`, and its language into `?labelLanguage`."""
     language = f"{label}Language"
     wanted = ", ".join(f'"{code}"' for code in LABEL_LANGUAGES)
     return (
@@ -29,7 +38,7 @@ def label_pattern(item: str, label: str = "label") -> str:
 
 
 def date_pattern(item: str, field: str) -> str:
-    """A date with its precision and calendar. Without them, "20th century" would read as a day in 2000."""
+    """A pattern for a date with its precision and calendar, or "20th century" would be a day in 2000."""
     property = DATES[field]
     calendar = f"OPTIONAL {{ ?{field}Value wikibase:timeCalendarModel ?{field}Calendar }}"
     value = f"?{field}Value wikibase:timeValue ?{field} ; wikibase:timePrecision ?{field}Precision"
@@ -38,42 +47,54 @@ def date_pattern(item: str, field: str) -> str:
 
 
 def grouped(rows: list[Row], variable: str) -> dict[str, list[Row]]:
-    """The rows of each item, by its Q-id."""
+    """The rows for each value of a variable. An item's address is shortened to its Q-id."""
     groups: dict[str, list[Row]] = {}
     for row in rows:
         groups.setdefault(row[variable].rpartition("/")[2], []).append(row)
     return groups
 
 
-def one_label(rows: list[Row], label: str = "label") -> str:
-    labels = {row.get(f"{label}Language"): row[label] for row in rows if label in row}
+def records(rows: list[Row], variable: str) -> list[Record]:
+    """A record for each item in a variable. A work came out at the earliest of its dates."""
+    found = []
+    for item, own in grouped(rows, variable).items():
+        row: Row = {kind: "; ".join(values(own, kind)) for kind in PROPERTIES}
+        row |= {end: one_date(dates(own, end)) for end in ("birth", "death")}
+        row["published"] = year(min(dates(own, "published"), default=""))
+        for author, about in grouped([one for one in own if "author" in one], "author").items():
+            if name := label(about, "authorLabel"):
+                numbers = values(about, "authorGnd")
+                person = Record(numbers[0] if len(numbers) == 1 else "", "Person", name, wikidata=author)
+                row |= {"type": "Work", "author": [*row.get("author", []), person.as_row()]}
+        found.append(Record.from_row(row | {"name": label(own), "wikidata": item}))
+    return found
+
+
+def label(rows: list[Row], variable: str = "label") -> str:
+    """The label in the first of our languages that has one."""
+    labels = {row.get(f"{variable}Language"): row[variable] for row in rows if variable in row}
     return str(next((labels[code] for code in (*LABEL_LANGUAGES, None) if code in labels), ""))
 
 
-def _stated(rows: list[Row], field: str) -> list[Row]:
-    """Wikidata's "unknown value" arrives as an address or a blank node, and is no value."""
+def _with_value(rows: list[Row], field: str) -> list[Row]:
+    """The rows that have the field. Wikidata's "unknown value" arrives as an address or a blank node."""
     return [row for row in rows if not row.get(field, "_:").startswith(("http", "_:"))]
 
 
 def values(rows: list[Row], field: str) -> list[str]:
-    return sorted({row[field] for row in _stated(rows, field)})
-
-
-def one_value(rows: list[Row], field: str) -> str:
-    found = values(rows, field)
-    return found[0] if len(found) == 1 else ""
+    return sorted({row[field] for row in _with_value(rows, field)})
 
 
 def dates(rows: list[Row], field: str) -> list[str]:
     written = {
         _as_written(row[field], int(row.get(f"{field}Precision", YEAR)), row.get(f"{field}Calendar", ""))
-        for row in _stated(rows, field)
+        for row in _with_value(rows, field)
     }
     return sorted(written)
 
 
 def _as_written(time: str, precision: int, calendar: str) -> str:
-    """As the GND writes it: `1908-05-23`, `1908`, `195X` for the 1950s, and `-0044` for 44 BC."""
+    """A date as the GND writes it: `1908-05-23`, `1908`, `195X` for the 1950s, and `-0044` for 44 BC."""
     year, month, day = map(int, re.findall(r"^-?\d+|\d+", time)[:3])
     if calendar == JULIAN and precision >= DAY:
         year, month, day = _in_julian_calendar(year, month, day)
@@ -88,7 +109,7 @@ def _as_written(time: str, precision: int, calendar: str) -> str:
 
 
 def _in_julian_calendar(year: int, month: int, day: int) -> tuple[int, int, int]:
-    """Wikidata sends every day as a Gregorian one. Luther's 10 November 1483 arrives as the 19th."""
+    """The Julian day. Wikidata sends a Gregorian one: Luther's 10 November 1483 arrives as the 19th."""
     cycles, year_in_cycle = divmod(year - 1, 400)  # `date` knows no year before 1, but the calendar repeats
     days = date(year_in_cycle + 1, month, day).toordinal() + cycles * 146097 + 1  # since 1 January 1, Julian
     cycles, days = divmod(days, 1461)  # four Julian years are as long as the Gregorian years 1 to 4
