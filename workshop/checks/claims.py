@@ -7,16 +7,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from workshop.checks.names import Mention, NameFinder, NameIndex
-from workshop.checks.retrieved import Value
-from workshop.checks.vocabulary import events_in, table
+from workshop.checks.evidence import Value
+from workshop.checks.names import Mention, NameFinder
+from workshop.checks.vocabulary import LISTS
 from workshop.records.dates import Date, find_dates
 from workshop.records.identifiers import NAMES, Identifier, find_identifiers, kinds_named
 from workshop.records.languages import Term, find_terms
 from workshop.records.sentences import ends_sentence
-from workshop.records.words import latin_only
+from workshop.records.words import BLANK, Span, blanked, latin_only
 
-Span = tuple[int, int]
 Found = TypeVar("Found", Identifier, Date, Term, Mention)
 AND = r" (?:and|und|et|ed?|y) "
 DASH = re.compile(r"\s?[-–—]\s?")
@@ -24,15 +23,17 @@ SIDE_BY_SIDE = re.compile(rf"[*_»”\"]*(?:, |,?{AND}|,? o[ru]? | oder | ?[&/] 
 SURNAME = re.compile(r" (?:von |de )?[A-ZÀ-Þ]")  # "4. August Mayer" is no date
 TABLE_RULE = re.compile(r"(?m)^[ |:]*-+[ :]*\|[-|: ]*$")
 PAGES = re.compile(
-    rf"(?i)(?<![\w'’.])(?:{'|'.join(table()['references'].split())})\.?:? ?\d{{1,4}}"
+    rf"(?i)(?<![\w'’.])(?:{'|'.join(LISTS['references'].split())})\.?:? ?\d{{1,4}}"
     rf"(?:(?: ?[-–/] ?|, | (?:to|bis|à|al?) |{AND})\d{{1,4}})*(?!\d)"
     r"|\b\d{1,3}:\d{1,4}\b(?:[-–]\d+)?|(?<=\d{4}\)[,:] )\d+[-–]\d+|\b\d+ ?ff\."  # 14:1749, (1990), 1201-1210
 )
+EVENT_WORDS = "|".join(f"(?P<{event}>{'|'.join(words.split())})" for event, words in LISTS["events"].items())
+EVENT = re.compile(rf"(?i)(?<![^\W_])(?<!\*)(?:{EVENT_WORDS})")
 
 
 class Claim(NamedTuple):
     value: Value
-    about: tuple[Mention, ...]
+    about: Sequence[Mention]
     """Empty if nobody has been named."""
     given_as: frozenset[str] = frozenset()
     """For an identifier, the authorities named beside it. For a date, `birth` or `death`."""
@@ -41,38 +42,42 @@ class Claim(NamedTuple):
 class Prose:
     """An answer or a question. It is about `asked` until it names someone itself."""
 
-    def __init__(self, text: str, index: NameIndex, asked: Sequence[Mention] = ()) -> None:
-        self.text = text
+    def __init__(self, text: str, finder: NameFinder, asked: Sequence[Mention] = ()) -> None:
+        self.text, self.asked = text, asked
         identifiers = find_identifiers(text)
-        taken = _places(identifiers)
-        for pattern in (NAMES, PAGES):
-            taken.update(*(range(*found.span()) for found in pattern.finditer(latin_only(text))))
-        dates = find_dates(_blanked(text, taken))
-        dates = [one for one in dates if one.year or not SURNAME.match(text, one.end)]
-        taken |= _places(dates)
-        terms = list(find_terms(_blanked(text, taken)))
-        addresses = _places([one for one in identifiers if "/" in text[one.start : one.end]])
-        self.mentions = NameFinder(_blanked(text, addresses), taken | _places(terms), index).mentions()
-        in_names = _places([mention for mention in self.mentions if not mention.copied_from])
-        self.identifiers = [one for one in identifiers if one.start not in in_names]
-        self.dates = [one for one in dates if one.start not in in_names]
-        self.terms = [one for one in terms if one.start not in in_names]
-        self.without_names = _blanked(text, in_names)  # Dantons Tod is no death
-        self.rest = _blanked(text, taken | _places(self.mentions))
-        self.claims = list(self._claims(tuple(asked)))
+        labels = [
+            Span(*one.span()) for pattern in (NAMES, PAGES) for one in pattern.finditer(latin_only(text))
+        ]
+        rest = blanked(text, [*identifiers, *labels])
+        dates = [one for one in find_dates(rest) if one.year or not SURNAME.match(text, one.end)]
+        rest = blanked(rest, dates)
+        terms = list(find_terms(rest))
+        addresses = [one for one in identifiers if "/" in text[one.start : one.end]]
+        self.mentions = finder.mentions(blanked(text, addresses), blanked(rest, terms))
+        self.rest = blanked(rest, self.mentions)
+        """What is left without identifiers, dates, page numbers and names."""
+        names = [one for one in self.mentions if not one.copied_from]
+        self.without_names = blanked(text, names)  # Dantons Tod is no death
+        self.identifiers = [one for one in identifiers if self.without_names[one.start] != BLANK]
+        self.dates = [one for one in dates if self.without_names[one.start] != BLANK]
+        self.terms = [one for one in terms if self.without_names[one.start] != BLANK]
+        self.claims = list(self._claims())
+
+    def written(self, found: Value | Mention | Span) -> str:
+        return self.text[found.start : found.end]
 
     def subjects(self, start: int = 0, end: int = sys.maxsize) -> list[Mention]:
-        """A single word that is no record's name is more likely a place than someone spoken of."""
+        """The names that a value may be about. A single word that no record has is more likely a place."""
         names = [one for one in _within(self.mentions, start, end) if not one.copied_from]
-        return [one for one in names if one.records or " " in self.text[one.start : one.end]]
+        return [one for one in names if one.records or " " in self.written(one)]
 
-    def _claims(self, asked: tuple[Mention, ...]) -> Iterator[Claim]:
-        current = asked
+    def _claims(self) -> Iterator[Claim]:
+        current = self.asked
         header: list[Span] = []
         for paragraph in re.finditer(r"(?:[^\n]*\S[^\n]*\n?)+", self.text):
             named = self.subjects(*paragraph.span())
             if len({one.records for one in named}) == 1 and paragraph[0][0] in "-*•{":
-                current = self._next_subjects(named[:1], current, asked)  # a list may give the name last
+                current = self._next_subjects(named[:1], current)  # a list may give the name last
             for line in re.compile(r"[^\n]+").finditer(self.text, *paragraph.span()):
                 cells = _cells(self.text, *line.span())
                 if cells and header:
@@ -81,44 +86,41 @@ class Prose:
                 header = cells
                 for start, end in _sentences(self.without_names, *line.span()):
                     yield from self._in_sentence(start, end, current)
-                    current = self._next_subjects(self.subjects(start, end), current, asked)
+                    current = self._next_subjects(self.subjects(start, end), current)
 
-    def _next_subjects(
-        self, named: list[Mention], current: tuple[Mention, ...], asked: tuple[Mention, ...]
-    ) -> tuple[Mention, ...]:
+    def _next_subjects(self, named: list[Mention], current: Sequence[Mention]) -> Sequence[Mention]:
         """Whom "she" may mean next: the last one named, the one asked about, or whose relative it is."""
         if not named:
             return current
         last = self._groups(named)[-1]
-        main = [one for one in named if any(one.records == other.records for other in asked)]
+        main = [one for one in named if any(one.records == other.records for other in self.asked)]
         main += [one for one in (*current, *named) if _belongs_to(last[-1], one)]
         return tuple({one.records: one for one in (*main, *last)}.values())
 
-    def _in_row(self, cells: list[Span], header: list[Span], current: tuple[Mention, ...]) -> Iterator[Claim]:
+    def _in_row(self, cells: list[Span], header: list[Span], current: Sequence[Mention]) -> Iterator[Claim]:
         """A cell takes its name and its label from its row, or else from its column."""
-        named = self.subjects(cells[0][0], cells[-1][1])
-        for cell, heading in zip(cells, header + [(0, 0)] * len(cells), strict=False):
-            label = self.text[slice(*heading)] + ("" if named else self.text[slice(*cells[0])])
-            about = tuple(named or self.subjects(*heading)) or current
+        named = self.subjects(cells[0].start, cells[-1].end)
+        for cell, heading in zip(cells, header + [Span(0, 0)] * len(cells), strict=False):
+            label = self.written(heading) + ("" if named else self.written(cells[0]))
+            about = named or self.subjects(*heading) or current
             for value, _, given_as in self._in_sentence(*cell, ()):
                 in_label = events_in(label) if isinstance(value, Date) else kinds_named(label)
                 yield Claim(value, about, given_as or frozenset(in_label))
 
-    def _in_sentence(self, start: int, end: int, current: tuple[Mention, ...]) -> Iterator[Claim]:
+    def _in_sentence(self, start: int, end: int, current: Sequence[Mention]) -> Iterator[Claim]:
         named = self.subjects(start, end)
         identifiers, dates = _within(self.identifiers, start, end), _within(self.dates, start, end)
         given_as: dict[Value, frozenset[str]] = {}
         given_as |= zip(identifiers, self._authorities(identifiers, start), strict=True)
         given_as |= zip(dates, self._events(dates, start, end), strict=True)
-        kinds: list[Sequence[Value]] = [identifiers, dates, _within(self.terms, start, end)]
-        for values in kinds:
-            for value, nearest in self._nearest(values, self._groups(named)):
-                others = [*named, *current]
-                if nearest:
-                    others = [
-                        one for one in others if self._may_be_about(value, one, nearest[-1], one in named)
-                    ]
-                yield Claim(value, (*nearest, *others), given_as.get(value, frozenset()))
+        for values in (identifiers, dates, _within(self.terms, start, end)):
+            for value, nearest in _nearest(values, self._groups(named)):
+                others = [
+                    one
+                    for one in (*named, *current)
+                    if not nearest or self._may_be_about(value, one, nearest[-1], one in named)
+                ]
+                yield Claim(value, [*nearest, *others], given_as.get(value, frozenset()))
 
     def _groups(self, named: list[Mention]) -> list[list[Mention]]:
         """Names that stand side by side, as in "A, B and C", form one group."""
@@ -129,28 +131,6 @@ class Prose:
             else:
                 groups.append([mention])
         return groups
-
-    def _nearest(
-        self, values: Sequence[Value], groups: list[list[Mention]]
-    ) -> Iterator[tuple[Value, list[Mention]]]:
-        """Each value goes with the names before it, or with those after it if the values come first."""
-        if not groups or not values:
-            yield from ((value, []) for value in values)
-            return
-        starts = [group[0].start for group in groups]
-        step_back = 0 if values[0].start < starts[0] and values[-1].start < starts[-1] else 1
-        places = [max(0, bisect_left(starts, value.start) - step_back) for value in values]
-        for number, (value, place) in enumerate(zip(values, places, strict=True)):
-            group = groups[place]
-            if isinstance(value, Term) and place + 1 < len(groups) and starts[place + 1] - value.end < 8:
-                group = [*group, groups[place + 1][0]]  # "the painter Annemarie Speerli"
-            elif isinstance(value, Term) and len(values) == len(groups) == 1:
-                yield from ((value, [one]) for one in group[1:])  # "A and B were painters"
-                group = group[:1]
-            elif not isinstance(value, Term) and places.count(place) % len(group) == 0:
-                share = places.count(place) // len(group)  # "A and B have 1 and 2" gives each their own
-                group = [group[(number - places.index(place)) // share]]
-            yield value, group
 
     def _may_be_about(self, value: Value, other: Mention, nearest: Mention, is_in_sentence: bool) -> bool:
         """Whether a value may be about someone else than the name that stands nearest to it."""
@@ -167,7 +147,7 @@ class Prose:
         return bool(re.search(AND, between) or (is_aside and re.match(r"[,)] \w+ \w+ ", between)))
 
     def _authorities(self, identifiers: list[Identifier], start: int) -> Iterator[frozenset[str]]:
-        """In "her GND and HLS ids are … and …", each number uses one label up."""
+        """The authorities named for each identifier. In "GND and HLS ids: … and …", each uses one up."""
         waiting: list[str] = []
         for found in identifiers:
             before = self.text[start : found.start]
@@ -183,7 +163,7 @@ class Prose:
                 waiting = [kind for kind in waiting if kind != found.kind] or waiting
 
     def _events(self, dates: list[Date], start: int, end: int) -> Iterator[frozenset[str]]:
-        """A date takes the words before it or, as in German, the next one after it."""
+        """`birth` or `death` for each date, by the words before it or, as in German, the next after it."""
         text = self.without_names
         for place, date in enumerate(dates):
             is_last = place == len(dates) - 1
@@ -202,6 +182,32 @@ class Prose:
                 yield frozenset(before or after)
 
 
+def events_in(text: str) -> list[str]:
+    """`birth` or `death` for each word that speaks of one."""
+    return [str(word.lastgroup) for word in EVENT.finditer(text)]
+
+
+def _nearest(values: Sequence[Value], groups: list[list[Mention]]) -> Iterator[tuple[Value, list[Mention]]]:
+    """Each value with the names before it, or with those after it if the values come first."""
+    if not groups or not values:
+        yield from ((value, []) for value in values)
+        return
+    starts = [group[0].start for group in groups]
+    step_back = 0 if values[0].start < starts[0] and values[-1].start < starts[-1] else 1
+    places = [max(0, bisect_left(starts, value.start) - step_back) for value in values]
+    for number, (value, place) in enumerate(zip(values, places, strict=True)):
+        group = groups[place]
+        if not isinstance(value, Term):  # "A and B have 1 and 2" gives each their own
+            share, left_over = divmod(places.count(place), len(group))
+            yield value, group if left_over else [group[(number - places.index(place)) // share]]
+        elif place + 1 < len(groups) and starts[place + 1] - value.end < 8:
+            yield value, [*group, groups[place + 1][0]]  # "the painter Annemarie Speerli"
+        elif len(values) == len(groups) == 1:
+            yield from ((value, [one]) for one in group)  # "A and B were painters"
+        else:
+            yield value, group
+
+
 def _belongs_to(mention: Mention, main: Mention) -> bool:
     """Whether a name is that of a relative, a work or the like of the main one, or is no record's."""
     links = [link.retrieved for one in mention.records for link in one.linked_from]
@@ -213,24 +219,16 @@ def _within(items: list[Found], start: int, end: int) -> list[Found]:
     return items[first:last]
 
 
-def _places(items: list[Found]) -> set[int]:
-    return {place for item in items for place in range(item.start, item.end)}
-
-
-def _blanked(text: str, places: set[int]) -> str:
-    return "".join("\0" if place in places else letter for place, letter in enumerate(text))
-
-
 def _cells(text: str, start: int, end: int) -> list[Span]:
     """The cells of a row of a Markdown table. A line with bars and no rule near it is no such row."""
     if "|" not in text[start:end] or not TABLE_RULE.search(text, max(0, start - 4000), end + 200):
         return []
     bars = [start - 1, *(start + bar.start() for bar in re.finditer(r"\|", text[start:end])), end]
-    cells = [(left + 1, right) for left, right in pairwise(bars)]
+    cells = [Span(left + 1, right) for left, right in pairwise(bars)]
     return cells[1:] if text[start:end].lstrip().startswith("|") else cells
 
 
-def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
+def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     for stop in re.compile(r"[.!?][\"”»*)]*(?= )").finditer(text, start, end):
         if ends_sentence(text, stop.start(), stop.end()):
             yield start, stop.end()

@@ -2,43 +2,44 @@
 
 from collections.abc import Iterator, Sequence
 
-from workshop.checks.evidence import records_of, texts_in
-from workshop.checks.retrieved import Retrieved, Value
-from workshop.checks.review import Review
-from workshop.checks.verdicts import listed
-from workshop.records.identifiers import kinds_named, short_name
+from workshop.checks.evidence import Retrieved, Value, records_of, texts_in
+from workshop.checks.review import Review, listed
+from workshop.records.identifiers import Identifier, kinds_named, short_name
 from workshop.records.matching import fit_of
 from workshop.records.record import Record
 from workshop.records.words import folded_words
-from workshop.transcript import Call, Message, answered_calls, calls, last_question, note
+from workshop.transcript import Call, calls, current_calls, last_question, note, results
 
 LONGEST_NAME = 80
+OWN_WORDS = "Nothing was looked up for this question, so these are the model's own words, from memory"
 
 
-def notes(review: Review) -> list[str]:
-    latest = review.messages[last_question(review.messages) :]
+def notes(review: Review, ends_a_run: bool) -> list[str]:
+    made = [
+        call for call in current_calls(review.messages) if note(call.message).get("decision") != "repeated"
+    ]
     found = [
-        *_calls_without_result(latest),
+        *_calls_without_result(made),
         *_namesakes(review),
         *_doubtful_matches(review),
         *_identifiers_left_out(review),
+        *_never_looked_up(review, made),
+        *(_words_from_memory(review, made) if ends_a_run else _values_from_memory(review)),
     ]
-    return list(dict.fromkeys([*found, *_never_looked_up(review, latest)]))
+    return list(dict.fromkeys(found))
 
 
-def _calls_without_result(messages: Sequence[Message]) -> Iterator[str]:
+def _calls_without_result(made: list[Call]) -> Iterator[str]:
     """The calls that were refused, and those that gave nothing, unless a later one made up for it."""
-    made = [call for call in answered_calls(messages) if note(call.message).get("decision") != "repeated"]
     found = [records_of(call) for call in made]
     for place, call in enumerate(made):
         name, decision = _name_in(call), note(call.message).get("decision")
         what = f'The call to {call.tool} with "{name}"' if name else f"The call to {call.tool}"
-        later = [record for records in found[place:] for record in records]
+        later = (record for records in found[place:] for record in records)
+        is_made_up_for = any(decision == "invalid" or _is_record_for(one, name) for one in later)
         if decision == "refused":
             yield f"{what} was refused, so it did not run."
-        elif decision == "suggested" or any(
-            decision == "invalid" or _is_record_for(one, name) for one in later
-        ):
+        elif decision == "suggested" or is_made_up_for:
             continue
         elif call.failed:
             yield f"{what} failed, so it does not show whether a record exists."
@@ -59,27 +60,28 @@ def _is_record_for(record: Record, name: str) -> bool:
 
 
 def _namesakes(review: Review) -> Iterator[str]:
-    """Of each record that the answer took values from, unless the answer speaks of them too."""
+    """The namesakes of a record that the answer uses, unless it speaks of them too."""
     stated = [claim.value for claim in review.answer.claims]
     for mention, values in review.values_about.items():
         namesakes = [one for one in mention.records if one.is_person == mention.records[0].is_person]
         chosen = next((one for one in namesakes if _has_own_value(one, namesakes, values)), None)
-        if chosen and review.named_in_full.isdisjoint(namesakes):
-            others = [
-                one for one in review.not_ruled_out(namesakes) if not _has_own_value(one, namesakes, stated)
-            ]
-            if others := [one for one in others if not _may_be_the_same(one.record, chosen.record)]:
-                yield f"Besides {chosen}, these have the name: {listed(map(_described, others), '; ')}."
+        if not chosen or not review.named_in_full.isdisjoint(namesakes):
+            continue
+        others = [
+            one for one in review.not_ruled_out(namesakes) if not _has_own_value(one, namesakes, stated)
+        ]
+        if others := [one for one in others if not _may_be_the_same(one.record, chosen.record)]:
+            yield f"Besides {chosen}, these have the name: {listed(map(_described, others), '; ')}."
 
 
 def _has_own_value(retrieved: Retrieved, namesakes: Sequence[Retrieved], values: Sequence[Value]) -> bool:
     """Whether one of the values is this record's and not every namesake's."""
-    own = filter(retrieved.fields_with, values)
+    own = filter(retrieved.fields_with, values if len(namesakes) > 1 else [])
     return any(not all(one.fields_with(value) for one in namesakes) for value in own)
 
 
 def _may_be_the_same(one: Record, other: Record) -> bool:
-    """A GND hit and a Wikidata hit share no identifier, but their life dates."""
+    """Whether they come from different authorities, and have the same life dates."""
     kinds = [{kind for kind, _ in record.identifiers} for record in (one, other)]
     return kinds[0].isdisjoint(kinds[1]) and one.life == other.life
 
@@ -92,18 +94,17 @@ def _described(retrieved: Retrieved) -> str:
 
 def _doubtful_matches(review: Review) -> Iterator[str]:
     """A record whose name is only nearly the question's, or that has no dates to compare with its year."""
-    used = {source.retrieved for checked in review.in_answer for source in checked.verdict.sources}
+    used = {source.retrieved for verdict in review.in_answer for source in verdict.sources}
     for mention in review.question.mentions:
         for one in [one for one in mention.records if one in used][:1]:
             if mention.is_misspelt:
-                typed = review.question.text[mention.start : mention.end]
-                yield f'The question says "{typed}"; the record is {one}.'
+                yield f'The question says "{review.question.written(mention)}"; the record is {one}.'
             if review.question.dates and one.is_person and not one.record.life:
                 yield f"The record {one} has no dates, so it may be a namesake's."
 
 
 def _identifiers_left_out(review: Review) -> Iterator[str]:
-    """So that "I found no GND number" does not stand alone when one was found."""
+    """The identifier that was asked for and found, if the answer gives none."""
     if review.answer.identifiers or review.answer.dates or review.question.identifiers:
         return
     for one in [mention.records[0] for mention in review.question.mentions if len(mention.records) == 1]:
@@ -112,31 +113,38 @@ def _identifiers_left_out(review: Review) -> Iterator[str]:
                 yield f"The record of {one} has {short_name(kind)} {listed(values)}."
 
 
-def _never_looked_up(review: Review, latest: Sequence[Message]) -> Iterator[str]:
-    """So that neither a bare "Yes" to a number, nor an answer for one of two people, stands alone."""
+def _never_looked_up(review: Review, made: list[Call]) -> Iterator[str]:
+    """The question's identifiers and further names that no call has."""
+    latest = review.messages[last_question(review.messages) :]
     proposed = [arguments for message in latest for _, arguments in calls(message)]
-    given = " ".join(texts_in([*proposed, *(call.arguments for call in answered_calls(latest))]))
-    judged = {one.identifier.value for one in [*review.in_question, *review.in_answer] if one.identifier}
+    given = " ".join(texts_in([*proposed, *(call.arguments for call in made)]))
+    verdicts = review.in_question + review.in_answer
+    judged = {one.value.value for one in verdicts if isinstance(one.value, Identifier)}
     for value in review.asked_identifiers():
-        if not (
-            value in judged
-            or value in given
-            or any(value in one.identifiers for one in review.evidence.records)
-        ):
+        is_retrieved = any(value in one.identifiers for one in review.evidence.records)
+        if not (value in judged or value in given or is_retrieved):
             yield f"{value} was not looked up, so nothing shows whose it is."
     question, dealt_with = review.question, set(folded_words(given))
     if any(mention.records for mention in question.mentions):
-        names = [question.text[one.start : one.end] for one in question.subjects() if not one.records]
+        names = [question.written(one) for one in question.subjects() if not one.records]
         if names := [name for name in names if not set(folded_words(name)) <= dealt_with]:
             yield f"Also in the question, and not looked up: {listed(names)}."
 
 
-def from_memory(review: Review) -> list[str]:
-    """The names and dates of an answer in a conversation without any call."""
+def _words_from_memory(review: Review, made: list[Call]) -> Iterator[str]:
+    """For the loop, if no call succeeded. After a call that was held back, a mere sign-off needs no note."""
     answer = review.answer
-    names = [answer.text[one.start : one.end] for one in answer.mentions if one.is_unknown]
-    dates = [answer.text[one.start : one.end] for one in answer.dates]
-    values = names + [date for date in dates if date not in review.evidence.typed]
-    if review.has_calls or not values:
-        return []
-    return [f"Nothing was looked up, so this is from the model's memory: {listed(values)}."]
+    is_held_back = any(note(call.message).get("decision") in ("suggested", "refused") for call in made)
+    states_a_value = answer.claims or answer.mentions or any(map(str.isdigit, answer.text))
+    if all(call.failed for call in made) and (states_a_value or not is_held_back):
+        yield f"{OWN_WORDS} or from earlier results." if any(results(review.messages)) else f"{OWN_WORDS}."
+
+
+def _values_from_memory(review: Review) -> Iterator[str]:
+    """For `mark_answer`: the names and dates of an answer in a conversation without any call."""
+    names = [review.answer.written(one) for one in review.answer.mentions if one.is_unknown]
+    dates = [
+        date for date in map(review.answer.written, review.answer.dates) if date not in review.evidence.typed
+    ]
+    if (names or dates) and not review.has_calls:
+        yield f"Nothing was looked up, so this is from the model's memory: {listed(names + dates)}."

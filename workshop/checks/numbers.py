@@ -9,10 +9,9 @@ from decimal import Decimal
 from rapidfuzz.distance import OSA
 
 from workshop.checks.claims import Prose
-from workshop.checks.evidence import Evidence
-from workshop.checks.retrieved import Retrieved
-from workshop.checks.verdicts import Verdict
-from workshop.transcript import Message, last_question, parsed, persons_words, results
+from workshop.checks.evidence import Evidence, Retrieved
+from workshop.records.words import Span
+from workshop.transcript import Message, current_calls, parsed, persons_words, results
 
 NUMBER = re.compile(r"(?<![\w.,/-])-?\d+(?:[.,'’\u202f\u00a0]\d+| \d{3}\b)*(?![\w/]|-\d)")
 SCALED = re.compile(r"(?i) ?(?:%|per ?cent|Prozent|thousand|tausend|[mb]illi|Mio|Mrd|[×x*] ?10)")
@@ -23,29 +22,27 @@ FEWEST_DIGITS = 4
 MOST_DIGITS = 400
 
 
-def miscopied(answer: str, messages: Sequence[Message]) -> Iterator[tuple[int, int, Verdict]]:
-    """Numbers that stand in for a tool's, in an answer that nowhere has that number right."""
-    returned = list(results(messages[last_question(messages) :]))
-    computed = {value: result.tool for result in returned if (value := _lone_number(result.content))}
+def miscopied(answer: str, messages: Sequence[Message]) -> Iterator[tuple[Span, str]]:
+    """Each number that takes the place of a tool's result, with the reason for its marker."""
+    returned = [call for call in current_calls(messages) if not call.failed]
+    computed = {value: call.tool for call in returned if (value := _lone_number(call.content))}
     if not computed:
         return
     others = " ".join([*persons_words(messages), *(result.content for result in results(messages))])
     known = {value for written in NUMBER.findall(others) for value in _readings(written)}
-    written = [
-        found for found in _without_row_numbers(NUMBER, answer) if not SCALED.match(answer, found.end())
-    ]
+    written = [one for one in _without_row_numbers(NUMBER, answer) if not SCALED.match(answer, one.end())]
     new = [found for found in written if known.isdisjoint(_readings(found[0]))]
     for value, tool in computed.items():
         if any(_rounds_to(value, reading) for found in written for reading in _readings(found[0])):
             continue
         for found in new:
-            digits = _digits(found[0])
-            is_near = len(digits) >= FEWEST_DIGITS and OSA.distance(digits, _digits(f"{value:f}")) <= 1
+            digits, right = re.sub(r"\D", "", found[0]), re.sub(r"\D", "", f"{value:f}")
+            is_near = len(digits) >= FEWEST_DIGITS and OSA.distance(digits, right) <= 1
             if is_near or len(new) == len(returned) == 1:  # nothing else could be the result
-                yield *found.span(), Verdict("MISMATCH", f"is not what {tool or 'the tool'} gave: {value:f}")
+                yield Span(*found.span()), f"is not what {tool or 'the tool'} gave: {value:f}"
 
 
-def unsupported(answer: Prose, evidence: Evidence) -> Iterator[tuple[int, int, Verdict]]:
+def unsupported(answer: Prose, evidence: Evidence) -> Iterator[Span]:
     """Numbers below 100 that no result has, and that are neither a count of results nor someone's age."""
     named = [one for one in evidence.records if one.record.name]
     written = _without_row_numbers(SMALL, answer.rest)
@@ -61,7 +58,7 @@ def unsupported(answer: Prose, evidence: Evidence) -> Iterator[tuple[int, int, V
         if int(found[0]) == counted + 1:  # 1, 2, 3 are a numbering, however it is laid out
             counted += 1
         elif int(found[0]) not in known:
-            yield *found.span(), Verdict("UNSUPPORTED", "is in no result, nor a count or an age that follows")
+            yield Span(*found.span())
 
 
 def _without_row_numbers(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
@@ -70,21 +67,18 @@ def _without_row_numbers(pattern: re.Pattern[str], text: str) -> list[re.Match[s
 
 
 def _counts(answer: Prose, evidence: Evidence, mentioned: set[Retrieved]) -> set[int]:
-    """Of a result's rows, a record's relatives or titles, and the people and items in the answer."""
+    """How many rows a result has, relatives or titles a record, and people or items the answer."""
     links = [link for one in evidence.records for link in one.linked_from]
     tally: Counter[object] = Counter([*links, *(link[:2] for link in links)])
     tally.update((one, field) for one in evidence.records for field, _ in one.facts)
     tally.update(one.is_person for one in mentioned)
-    in_answer = [
-        len(mentioned),
-        len(ROW_NUMBER.findall(answer.rest)),
-        *(len(one.records) for one in answer.mentions),
-    ]
-    return {*evidence.row_counts, *tally.values(), *in_answer}
+    namesakes = [len(one.records) for one in answer.mentions]
+    items = len(ROW_NUMBER.findall(answer.rest))
+    return {*evidence.row_counts, *tally.values(), len(mentioned), *namesakes, items}
 
 
 def _ages(retrieved: Retrieved, years: list[int]) -> set[int]:
-    """At death or today, and in any other year that the answer names. A body has an age too."""
+    """The age of a person or body at its end or today, and in each of the years."""
     dates = dict(retrieved.dates)
     first, last = dates.get("birth") or dates.get("founded"), dates.get("death") or dates.get("dissolved")
     if not first:
@@ -106,12 +100,8 @@ def _lone_number(content: str) -> Decimal | None:
     return Decimal(text) if re.fullmatch(rf"-?[1-9]\d{{0,{MOST_DIGITS}}}(?:\.\d+)?|-?0\.\d+", text) else None
 
 
-def _digits(written: str) -> str:
-    return re.sub(r"\D", "", written)
-
-
 def _readings(written: str) -> list[Decimal]:
-    """1,234 is 1234 in English and 1.234 in German. The sign is left out, because words may carry it."""
+    """What a number may mean, without its sign: 1,234 is 1234 in English and 1.234 in German."""
     text = re.sub(r"[^\d.,]", "", written)
     spellings = [text, text.translate(str.maketrans(".,", ",."))]
     valid = [text for text in spellings if re.fullmatch(r"(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?", text)]
@@ -119,7 +109,7 @@ def _readings(written: str) -> list[Decimal]:
 
 
 def _rounds_to(value: Decimal, reading: Decimal) -> bool:
-    """62738 may be given as 62740, and 2.71828 as 2.718 or, cut off, as 2.7182."""
+    """Whether the reading is the value, rounded or cut off: 62740 for 62738, 2.7182 for 2.71828."""
     whole, point, decimals = f"{reading:f}".partition(".")
     places = len(decimals) if point else len(whole.rstrip("0")) - len(whole)
     gap, step = abs(value.copy_abs() - reading), Decimal(1).scaleb(-places)

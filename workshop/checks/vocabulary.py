@@ -3,60 +3,34 @@
 import re
 import tomllib
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from workshop.records.words import comparable, fold, folded_words, words
 
-SHORTEST_PART = 4
-LONG_WORD = 6
-LANGUAGE_SAMPLE = 200  # words
+LISTS = tomllib.loads((Path(__file__).parent / "data" / "everyday.toml").read_text("utf-8"))
+BY_LANGUAGE = {language: set(folded_words(text)) for language, text in LISTS["words"].items()}
+LISTED = set[str]().union(*BY_LANGUAGE.values())
+GERMAN_NOUN = re.compile(
+    rf"(?:.{{4,}})?(?:{'|'.join(folded_words(LISTS['german']['nouns']))})(?:e?[ns]|s?e)?"
+)
+LONG_WORD = 6  # letters
 
 
-@cache
-def table() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "data" / "everyday.toml").read_text("utf-8"))
-
-
-@cache
-def _by_language() -> dict[str, set[str]]:
-    return {language: set(folded_words(text)) for language, text in table()["words"].items()}
-
-
-@lru_cache(maxsize=20_000)
 def is_everyday(word: str) -> bool:
-    """A word of the lists, or a German noun that ends in one: `Geburtsjahr`."""
-    return is_listed(word) or bool(_german_noun().fullmatch(fold(word)))
+    """Whether it is a word of the lists, or a German noun that ends in one: `Geburtsjahr`."""
+    return is_listed(word) or bool(GERMAN_NOUN.fullmatch(fold(word)))
 
 
 def is_listed(word: str) -> bool:
-    """In the singular or the plural."""
-    forms = {fold(word), fold(word).removesuffix("s")}
-    return any(forms & known for known in _by_language().values())
-
-
-@cache
-def _german_noun() -> re.Pattern[str]:
-    nouns = "|".join(folded_words(table()["german"]["nouns"]))
-    return re.compile(rf"(?:.{{{SHORTEST_PART},}})?(?:{nouns})(?:e?[ns]|s?e|en)?")
+    return fold(word) in LISTED or fold(word).removesuffix("s") in LISTED
 
 
 def is_german(text: str) -> bool:
-    sample = folded_words(text)[:LANGUAGE_SAMPLE]
-    counts = {language: sum(word in known for word in sample) for language, known in _by_language().items()}
-    return max(counts, key=lambda language: counts[language]) == "de"
-
-
-def events_in(text: str) -> list[str]:
-    """`birth` or `death` for each word that speaks of one."""
-    return [str(word.lastgroup) for word in _event_words().finditer(text)]
-
-
-@cache
-def _event_words() -> re.Pattern[str]:
-    events = "|".join(f"(?P<{event}>{'|'.join(words.split())})" for event, words in table()["events"].items())
-    return re.compile(rf"(?<![^\W_])(?<!\*)(?:{events})", re.IGNORECASE)
+    sample = folded_words(text)[:200]
+    return (
+        max(BY_LANGUAGE, key=lambda language: sum(word in BY_LANGUAGE[language] for word in sample)) == "de"
+    )
 
 
 class Words:
@@ -77,4 +51,5 @@ class Words:
 
 @lru_cache(maxsize=50_000)
 def stem(folded: str) -> str:
+    """The word without an ending such as -e, -en or -s."""
     return re.sub(r"(?<=.{4})(?:e?[ns]|e)$", "", folded)

@@ -15,7 +15,7 @@ from workshop.records.record import IDENTIFIERS
 from workshop.transcript import Message
 
 if TYPE_CHECKING:
-    from workshop.checks.retrieved import Retrieved, Source
+    from workshop.checks.evidence import Retrieved, Source
     from workshop.checks.review import Review
 
 NOT_CHECKED = (
@@ -51,7 +51,8 @@ def _highlights(review: Review) -> list[Highlight]:
     """In order. Where a copied title has a year in it, the year is highlighted and the title is not."""
     names = Counter(one.record.name for one in review.evidence.records)
     found: list[Highlight] = []
-    for start, end, (marker, _, sources), _ in review.in_answer:
+    for value, marker, _, sources in review.in_answer:
+        start, end = value.start, value.end
         label = "; ".join(filter(None, [marker.lower(), *_labels(sources, names)]))
         if label and found and start < found[-1].end and not found[-1].is_marked:
             found.pop()
@@ -84,7 +85,7 @@ def _field_name(field: str, role: str) -> str:
 
 def _records(review: Review) -> list[str]:
     """Those that the answer names or takes values from, each on one line with where it came from."""
-    used = [source.retrieved for checked in review.in_answer for source in checked.verdict.sources]
+    used = [source.retrieved for verdict in review.in_answer for source in verdict.sources]
     used += [mention.records[0] for mention in review.answer.mentions if len(mention.records) == 1]
     lines = []
     for one in dict.fromkeys(used):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -177,7 +176,7 @@ NAME_ENDING = re.compile(r"[aeos]|[nl][ae]|(?:in|ett|ell|ian)[ae]|i[ae]|us")
 def fit_of(text: str, record: Record) -> Fit:
     """How well a name, as someone typed it, fits the record's heading or one of its other names."""
     if not record.type:  # a Wikidata hit does not say what it is
-        return max(fit_of(text, replace(record, type=type)) for type in ("Person", "Work"))
+        return max(name_fit(text, record, type)[0] for type in ("Person", "Work"))
     return name_fit(text, record)[0]
 
 
@@ -191,9 +190,9 @@ def records_named(name: str, records: Iterable[Record]) -> list[Record]:
     return [record for record, fit in fits.items() if fit == best > NONE]
 
 
-def name_fit(text: str, record: Record) -> tuple[Fit, str]:
+def name_fit(text: str, record: Record, type: str = "") -> tuple[Fit, str]:
     """The best fit, and the variant that gave it if the heading fits less well."""
-    compare = _person_fit if record.type == "Person" else body_fit
+    compare = _person_fit if (type or record.type) == "Person" else body_fit
     best, variant = NONE, ""
     for name in record.names:
         if (fit := compare(text, name, record)) > best:

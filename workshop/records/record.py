@@ -94,6 +94,16 @@ class Record:
         return [one for name, one in self.related if name == field]
 
     @property
+    def facts(self) -> list[tuple[str, str]]:
+        """Each field with each of its values. The type and the related records are left out."""
+        fields = [field for field, _ in self._filled() if field not in ("name", "type", "role")]
+        return [
+            ("name", self.name),
+            *((one, text) for one in fields for text in self.values(one)),
+            *self.other,
+        ]
+
+    @property
     def identifiers(self) -> set[tuple[str, str]]:
         """Each with its kind: `{("gnd", "118997718")}`."""
         return {(kind, value) for kind in IDENTIFIERS for value in self.values(kind)}

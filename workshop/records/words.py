@@ -3,10 +3,12 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from rapidfuzz.distance import OSA
 
@@ -19,6 +21,12 @@ INVISIBLE = re.compile("[\xad\u200b\ufeff]")
 OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u2e80-\ud7ff]")
 ACCENTS = "".join(map(chr, range(0x300, 0x370)))
 PLAIN_LETTERS = str.maketrans("øłđı’", "oldi'", ACCENTS) | str.maketrans({"æ": "ae", "œ": "oe"})
+BLANK = "\0"
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
 
 
 @lru_cache(maxsize=50_000)
@@ -30,6 +38,14 @@ def fold(text: str) -> str:
 def latin_only(text: str) -> str:
     """With a blank for each letter of another script, which may stand right against a number: `1920年`."""
     return OTHER_SCRIPT.sub(" ", text)
+
+
+def blanked(text: str, spans: Iterable[Any], sign: str = BLANK) -> str:
+    """The text with `sign` for each character between the `start` and the `end` of each span."""
+    letters = list(text)
+    for span in spans:
+        letters[span.start : span.end] = sign * (span.end - span.start)
+    return "".join(letters)
 
 
 def without_accents(text: str) -> str:
