@@ -3,12 +3,11 @@
 import datetime
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from workshop.records.words import roman, without_accents
-
-Event = Literal["birth", "death", "life"]
+from workshop.records.words import blanked, roman, without_accents
 
 LANGUAGES = ("en", "de", "de_AT", "fr", "it", "es", "pt", "nl", "rm", "sv", "da", "pl", "cs")
 SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
@@ -41,15 +40,13 @@ IN_CELL = [
     r"(?P<figures>[012]\d(?:\.\.|\?\?|--|xx|uu)|(?:1\d|20)\d(?:[.?xu]|-(?=\W*$)|0(?:s|er))|\d{1,3}X+)",
     r"(?P<year>\d{1,4})(?:/(?P<other>\d{1,4}))?",  # 1819/20
 ]
-SIGNS = {
-    "rough": r"[?~]|\b(?:ca?|circa|um|etwa|vers|about|approx\w*)\b|\bv\. ?1\d{3}",
-    "before": r"\b(?:vor|before|avant|ante)\W*$",
-    "after": r"\b(?:nach|after|après|post)\W*$",
-    "BC": r"\b(?:b\.? ?c\.?e?|v(?:or)?\.? ?chr\w*|av(?:ant)?\.? ?j\.?-?c|a\. ?c)\b",
-    "AD": r"\b(?:a\.? ?d|n(?:ach)?\.? ?chr\w*|apr(?:ès)?\.? ?j\.?-?c|d\. ?c)\b",
-}
-SIGN = {meaning: re.compile(pattern, re.IGNORECASE) for meaning, pattern in SIGNS.items()}
-ERA = re.compile(f"{SIGNS['BC']}|{SIGNS['AD']}", re.IGNORECASE)
+FIGURE = re.compile(r"[\dIVX]")
+ROUGH = re.compile(r"(?i)[?~]|\b(?:ca?|circa|um|etwa|vers|about|approx\w*)\b|\bv\. ?1\d{3}")
+LIMIT = re.compile(r"(?i)\b(?:(?P<before>vor|before|avant|ante)|(?P<after>nach|after|après|post))\W*$")
+ERA = re.compile(
+    r"(?i)\b(?:(?P<bc>b\.? ?c\.?e?|v(?:or)?\.? ?chr\w*|av(?:ant)?\.? ?j\.?-?c|a\. ?c)"
+    r"|a\.? ?d|n(?:ach)?\.? ?chr\w*|apr(?:ès)?\.? ?j\.?-?c|d\. ?c)\b"
+)
 
 
 class Date(NamedTuple):
@@ -92,11 +89,8 @@ def read_dates(text: str) -> tuple[Date, ...]:
     dates = _scan(text, in_cell=True)
     if len(dates) > 2 or re.search(r"\d", without_dates(text, dates)):
         return ()
-    if (
-        len(dates) == 2
-        and text[dates[0].end : dates[1].start] == "-"
-        and dates[1].year < 100 < 1000 <= dates[0].year
-    ):
+    is_span = len(dates) == 2 and text[dates[0].end : dates[1].start] == "-"
+    if is_span and dates[0].year >= 1000 and dates[1].year < 100:
         dates[1] = dates[1]._replace(year=dates[0].year + (dates[1].year - dates[0].year) % 100)  # 1878-56
     elif any(date.end - date.start < 3 for date in dates) and not re.search(r"\d ?[-–] ?[v\d]|\bv\d", text):
         dates = dates if ERA.search(text) else []  # 19.07 is no pair of years
@@ -105,7 +99,7 @@ def read_dates(text: str) -> tuple[Date, ...]:
 
 
 def from_spreadsheet(cell: str) -> str:
-    """A spreadsheet may turn 1890 into `1,890`, `1890.0` or `1.89E+03`, and a day into a serial number."""
+    """The date as it was typed. A spreadsheet makes `1,890` or `1890.0` of a year, and a number of a day."""
     text = unicodedata.normalize("NFKC", cell).strip()
     if re.fullmatch(r"\d{1,2}[,.'’ ]\d{3}", text):
         text = re.sub(r"\D", "", text)
@@ -118,33 +112,30 @@ def from_spreadsheet(cell: str) -> str:
     return text
 
 
-def without_dates(text: str, dates: "list[Date] | tuple[Date, ...]") -> str:
+def without_dates(text: str, dates: Iterable[Date]) -> str:
     """The text with `#` for each character of the dates."""
-    for date in dates:
-        text = text[: date.start] + "#" * (date.end - date.start) + text[date.end :]
-    return text
+    return blanked(text, dates, "#")
 
 
 def _scan(text: str, in_cell: bool) -> list[Date]:
-    """The longer spellings come first, and what they have read is not read again."""
+    """The longer spellings are tried first, and what they have read is not read again."""
     dates: list[Date] = []
     for spelling in _spellings(in_cell):
-        if not re.search(r"\d|[IVX]", text):
+        if not FIGURE.search(text):
             break
-        found = [date for date in map(_date, spelling.finditer(text)) if date]
-        text = without_dates(text, found)
-        dates += found
+        if found := [date for date in map(_date, spelling.finditer(text)) if date]:
+            text = without_dates(text, found)
+            dates += found
     return sorted(dates, key=lambda date: date.start)
 
 
 @cache
 def _spellings(in_cell: bool) -> list[re.Pattern[str]]:
-    """A date is no part of a longer number or, in running text, of a word."""
+    """The patterns, with their edges: a date is no part of a longer number or, in running text, of a word."""
     if in_cell:
-        return [re.compile(rf"(?<!\d){spelling}(?![\dX])") for spelling in IN_CELL]
-    return [
-        re.compile(rf"(?<![\dA-Za-z])(?<!\d[.,'’]){one}(?![\dA-Za-z]|[.,'’]\d{{3}}\b)") for one in IN_TEXT
-    ]
+        return [re.compile(rf"(?<!\d){one}(?![\dX])") for one in IN_CELL]
+    before, after = r"(?<![\dA-Za-z])(?<!\d[.,'’])", r"(?![\dA-Za-z]|[.,'’]\d{3}\b)"
+    return [re.compile(before + one + after) for one in IN_TEXT]
 
 
 def _date(found: re.Match[str]) -> Date | None:
@@ -172,7 +163,7 @@ def _years(parts: dict[str, str]) -> tuple[int, int]:
 
 
 def _month(text: str) -> int:
-    """-1 for a word that is no month."""
+    """The month's number, or -1 for a word that is no month."""
     if re.fullmatch("[IVX]+", text):
         return roman(text)
     return int(text) if text.isdigit() else _months().get(without_accents(text), -1)
@@ -195,8 +186,7 @@ def _with_signs(date: Date, text: str, dates: list[Date]) -> Date:
     lead, era = text[: date.start], ERA.search(text, date.end)  # in `384-322 BC` the era holds for both
     counts_down = dates[-1].year < dates[0].year < 1000  # v. 106-v. 43
     as_the_gnd_writes = re.search(r"\bv$", lead) or re.fullmatch(r"-0\d{3}(?:-\d\d)*", text)
-    if SIGN["BC"].match(era[0]) if era else counts_down or as_the_gnd_writes:
+    if era["bc"] if era else counts_down or as_the_gnd_writes:
         date = date._replace(year=-date.year - date.span)
-    limit = next((limit for limit in ("before", "after") if SIGN[limit].search(lead)), "")
-    rough = SIGN["rough"].search(ERA.sub(" ", text))
-    return date._replace(limit=limit, rough=date.rough or bool(rough))
+    limit, rough = LIMIT.search(lead), ROUGH.search(ERA.sub(" ", text))
+    return date._replace(limit=str(limit.lastgroup) if limit else "", rough=date.rough or bool(rough))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import date
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from workshop.records.words import WORD, fold, folded_words, without_accents
 
@@ -19,7 +19,17 @@ ENDINGS = {
     "it": [""],
     "es": ["", "s", "a", "as", "es"],
 }
-LONGEST_TERM = 4
+# An ending, and what else may stand in its place: acteur, actrice; pittore, pittori, pittrice.
+OTHER_ENDINGS = {
+    "en": {"man": ["woman", "men"]},
+    "de": {"e": ["", "in", "innen"], "mann": ["frau"]},
+    "fr": {"eur": ["rice", "euse"]},
+    "it": {"o": ["i", "a"], "e": ["i"], "a": ["i"], "tore": ["trice"]},
+    "es": {"o": ["a"]},
+}
+LONGEST_TERM = 4  # words
+LANGUAGES = {"en": "English", "de": "German", "fr": "French", "it": "Italian", "es": "Spanish"}
+DATA = Path(__file__).parent / "data"
 
 
 class Term(NamedTuple):
@@ -35,6 +45,20 @@ class Term(NamedTuple):
 def occupations_in(text: str) -> set[str]:
     """The occupations that a text names: "Schriftstellerin" and "écrivain" both give {"writer"}."""
     return {key for term in find_terms(text) if term.table == "occupations" for key in term.keys}
+
+
+@lru_cache(maxsize=10_000)
+def occupation_fit(typed: str, recorded: str) -> Literal["agrees", "differs", ""]:
+    """Compares across languages where the table knows the words, else word for word. Empty if unsure."""
+    if not (re.search(r"[^\W\d]{3}", typed) and recorded):
+        return ""
+    ours, theirs = occupations_in(typed), occupations_in(recorded)
+    words = set(folded_words(typed))
+    if any(set(folded_words(one)) <= words for one in recorded.split("; ")):
+        return "agrees"
+    if ours & with_broader(theirs) or theirs & with_broader(ours):  # a poet is a writer
+        return "agrees"
+    return "differs" if ours and theirs and not with_broader(ours) & with_broader(theirs) else ""
 
 
 def in_german(text: str) -> list[str]:
@@ -74,13 +98,13 @@ def find_terms(text: str) -> Iterator[Term]:
 
 @cache
 def table_rows(table: str) -> list[dict[str, str]]:
-    with (Path(__file__).parent / "data" / f"{table}.csv").open(encoding="utf-8", newline="") as file:
+    with (DATA / f"{table}.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
 @lru_cache(maxsize=10_000)
 def _occupations_of_compound(word: str) -> frozenset[str]:
-    """A Kinderbuchautorin is an Autorin. Short endings would match by chance."""
+    """Those of its last part, if that has five letters or more: a Kinderbuchautorin is an Autorin."""
     entries = (_terms()[0].get(word[start:]) for start in range(4, len(word) - 4))
     return next((keys for table, keys in filter(None, entries) if table == "occupations"), frozenset())
 
@@ -114,27 +138,17 @@ def _wordings() -> Iterator[tuple[str, str, str]]:
 
 
 def _inflected(word: str, language: str) -> list[str]:
-    """Plural, feminine and case forms. A form that does not exist does no harm."""
+    """Plural, feminine and case forms. A very short stem is not used: `dann` is no form of `Däne`."""
     stems = [word]
-    if language == "de" and word.endswith("e"):
-        stems.append(word[:-1])  # Soziologe, Soziologin
-    if language == "fr" and word.endswith("eur"):
-        stems += [word[:-3] + "rice", word[:-3] + "euse"]  # acteur, actrice; danseur, danseuse
-    if language == "it":  # pittore, pittori, pittrice; filosofo, filosofa
-        stems += [word[:-1] + "i", re.sub("o$", "a", word), re.sub("tore$", "trice", word)]
-    if language == "es" and word.endswith("o"):
-        stems.append(word[:-1] + "a")
-    if word.endswith(("man", "mann")):
-        stems += [re.sub("man$", "woman", word), re.sub("man$", "men", word), re.sub("mann$", "frau", word)]
-    return [stem + ending for stem in stems for ending in ENDINGS[language]]
-
-
-LANGUAGES = {"en": "English", "de": "German", "fr": "French", "it": "Italian", "es": "Spanish"}
+    for ending, others in OTHER_ENDINGS[language].items():
+        if word.endswith(ending):
+            stems += [word.removesuffix(ending) + other for other in others]
+    return [stem + ending for stem in stems if stem == word or len(stem) > 3 for ending in ENDINGS[language]]
 
 
 @cache
 def _catalogue() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads((Path(__file__).parent / "data" / "wording.toml").read_text("utf-8"))
+    return tomllib.loads((DATA / "wording.toml").read_text("utf-8"))
 
 
 def likely_languages(text: str) -> list[str]:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from workshop.records.bodies import body_fit
 from workshop.records.dates import find_dates, read_dates
-from workshop.records.languages import occupations_in, with_broader
+from workshop.records.languages import occupation_fit
 from workshop.records.record import Record
 from workshop.records.words import (
     BRACKET,
@@ -15,7 +15,6 @@ from workshop.records.words import (
     Fit,
     Words,
     fold,
-    folded_words,
     key,
     roman,
     sound,
@@ -333,20 +332,6 @@ def _forename_fit(typed: str, recorded: str) -> Fit:
         abbreviated = typed.endswith(".") and not NAME_ENDING.fullmatch(theirs[len(ours) :])
         return SHORTER if len(ours) <= 2 or abbreviated else LOOSE
     return LOOSE if len(theirs) > 2 and ours.startswith(theirs) else word_fit(ours, theirs)
-
-
-@lru_cache(maxsize=10_000)
-def occupation_fit(typed: str, recorded: str) -> Literal["agrees", "differs", ""]:
-    """Across languages where the table of occupations knows the word, otherwise word for word."""
-    if not (re.search(r"[^\W\d]{3}", typed) and recorded):
-        return ""
-    ours, theirs = occupations_in(typed), occupations_in(recorded)
-    words = set(folded_words(typed))
-    if any(set(folded_words(one)) <= words for one in recorded.split("; ")):
-        return "agrees"
-    if ours & with_broader(theirs) or theirs & with_broader(ours):  # a poet is a writer
-        return "agrees"
-    return "differs" if ours and theirs and not with_broader(ours) & with_broader(theirs) else ""
 
 
 def has_detail(record: Record, detail: str) -> bool:

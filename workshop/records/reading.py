@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -23,14 +24,16 @@ FIELDS = {
 NOT_CONTENT = re.compile(
     r"image|depiction|thumbnail|icon|collection|context|described by|licen[cs]e|category"
 )
-# Keys at the top of a result that tell what was asked and where the answer came from. They hold no facts.
-ASKED = {"query", "arguments", "searchinfo", "head"}
-PROVENANCE = {"source", "origin", "retrieved", "fixture"}
-ENVELOPE = ASKED | PROVENANCE | {"outcome", "note", "more", "error", "failure"}
+# Keys at the top of a result that tell what was asked and how it went. They hold no facts.
+ENVELOPE = re.compile(
+    r"query|arguments|searchinfo|head|source|origin|retrieved|fixture|outcome|note|more|error|failure"
+)
 LIFE = re.compile(r"(?<![\w-])(?P<birth>-?[\dX]{3,4})?\s?[–-]\s?(?P<death>-?[\dX]{3,4})?(?![\w-])")
 LEADING_NAME = re.compile(
     r"(?:[-*•]|\d+[.)])? *((?:[^\W\d_a-z][^\W\d_]{0,30}+[.,'’ -]{0,2}+){2,5}?)(?:[:|(;\t–]|(?<=, )(?=\d|GND))"
 )
+JANUARY_FIRST = "-01-01T00:00:00Z"
+"""In a query's result, this may stand for the whole year."""
 DEEPEST = 12
 
 
@@ -41,13 +44,13 @@ def records_in(value: Any, kinds: Mapping[str, str] = {}, depth: int = 0) -> lis
             return records_in(" | ".join(map(str, value)))
         return [record for item in value for record in records_in(item, kinds, depth + 1)]
     if isinstance(value, dict) and depth < DEEPEST:
-        return list(_in_object({k: v for k, v in value.items() if depth or k not in ENVELOPE}, kinds, depth))
+        return list(_in_object(value, kinds, depth))
     return [] if value is None else list(_in_text(str(value).removesuffix(".0")))
 
 
 def _in_object(row: Row, kinds: Mapping[str, str], depth: int) -> Iterator[Record]:
     """An object with a name is a record. One without is an envelope around records, or a row of values."""
-    row = {key: _plain(value) for key, value in row.items() if not NOT_CONTENT.search(_words(key))}
+    row = {key: _plain(value) for key, value in row.items() if _is_content(key, at_top=not depth)}
     if any(_field(key) == "name" or key.endswith("Label") for key in row):
         yield _record(_nested_by_label(row), kinds, depth)
         return
@@ -60,13 +63,18 @@ def _in_object(row: Row, kinds: Mapping[str, str], depth: int) -> Iterator[Recor
         yield _record(own, kinds, depth)
 
 
+@lru_cache(maxsize=1000)
+def _is_content(key: str, at_top: bool) -> bool:
+    return not (NOT_CONTENT.search(_words(key)) or (at_top and ENVELOPE.fullmatch(key)))
+
+
 def _plain(value: Any) -> Any:
     """The value of a SPARQL binding."""
     return value["value"] if isinstance(value, dict) and "value" in value and len(value) <= 3 else value
 
 
 def _nested_by_label(row: Row) -> Row:
-    """`?work ?workLabel ?author ?authorLabel` speaks of two entities. The first keeps the other fields."""
+    """The row `?work ?workLabel ?author ?authorLabel` as a work with an author inside it."""
     stems = [key.removesuffix("Label") for key in row if key.endswith("Label") and not _field(key)]
     for stem in stems:
         own = {"name": row.pop(f"{stem}Label"), "id": row.pop(stem, None)}
@@ -76,76 +84,67 @@ def _nested_by_label(row: Row) -> Row:
 
 
 def _record(row: Row, kinds: Mapping[str, str], depth: int) -> Record:
-    fields: dict[str, list[str]] = {}
-    related: list[tuple[str, Record]] = []
-    details: list[Record] = []
+    fields: dict[str, list[str]] = defaultdict(list)
+    related = []
     for key, values in row.items():
-        field = kinds.get(key) or _field(key)
+        field = kinds.get(key) or _field(key) or key
         for value in values if isinstance(values, list) else [values]:
             if isinstance(value, dict | list):
-                inner = records_in(value, {}, depth + 1)
-                details += [one for one in inner if not one.name]  # such as the links under sameAs
-                related += [(field or key, one) for one in inner if one.name]
-                fields.setdefault(field, []).extend(one.name for one in inner if field and one.name)
+                for inner in records_in(value, {}, depth + 1):
+                    if not inner.name:  # such as a link under sameAs
+                        related += inner.related
+                        for name, text in inner.facts[1:]:
+                            fields[name].append(text)
+                    elif field in STORED:
+                        fields[field].append(inner.name)
+                    else:
+                        related.append((field, inner))
             elif value not in (None, "") and not isinstance(value, bool):
-                kind, text = _identified(field or key, str(value).removesuffix(".0"))
-                fields.setdefault(kind, []).append(text)
-    record = _from_fields(fields, tuple(pair for pair in related if pair[0] not in STORED))
-    for detail in details:
-        record = record.joined(detail)
-    return record
+                name, text = _fact(field, str(value).removesuffix(".0"))
+                fields[name].append(text)
+    return _from_fields(fields, tuple(dict.fromkeys(related)))
 
 
-def _identified(field: str, text: str) -> tuple[str, str]:
-    """An address or a Q-id tells its own kind, and so does a field called `gndIdentifier`."""
-    kind, value = read_address(text) if text.startswith(("http://", "https://")) else ("", text)
+def _fact(field: str, text: str) -> tuple[str, str]:
+    """Our field and value. An address or a Q-id tells its own kind, and so does the key `gndIdentifier`."""
+    kind, value = read_address(text) if text.startswith(("http://", "https://")) else (_kind(field), text)
     if re.fullmatch(r"Q\d+", text) and field != "name":
         kind = "wikidata"
-    kind = kind or next(iter(kinds_named(_words(field))), "")
     return (kind, value) if kind in IDENTIFIERS else (field, text)
 
 
 def _from_fields(fields: dict[str, list[str]], related: tuple[tuple[str, Record], ...]) -> Record:
-    label, *other_names = fields.pop("name", []) or [""]
-    fields["variants"] = [*fields.get("variants", []), *other_names]
-    own: Row = {field: tuple(fields.pop(field, ())) for field in LISTS}
-    own |= {end: one_date([_day(date) for date in fields.pop(end, [])]) for end in ("birth", "death")}
-    types = fields.pop("type", [])
-    own |= {field: "; ".join(dict.fromkeys(fields.pop(field))) for field in STORED if fields.get(field)}
-    other = tuple((field, value) for field, values in fields.items() for value in values)
-    record = Record(
-        **own, type="Person" if "Person" in types else "".join(types[:1]), related=related, other=other
-    )
-    record = _labelled(label).joined(record)
-    # Wikidata describes someone as "Swiss writer (1908–1942)". Years in a GND record's note may be any years.
-    life = {} if record.type else _life_in(record.description.partition(")")[0])
-    return record.joined(Record(**life)) if life else record
-
-
-def _day(date: str) -> str:
-    """A query's first of January may stand for the whole year."""
-    return date.removesuffix("-01-01T00:00:00Z").partition("T")[0]
-
-
-def _labelled(label: str) -> Record:
-    """`Arendt, Hannah | 1906–1975 | Philosophin`. A part's place does not tell what it is."""
+    """The name may be a whole label: `Arendt, Hannah | 1906–1975 | Philosophin`."""
+    label, *other_names = fields.pop("name", [""])
     name, *parts = label.split(" | ")
-    life = next((part for part in parts if LIFE.fullmatch(part)), "")
-    words = tuple(word for part in parts if part != life for word in part.split("; "))
-    if life or ", " in name:
-        return Record(name=name, occupations=words, **_life_in(life))
-    return Record(name=name, other=tuple(("detail", word) for word in words))
+    life = next(filter(LIFE.fullmatch, parts), "")
+    words = [word for part in parts if part != life for word in part.split("; ")]
+    fields["occupations" if life or ", " in name else "detail"][:0] = words
+    fields["variants"] += other_names
+    types = fields.pop("type", [""])
+    own: Row = {"name": name, "type": "Person" if "Person" in types else types[0]}
+    if not (life or own["type"]):  # Wikidata describes someone as "Swiss writer (1908–1942)"
+        life = "; ".join(fields["description"]).partition(")")[0]
+    for end, year in zip(("birth", "death"), _life_in(life), strict=True):
+        days = [date.removesuffix(JANUARY_FIRST).partition("T")[0] for date in fields.pop(end, [])]
+        own[end] = one_date(days) or year
+    for field in fields.keys() & STORED:
+        values = tuple(dict.fromkeys(fields.pop(field)))
+        own[field] = values if field in LISTS else "; ".join(values)
+    other = [(field, value) for field, values in fields.items() for value in dict.fromkeys(values)]
+    return Record(**own, related=related, other=tuple(other))
 
 
-def _life_in(text: str) -> Row:
+def _life_in(text: str) -> tuple[str, str]:
     """The birth and death that a text ends with, if it has no other years."""
     found = next((span for span in LIFE.finditer(text) if span["birth"] or span["death"]), None)
     if found and len(re.findall(r"[\dX]{3,4}", text)) <= 2 and text.endswith(found[0].rstrip()):
-        return found.groupdict(default="")
-    return {}
+        return found["birth"] or "", found["death"] or ""
+    return "", ""
 
 
 def _in_text(text: str) -> Iterator[Record]:
+    """Each paragraph is lines of `field: value`, CSV with a header, a list of names, or one description."""
     for block in filter(str.strip, re.split(r"\n\s*\n", text)):
         lines = [line for line in block.splitlines() if line.strip()]
         pairs = dict(line.partition(": ")[::2] for line in lines)
@@ -157,18 +156,22 @@ def _in_text(text: str) -> Iterator[Record]:
             yield from (_record(dict(zip(header, row, strict=False)), {}, 0) for row in rows)
         else:
             is_list = sum(bool(LEADING_NAME.match(line)) for line in lines) > 1
-            yield from map(_entry, lines if is_list else [block])
+            yield from map(_description, lines if is_list else [block])
 
 
-def _entry(text: str) -> Record:
+def _description(text: str) -> Record:
     found = LEADING_NAME.match(text)
     return Record(name=found[1].strip(" ,") if found and not kinds_named(found[1]) else "", description=text)
 
 
-@lru_cache(maxsize=1000)
 def _words(key: str) -> str:
-    """ "dateOfBirth" and "date_of_birth" give "date of birth"."""
+    """`dateOfBirth` and `date_of_birth` give `date of birth`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[_\W]+", " ", key).lower().strip()
+
+
+@lru_cache(maxsize=1000)
+def _kind(key: str) -> str:
+    return "".join(kinds_named(_words(key))[:1])
 
 
 @lru_cache(maxsize=1000)

@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,6 +22,41 @@ OTHER_SCRIPT = re.compile("[\u0370-\u1cff\u2e80-\ud7ff]")
 ACCENTS = "".join(map(chr, range(0x300, 0x370)))
 PLAIN_LETTERS = str.maketrans("øłđı’", "oldi'", ACCENTS) | str.maketrans({"æ": "ae", "œ": "oe"})
 BLANK = "\0"
+WORD_LISTS = tomllib.loads((Path(__file__).parent / "data" / "words.toml").read_text("utf-8"))
+Words = tuple[str, ...]
+
+NAME_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+BRACKET = re.compile(r"[(<\[]([^)>\]]*)[)>\]]?")
+UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+APOSTROPHES = str.maketrans("’‘ʼ`´′", "''''''", "ʹʺʻʾʿ")
+LOOSE_MARKS = re.compile("[\u0300-\u036f\ufe20-\ufe2f]")
+SOUNDS = [
+    (r"c(?=[aoulrk])|(?<!i)c$", "k"),  # Carl, Karl
+    (r"(?:s|t?s?c|z)h+(?:t?s?ch)?|t[sz]|[cs]z|kh|[cz]", "s"),  # Chekhov, Tschechow, Čechov
+    (r"ph", "f"),  # Stephan, Stefan
+    (r"w|f+$", "v"),  # Gustaf, Gustav
+    (r"[jy]", "i"),  # Meyer, Meier
+    (r"(?<=.)h", ""),  # Walther, Walter
+    (r"(.)\1+", r"\1"),  # Matthias, Mathias
+]
+SLAVIC = re.compile(r"(?:[eo]va?|ski|skaia)$")
+
+
+class Fit(IntEnum):
+    """How well two names fit, from worst to best."""
+
+    NONE = 0
+    LOOSE = 1
+    """Only similar, like Meier and Meyer."""
+    SURNAME = 2
+    """The surname agrees, and no more is given."""
+    PARTLY = 3
+    """One has a word that the other lacks: a forename, or half of a double name."""
+    TYPO = 4
+    """One slip, or another spelling of the same name."""
+    SHORTER = 5
+    """Initials, or later forenames left out."""
+    SAME = 6
 
 
 class Span(NamedTuple):
@@ -75,48 +110,7 @@ def roman(numeral: str) -> int:
 
 def word_list(name: str) -> frozenset[str]:
     """One of the lists in `data/words.toml`, folded."""
-    return frozenset(map(fold, _word_lists()[name].split()))
-
-
-@cache
-def _word_lists() -> dict[str, str]:
-    return tomllib.loads((Path(__file__).parent / "data" / "words.toml").read_text("utf-8"))
-
-
-Words = tuple[str, ...]
-
-NAME_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
-BRACKET = re.compile(r"[(<\[]([^)>\]]*)[)>\]]?")
-UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
-APOSTROPHES = str.maketrans("’‘ʼ`´′", "''''''", "ʹʺʻʾʿ")
-LOOSE_MARKS = re.compile("[\u0300-\u036f\ufe20-\ufe2f]")
-SOUNDS = [
-    (r"c(?=[aoulrk])|(?<!i)c$", "k"),  # Carl, Karl
-    (r"(?:s|t?s?c|z)h+(?:t?s?ch)?|t[sz]|[cs]z|kh|[cz]", "s"),  # Chekhov, Tschechow, Čechov
-    (r"ph", "f"),  # Stephan, Stefan
-    (r"w|f+$", "v"),  # Gustaf, Gustav
-    (r"[jy]", "i"),  # Meyer, Meier
-    (r"(?<=.)h", ""),  # Walther, Walter
-    (r"(.)\1+", r"\1"),  # Matthias, Mathias
-]
-SLAVIC = re.compile(r"(?:[eo]va?|ski|skaia)$")
-
-
-class Fit(IntEnum):
-    """How well two names fit, from worst to best."""
-
-    NONE = 0
-    LOOSE = 1
-    """Only similar, like Meier and Meyer."""
-    SURNAME = 2
-    """The surname agrees, and no more is given."""
-    PARTLY = 3
-    """One has a word that the other lacks: a forename, or half of a double name."""
-    TYPO = 4
-    """One slip, or another spelling of the same name."""
-    SHORTER = 5
-    """Initials, or later forenames left out."""
-    SAME = 6
+    return frozenset(map(fold, WORD_LISTS[name].split()))
 
 
 def words_of(text: str) -> list[str]:
