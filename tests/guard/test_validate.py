@@ -7,8 +7,7 @@ from rdflib.plugins.sparql import parser
 from rdflib.plugins.sparql.algebra import translateQuery
 
 from workshop.errors import ToolError
-from workshop.guard import grammar, parse_sparql, validate_sparql
-from workshop.guard.rules import MAX_CHARACTERS, MAX_DEPTH
+from workshop.guard import MAX_CHARACTERS, MAX_DEPTH, parse_sparql, syntax, validate_sparql
 
 ALL = "SELECT * WHERE { ?s ?p ?o }"
 LABELS = '{ bd:serviceParam wikibase:language "de,en" }'
@@ -271,7 +270,7 @@ def nested(opening, closing, depth):
 
 
 def test_a_query_past_the_size_or_depth_is_refused_without_parsing(monkeypatch):
-    monkeypatch.delattr(grammar, "parse_tree")
+    monkeypatch.delattr(syntax, "parse")
     assert "at most 20,000 are allowed" in refusal("ASK {}".ljust(MAX_CHARACTERS + 1))
     assert "at most 5,000 words" in refusal("ASK { VALUES ?n { " + "1 " * 5000 + "} }")
     assert "at most 16 brackets" in refusal(nested("(", ")", MAX_DEPTH + 1))
@@ -298,8 +297,8 @@ def test_the_deepest_query_passes_with_pyparsings_cache_too():
 
 
 def test_the_check_before_the_gate_and_the_one_in_the_tool_parse_once(monkeypatch):
-    parsed, parse_tree = [], grammar.parse_tree
-    monkeypatch.setattr(grammar, "parse_tree", lambda text: parsed.append(text) or parse_tree(text))
+    parsed, parse = [], syntax.parse
+    monkeypatch.setattr(syntax, "parse", lambda query: parsed.append(query.text) or parse(query))
     validate_sparql(validate_sparql("SELECT ?only_once { ?only_once ?p ?o }"))
     assert len(parsed) == 1
     assert parsed[0].endswith("LIMIT 50")

@@ -1,63 +1,51 @@
 """The SELECTs of a query that parses, and the variables that each one's patterns bind."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from workshop.guard.prefixes import SparqlQuery
-from workshop.guard.tokens import Edit, Token
+from workshop.guard.reading import Token
 
 
-@dataclass
 class Select:
-    """A query or subquery, as the tokens before, between and after the braces of its WHERE."""
+    """A query or subquery: the `head`, `where` and `tail` before, between and after its WHERE's braces."""
 
-    head: list[Token]
-    opening: Token
-    where: list[Token]
-    closing: Token
-    tail: list[Token]
+    def __init__(self, tokens: list[Token]) -> None:
+        """The first token is its SELECT or ASK. Those after its end are left out."""
+        self.depth = tokens[0].depth
+        self.tokens = list(takewhile(lambda token: token.depth >= self.depth, tokens))
+        start, end = self._place_of("{"), self._place_of("}")
+        self.head, self.where, self.tail = tokens[:start], tokens[start + 1 : end], self.tokens[end + 1 :]
+        self.opening, self.closing = tokens[start], tokens[end]
+        self.ordering = self.tokens[self._place_of("ORDER") : self._place_of("VALUES")]
+        self.values = self.tokens[self._place_of("VALUES") :]  # a final VALUES
+        self.star = next((token for token in self.head[1:3] if token.word == "*"), None)
 
-    @classmethod
-    def at(cls, tokens: list[Token], index: int) -> "Select":
-        """The query or subquery that begins with the SELECT or ASK at this index."""
-        depth = tokens[index].depth
-        opening = next(
-            i for i in range(index, len(tokens)) if tokens[i].word == "{" and tokens[i].depth == depth
+    def _place_of(self, word: str) -> int:
+        """The index of a keyword or sign outside any brackets, or the end if there is none."""
+        places = (
+            i for i, token in enumerate(self.tokens) if token.depth == self.depth and token.word == word
         )
-        closing = closing_of(tokens, opening)
-        end = next((i for i in range(closing, len(tokens)) if tokens[i].depth < depth), len(tokens))
-        where = tokens[opening + 1 : closing]
-        return cls(tokens[index:opening], tokens[opening], where, tokens[closing], tokens[closing + 1 : end])
-
-    @property
-    def tokens(self) -> list[Token]:
-        return [*self.head, self.opening, *self.where, self.closing, *self.tail]
-
-    @property
-    def star(self) -> Token | None:
-        """The * of SELECT *."""
-        return next((token for token in self.head[1:3] if token.word == "*"), None)
-
-    def tail_from(self, keyword: str) -> list[Token]:
-        """The tail from its ORDER or VALUES on, if it has one."""
-        outer = (i for i, token in enumerate(self.tail) if token.depth == self.closing.depth)
-        return self.tail[next((i for i in outer if self.tail[i].word == keyword), len(self.tail)) :]
+        return next(places, len(self.tokens))
 
     @property
     def bound(self) -> list[str]:
         """The variables that can have a value at the end of the WHERE."""
-        return list(dict.fromkeys(name for part in _parts(self.where) for name in _bound_by(part)))
+        names = []
+        for part in _parts(self.where):
+            if part[0].word == "SELECT":
+                names += Select(part).selected
+            elif part[0].word not in ("FILTER", "MINUS", "SERVICE"):
+                names += variables(part[-2:])  # a single token, or the end of a BIND
+        return names
 
     @property
     def available(self) -> list[str]:
         """The variables that SELECT * shows."""
-        return list(dict.fromkeys(self.bound + variables(self.tail_from("VALUES"))))
+        return list(dict.fromkeys(self.bound + variables(self.values)))
 
     @property
     def selected(self) -> list[str]:
-        outer = [token for token in self.head if token.depth == self.opening.depth]
+        outer = [token for token in self.head if token.depth == self.depth]
         return self.available if self.star else variables(outer) + assigned(self.head)
 
     @property
@@ -69,18 +57,13 @@ class Select:
 
 def selects(tokens: list[Token]) -> list[Select]:
     """The query and its subqueries, each before those inside it."""
-    return [Select.at(tokens, index) for index, token in enumerate(tokens) if token.word in ("SELECT", "ASK")]
-
-
-def closing_of(tokens: list[Token], opening: int) -> int:
-    """The index of the bracket that closes the one at this index."""
-    return next(i for i in range(opening + 1, len(tokens)) if tokens[i].depth <= tokens[opening].depth)
+    return [Select(tokens[i:]) for i, token in enumerate(tokens) if token.word in ("SELECT", "ASK")]
 
 
 def clause_at(tokens: list[Token], index: int) -> list[Token]:
     """A keyword with its brackets: FILTER regex(…), BIND(…), MINUS {…}, SERVICE wikibase:label {…}."""
-    opening = next(i for i in range(index, len(tokens)) if tokens[i].word in ("(", "{"))
-    return tokens[index : closing_of(tokens, opening) + 1]
+    ends = (i for i in range(index, len(tokens)) if tokens[i].word in (")", "}"))
+    return tokens[index : next(i for i in ends if tokens[i].depth == tokens[index].depth) + 1]
 
 
 def variables(tokens: list[Token]) -> list[str]:
@@ -102,35 +85,14 @@ def outside_braces(tokens: list[Token]) -> Iterator[Token]:
             yield token
 
 
-def _bound_by(part: list[Token]) -> list[str]:
-    match part[0].word:
-        case "SELECT":
-            return Select.at(part, 0).selected
-        case "BIND":
-            return variables(part[-2:])
-        case "FILTER" | "MINUS" | "SERVICE":
-            return []
-    return variables(part)
-
-
 def _parts(patterns: list[Token]) -> Iterator[list[Token]]:
     """The tokens one by one, except that a subquery, FILTER, BIND, MINUS or SERVICE comes in one piece."""
     index = 0
     while index < len(patterns):
         part = [patterns[index]]
         if part[0].word == "SELECT":
-            part = Select.at(patterns, index).tokens
+            part = Select(patterns[index:]).tokens
         elif part[0].word in ("FILTER", "BIND", "MINUS", "SERVICE"):
             part = clause_at(patterns, index)
         yield part
         index += len(part)
-
-
-def removal(query: SparqlQuery, pattern: list[Token]) -> Edit:
-    """The edit that takes a pattern out of its group, with the dot after it. {} keeps two triples apart."""
-    index = bisect_left(query.tokens, pattern[0].start, key=lambda token: token.start)
-    before, last = query.tokens[index - 1], index + len(pattern) - 1
-    if query.tokens[last + 1].word == ".":
-        last += 1
-    could_run_together = before.word not in ("{", ".") and query.tokens[last + 1].word != "}"
-    return Edit(pattern[0].start, query.tokens[last].end, "{}" if could_run_together else "")

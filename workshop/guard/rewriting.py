@@ -1,6 +1,6 @@
-"""Plain patterns in the place of Wikidata's label service, for the engines that lack it.
+"""Rewriting a query that is meant for Wikidata's old engine, so that any other engine can run it.
 
-For ?itemLabel in "de,en" they are:
+Plain patterns take the label service's place. For ?itemLabel in "de,en" they are:
 
     BIND(COALESCE(?item, <urn:unbound>) AS ?item_key)
     OPTIONAL { ?item_key rdfs:label ?itemLabel_de FILTER(LANG(?itemLabel_de) = "de") }
@@ -11,20 +11,25 @@ Without the first line, a row that has no ?item would be joined with every label
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from workshop.errors import ToolError
-from workshop.guard.prefixes import WIKIDATA_PREFIXES, SparqlQuery
-from workshop.guard.scopes import Select, assigned, clause_at, outside_braces, removal, selects, variables
-from workshop.guard.tokens import Edit, Token, edited
+from workshop.guard.reading import STANDARD_PREFIXES, WIKIDATA_PREFIXES, Edit, Query, Token, edited
+from workshop.guard.scopes import Select, assigned, clause_at, outside_braces, selects, variables
 
+HINTS = {WIKIDATA_PREFIXES["hint"] + scope for scope in ("Query", "SubQuery", "Group", "Prior")}
 MAX_LOOK_UPS = 200
 PROPERTIES = {"Label": "rdfs:label", "Description": "schema:description"}
 LANGUAGE_SETTING = {WIKIDATA_PREFIXES["bd"] + "serviceParam", WIKIDATA_PREFIXES["wikibase"] + "language"}
 ONE_FORM = (
     "This endpoint has no label service. Its one form that works here is SERVICE wikibase:label "
     '{ bd:serviceParam wikibase:language "de,en" }, with ?xLabel or ?xDescription in SELECT.'
+)
+TOO_MANY = (
+    f"This endpoint has no label service, and at most {MAX_LOOK_UPS} patterns can replace it: "
+    "one for each label in each language. Ask for fewer languages."
 )
 BY_HAND = 'For anything else, write OPTIONAL {{ ?x {} ?name FILTER(LANG(?name) = "de") }}.'
 
@@ -37,41 +42,71 @@ class Label(NamedTuple):
     ending: str
 
 
-def without_label_service(query: SparqlQuery) -> str:
+def prepare(query: str, *, known_prefixes: Collection[str] = (), label_service: bool = False) -> str:
+    """A guarded query as it is sent to an engine that has these prefixes, and the label service or not."""
+    if not label_service:
+        query = _without_label_service(Query(_without_hints(Query(query))))
+    return _with_prefixes(Query(query), known_prefixes)
+
+
+def _with_prefixes(query: Query, known_prefixes: Collection[str]) -> str:
+    """The query with one declaration of each prefix that it uses and the endpoint does not know."""
+    last = {line[1].prefix: line for line in query.declarations}
+    overruled = [line for line in query.declarations if line not in last.values()]
+    used = dict.fromkeys(token.prefix for token in query.body if token.kind == "name")
+    missing = [name for name in used if name in STANDARD_PREFIXES and name not in {*last, *known_prefixes}]
+    added = "".join(f"PREFIX {name}: <{STANDARD_PREFIXES[name]}>\n" for name in missing)
+    return added + edited(query.text, [(line[0].start, line[-1].end, "") for line in overruled])
+
+
+def _without_hints(query: Query) -> str:
+    """The query without triples like `hint:Prior hint:rangeSafe true`, which other engines take for data."""
+    tokens, hints = query.body, []
+    for i in (i for i, token in enumerate(tokens) if query.iri(token) in HINTS):
+        if tokens[i - 1].word in ("{", "}", ".", ")") and tokens[i + 1].kind in ("name", "iri"):  # a subject
+            hint = takewhile(lambda token: token.word in ("", ";", ",", "^^", "TRUE", "FALSE"), tokens[i:])
+            hints.append(_removal(query, list(hint)))
+    return edited(query.text, hints)
+
+
+def _removal(query: Query, pattern: list[Token]) -> Edit:
+    """The edit that takes a pattern out of its group, with the dot after it. {} keeps two triples apart."""
+    first, last = query.body.index(pattern[0]), query.body.index(pattern[-1])
+    if query.body[last + 1].word == ".":
+        last += 1
+    could_run_together = query.body[first - 1].word not in ("{", ".") and query.body[last + 1].word != "}"
+    return pattern[0].start, query.body[last].end, "{}" if could_run_together else ""
+
+
+def _without_label_service(query: Query) -> str:
     """The query with the same labels and descriptions, in standard SPARQL alone."""
     services = [clause_at(query.body, i) for i, token in enumerate(query.body) if token.word == "SERVICE"]
     if not services:
         return query.text
-    edits = [removal(query, service) for service in services]
+    every_select, asked = selects(query.body), dict[Select, list[str]]()
+    for service in services:
+        innermost = [select for select in every_select if service[0] in select.tokens][-1]
+        languages = _languages(service, query)
+        if asked.setdefault(innermost, languages) != languages:
+            raise ToolError(f"{ONE_FORM} Use it once, with one list of languages.")
+    outermost = min(asked, key=lambda select: select.depth)
+    edits = [_removal(query, service) for service in services]
     used_names, label_names, look_ups = set(variables(query.body)), set[str](), 0
-    for select, languages in _selects_with_languages(query, services):
+    for select in every_select:
         if labels := _labels_wanted(select):
+            languages = asked.get(select, asked[outermost])
             look_ups += len(labels) * len(languages)
-            _check_count(look_ups)
+            if look_ups > MAX_LOOK_UPS:
+                raise ToolError(TOO_MANY)
             label_names.update(label.name for label in labels)
             patterns = "".join(f"\n  {line}" for line in _patterns(labels, languages, query, used_names))
             edits += _add_patterns(select, labels, patterns, query)
-    for select in selects(query.body):
+    for select in every_select:
         edits += _sort_as_text(select, label_names)
     return edited(query.text, edits)
 
 
-def _selects_with_languages(
-    query: SparqlQuery, services: list[list[Token]]
-) -> list[tuple[Select, list[str]]]:
-    """Each SELECT, with the languages of its own service or else of the outermost one."""
-    every_select = selects(query.body)
-    asked: dict[Token, list[str]] = {}
-    for service in services:
-        innermost = [select for select in every_select if service[0] in select.tokens][-1]
-        languages = _languages(service, query)
-        if asked.setdefault(innermost.opening, languages) != languages:
-            raise ToolError(f"{ONE_FORM} Use it once, with one list of languages.")
-    outermost = asked[min(asked, key=lambda opening: opening.depth)]
-    return [(select, asked.get(select.opening, outermost)) for select in every_select]
-
-
-def _languages(service: list[Token], query: SparqlQuery) -> list[str]:
+def _languages(service: list[Token], query: Query) -> list[str]:
     """The languages that a service asks for, in order, then mul: the label for all languages."""
     terms = [token for token in service if token.depth > service[0].depth and token.kind != "sign"]
     if {query.iri(token) for token in terms if token.kind != "string"} != LANGUAGE_SETTING:
@@ -97,15 +132,7 @@ def _labels_wanted(select: Select) -> list[Label]:
     return [label for label in labels if label.item in items]
 
 
-def _check_count(look_ups: int) -> None:
-    if look_ups > MAX_LOOK_UPS:
-        raise ToolError(
-            f"This endpoint has no label service, and at most {MAX_LOOK_UPS} patterns can replace it: "
-            "one for each label in each language. Ask for fewer languages."
-        )
-
-
-def _patterns(labels: list[Label], languages: list[str], query: SparqlQuery, used: set[str]) -> Iterator[str]:
+def _patterns(labels: list[Label], languages: list[str], query: Query, used: set[str]) -> Iterator[str]:
     items = dict.fromkeys(label.item for label in labels)
     keys = {item: _new_variable(f"{item}_key", used) for item in items}
     for item, key in keys.items():
@@ -127,33 +154,32 @@ def _new_variable(name: str, used: set[str]) -> str:
     return f"?{name}"
 
 
-def _name_or_iri(name: str, query: SparqlQuery) -> str:
+def _name_or_iri(name: str, query: Query) -> str:
     """The name, or its full IRI if the query gives the prefix another meaning."""
     prefix, local = name.split(":")
     usual = WIKIDATA_PREFIXES[prefix]
     return name if query.prefixes[prefix] == usual else f"<{usual}{local}>"
 
 
-def _add_patterns(select: Select, labels: list[Label], patterns: str, query: SparqlQuery) -> Iterator[Edit]:
-    """The patterns go at the end of the WHERE, since the service runs last."""
+def _add_patterns(select: Select, labels: list[Label], patterns: str, query: Query) -> Iterator[Edit]:
+    """The edits that put the patterns at the end of the WHERE, since the service runs last."""
     if star := select.star:  # SELECT * would also show the variables that are added
-        yield Edit(star.start, star.end, "".join(f" ?{name}" for name in select.available) + " ")
-    names, values = {label.name for label in labels}, select.tail_from("VALUES")
+        yield (star.start, star.end, "".join(f" ?{name}" for name in select.available) + " ")
+    names, values = {label.name for label in labels}, select.values
     listed = set(variables(values))
     if any(label.item in listed for label in labels) and names.isdisjoint(listed):
         start, end = values[0].start, values[-1].end  # a final VALUES would come too late, so it moves up
         patterns = f"\n  {query.text[start:end]}{patterns}"
-        yield Edit(start, end, "")
+        yield (start, end, "")
     if names.isdisjoint(select.filtered):  # in braces, the filters cut the rows down before any look-up
         patterns = "}" + patterns
-        yield Edit(select.opening.end, select.opening.end, " {")
-    yield Edit(select.closing.start, select.closing.start, patterns + "\n")
+        yield (select.opening.end, select.opening.end, " {")
+    yield (select.closing.start, select.closing.start, patterns + "\n")
 
 
 def _sort_as_text(select: Select, names: set[str]) -> Iterator[Edit]:
-    """Some engines sort by language first, which would put "Zeder"@de before "Birch"@en."""
-    ending = select.tail_from("ORDER")
-    ordering = list(outside_braces(ending[: len(ending) - len(select.tail_from("VALUES"))]))
+    """The edits that sort labels by their text. Some engines would put "Zeder"@de before "Birch"@en."""
+    ordering = list(outside_braces(select.ordering))
     for function, token in zip(ordering, ordering[2:], strict=False):
         if token.kind == "variable" and token.text[1:] in names and function.word not in ("LANG", "BOUND"):
-            yield Edit(token.start, token.end, f' COALESCE(STR({token.text}), "")')
+            yield (token.start, token.end, f' COALESCE(STR({token.text}), "")')
