@@ -13,6 +13,7 @@ import re
 import tempfile
 from collections import Counter, defaultdict
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -89,7 +90,7 @@ def copy_of(files):
 def assessed(row, search):
     """A correspondent whose letters fall into several groups is judged by the largest."""
     entry = read_entry(row["name"], row["type"], when=row["when"])
-    return assess(entry.at(max(date_groups(entry, search), key=len)), search)
+    return assess(replace(entry, when=max(date_groups(entry, search), key=len)), search)
 
 
 def link(rows, autonomy="act"):

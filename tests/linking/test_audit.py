@@ -53,3 +53,10 @@ def test_the_command_audits(tmp_path):
     app.command()(command)
     run = CliRunner().invoke(app, [str(tmp_path / "in.csv"), "--column", "who", "--gnd", "id"])
     assert run.exit_code == 0 and "in-audited.csv: 1 wrong" in run.output
+
+
+def test_a_merged_number_inside_the_names_cell_is_merged_and_not_doubtful(tmp_path):
+    (source := tmp_path / "in.csv").write_text(f"name\nGottfried Keller (DE-588){FORMER}\n")
+    with online(Lobid([member(WRITER) | {"deprecatedUri": [GND_URI + FORMER]}])):
+        [row] = audit_links(source).rows
+    assert (row.status, row.current_gnd) == ("merged", WRITER.gnd)

@@ -1,6 +1,5 @@
 """Checking GND numbers against the names beside them."""
 
-from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import lru_cache, partial
 from itertools import zip_longest
@@ -8,29 +7,25 @@ from pathlib import Path
 
 from workshop.display import show_notice
 from workshop.display.progress import track
-from workshop.linking.columns.added import NO, AuditFinding, gnd_in, one_for_each, one_for_row, value_at
+from workshop.linking.columns.added import NO, gnd_in, one_for_each, value_at
 from workshop.linking.columns.finding import GND, find_layout, is_called, read_names_table
 from workshop.linking.columns.layout import Layout
 from workshop.linking.library_files import open_library_file
 from workshop.linking.matching import (
     NAME_ALONE,
     Entry,
-    Numbered,
     Search,
     assess,
-    by_number,
-    compare,
     heading,
     is_placeholder,
+    look_up_number,
     read_entry,
     sentence,
 )
-from workshop.linking.result import LinkResult
+from workshop.linking.result import AuditFinding, LinkResult, one_for_row
 from workshop.linking.saving.outputs import check_output, write_sheet
 from workshop.linking.saving.progress import Progress
 from workshop.tables import Column, output_path, plain
-
-REMEMBERED = 5000
 
 
 def audit_links(
@@ -63,38 +58,36 @@ def audit_links(
     table, place = layout.table, _number_place(layout, gnd)
     out = output_path(path, out, "audited")
     check_output(out, progress := Progress(out))
-    show_notice(f"Checking {table.header[place].strip()!r}. {layout.described()}".strip())
-    check = lru_cache(REMEMBERED)(partial(_finding, lru_cache(REMEMBERED)(by_number), Search()))
+    show_notice(f"Checking {table.header[place].strip()!r}. {layout.description()}".strip())
+    check = lru_cache(5000)(partial(_finding, Search()))
     rows = []
     for mentions in track(layout.by_row, "Checking numbers"):
         cell = "" if place == layout.places["name"] else value_at(mentions[0].row, place)
         pairs = zip_longest(mentions, one_for_each(cell, len(mentions)))
         rows.append(one_for_row([check(mention.entry(), number) for mention, number in pairs]))
-    added = [
-        Column(f"audit_{one.name}", [getattr(row, one.name) for row in rows]) for one in fields(AuditFinding)
-    ]
+    names = [field.name for field in fields(AuditFinding)]
+    added = [Column(f"audit_{name}", [getattr(row, name) for row in rows]) for name in names]
     write_sheet(out, table, added, progress)
     return LinkResult(out, layout.names(), rows)
 
 
 def _number_place(layout: Layout, gnd: str | None) -> int:
-    """The numbers have a column of their own, or stand inside the names' cells."""
+    """Where the numbers are: in a column of their own, or inside the names' cells."""
     usual = [cell for cell in layout.table.header if is_called(cell, GND)]
     if not (gnd or usual) and any(mention.entry().number for mention in layout.mentions):
         return layout.places["name"]
     return layout.table.place(gnd or (usual[0] if len(usual) == 1 else "gnd"))
 
 
-def _finding(
-    look_up: Callable[[str], Numbered], search: Search, entry: Entry, cell: str | None
-) -> AuditFinding:
+def _finding(search: Search, entry: Entry, cell: str | None) -> AuditFinding:
+    """What the audit says of one number. For a bad one it suggests a better, if there is one."""
     if cell is None:
         return AuditFinding("doubtful", reason="The row does not have as many numbers as names.")
     cell = cell or entry.number
     if is_placeholder(cell) or plain(cell) in NO:
         return AuditFinding("empty", reason="There is no number.")
     if number := gnd_in(cell) or _number_among_others(cell):
-        finding = _judged(entry, number, look_up(number))
+        finding = _check_number(entry, number, search)
     else:
         finding = AuditFinding("invalid", reason=f"{cell[:40]!r} is no GND number, or a digit is mistyped.")
     if finding.status in ("wrong", "unknown", "invalid", "doubtful"):
@@ -106,15 +99,15 @@ def _finding(
 
 
 def _number_among_others(cell: str) -> str | None:
-    """As in `$$0 (IDREF)027088413 $$0 (DE-588)131837702`."""
+    """The GND number in a cell such as `$$0 (IDREF)027088413 $$0 (DE-588)131837702`."""
     entry = read_entry(cell)
     return None if entry.doubts else gnd_in(entry.number)
 
 
-def _judged(entry: Entry, number: str, found: Numbered) -> AuditFinding:
-    if not found.record:
-        return AuditFinding("unknown" if found.status == "no_match" else found.status, reason=found.note)
-    one = compare(entry, found.record)
+def _check_number(entry: Entry, number: str, search: Search) -> AuditFinding:
+    found = look_up_number(entry, number, search)
+    if not (one := found.suggestion):
+        return AuditFinding("unknown" if found.status == "no_match" else found.status, reason=found.reason)
     merged = one.record.gnd != number
     notes = [
         f"{number} has been merged into {one.record.gnd}." if merged else "",
@@ -122,7 +115,7 @@ def _judged(entry: Entry, number: str, found: Numbered) -> AuditFinding:
         sentence(one.reason) if entry.name else "There is no name to compare.",
         NAME_ALONE if one.verdict == "ok" and not one.facts else "",
         *entry.doubts,
-        found.note,
+        found.source,
     ]
     status = "merged" if merged and one.verdict == "ok" else one.verdict
     return AuditFinding(status, one.record.gnd, heading(one.record), reason=" ".join(filter(None, notes)))

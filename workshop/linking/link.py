@@ -10,16 +10,16 @@ from workshop.display.progress import track
 from workshop.display.text import in_notebook
 from workshop.errors import NobodyThere, ToolError, WorkshopError
 from workshop.evaluation.intervals import supported_setting
-from workshop.linking.columns.added import Outcome, noted, one_for_row
+from workshop.linking.columns.added import Outcome
 from workshop.linking.columns.finding import find_layout, name_column, read_names_table
 from workshop.linking.columns.layout import RowMention
 from workshop.linking.deciding.hints import Hints
 from workshop.linking.deciding.job import Job
-from workshop.linking.deciding.readback import Readback
-from workshop.linking.deciding.review import Sitting
+from workshop.linking.deciding.readback import take_over_decisions
+from workshop.linking.deciding.review import Review
 from workshop.linking.library_files import open_library_file
 from workshop.linking.options import option
-from workshop.linking.result import LinkResult, known_numbers, measure
+from workshop.linking.result import LinkResult, known_numbers, measure, one_for_row
 from workshop.linking.saving.earlier_releases import migrate
 from workshop.linking.saving.outputs import Outputs
 from workshop.linking.saving.progress import Progress
@@ -28,6 +28,8 @@ from workshop.records.record import GND_URI
 from workshop.sources import wikidata
 from workshop.sources.local import gnd_copy
 from workshop.sources.plumbing.lookups import one_of
+
+NO_WIKIDATA = "Wikidata did not answer, so wikidata and hls may be missing."
 
 
 def link_names(
@@ -107,14 +109,14 @@ def link_names(
     outputs.check(job)
     _announce(job)
     if layout.reviewed:
-        Readback(layout).take_over()
+        take_over_decisions(layout)
     job.look_up(act=setting == "act")
     try:
         if setting == "draft":
             _review(job, script, doubtful)
     finally:  # also after an interrupt, or with nobody there
         job.search.replies.clear()  # makes room for the output
-        add_other_identifiers(layout.mentions)
+        _add_other_identifiers(layout.mentions)
         rows = [one_for_row([mention.outcome for mention in row]) for row in layout.by_row]
         outputs.write(job, rows)
     quality = measure(right, tolerance) if known else None
@@ -123,7 +125,7 @@ def link_names(
 
 def _review(job: Job, script: Iterable[str] | None, doubtful: bool) -> None:
     try:
-        Sitting(job, script, doubtful).run()
+        Review(job, script, doubtful).run()
     except KeyboardInterrupt as stop:
         stop.add_note("Every decision so far is kept.")
         raise
@@ -134,7 +136,7 @@ def _review(job: Job, script: Iterable[str] | None, doubtful: bool) -> None:
 
 
 def _announce(job: Job) -> None:
-    if described := job.layout.described():
+    if described := job.layout.description():
         show_notice(described)
     if copy := gnd_copy.current():
         show_notice(copy.described())
@@ -146,36 +148,28 @@ def _announce(job: Job) -> None:
         show_notice(f"Resuming with earlier decisions for {kept} rows.")
 
 
-FAILED = "Wikidata did not answer, so wikidata and hls may be missing."
-
-
-def add_other_identifiers(mentions: list[RowMention]) -> None:
-    found = {mention.outcome for mention in mentions}
-    lacking = [one for one in found if one.uri and not (one.wikidata and one.hls)]
-    answers = _ask(sorted({one.uri.removeprefix(GND_URI) for one in lacking}))
-    completed = {one: _completed(one, answers.get(one.uri.removeprefix(GND_URI))) for one in lacking}
+def _add_other_identifiers(mentions: list[RowMention]) -> None:
+    """Ask Wikidata, in batches, for the identifiers that the GND records did not give."""
+    outcomes = {mention.outcome for mention in mentions}
+    lacking = [one for one in outcomes if one.uri and not (one.wikidata and one.hls)]
+    numbers = sorted({one.uri.removeprefix(GND_URI) for one in lacking})
+    batches = [numbers[start : start + wikidata.BATCH] for start in range(0, len(numbers), wikidata.BATCH)]
+    answers: dict[str, dict[str, str]] = {}
+    try:
+        for batch in track(batches, "Asking Wikidata") if len(batches) > 1 else batches:
+            found = wikidata.linked_ids_of(batch)
+            answers |= {number: found.get(number, {}) for number in batch}
+    except ToolError as failure:
+        show_notice(f"{NO_WIKIDATA} Run again later to fill them in. {failure}")
+    completed = {one: _with_identifiers(one, answers.get(one.uri.removeprefix(GND_URI))) for one in lacking}
     for mention in mentions:
         mention.outcome = completed.get(mention.outcome, mention.outcome)
 
 
-def _ask(numbers: list[str]) -> dict[str, dict[str, str]]:
-    """The identifiers by GND number. A number that a failure left unanswered is missing."""
-    answers: dict[str, dict[str, str]] = {}
-    batches = [numbers[start : start + wikidata.BATCH] for start in range(0, len(numbers), wikidata.BATCH)]
-    for batch in track(batches, "Asking Wikidata") if len(batches) > 1 else batches:
-        try:
-            found = wikidata.linked_ids_of(batch)
-        except ToolError as failure:
-            show_notice(f"{FAILED} Run again later to fill them in. {failure}")
-            break
-        answers |= {number: found.get(number, {}) for number in batch}
-    return answers
-
-
-def _completed(outcome: Outcome, found: dict[str, str] | None) -> Outcome:
+def _with_identifiers(outcome: Outcome, found: dict[str, str] | None) -> Outcome:
     if found is None:
-        return noted(outcome, FAILED)
-    outcome = replace(outcome, reason=outcome.reason.removesuffix(f" {FAILED}"))
+        return outcome.with_note(NO_WIKIDATA)
+    outcome = replace(outcome, reason=outcome.reason.removesuffix(f" {NO_WIKIDATA}"))
     if outcome.wikidata not in ("", found.get("wikidata")):  # another item's HLS id is another person's
         return outcome
     return replace(outcome, wikidata=found.get("wikidata", ""), hls=outcome.hls or found.get("hls", ""))

@@ -1,19 +1,42 @@
 """What a job returns: the added cells, and how good the suggestions are beside known numbers."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Generic
+from typing import Any, Generic, TypeVar
 
 from workshop.display.table import show_table
 from workshop.errors import WorkshopError
 from workshop.evaluation.intervals import supported_setting, verdict, wilson
-from workshop.linking.columns.added import BETWEEN_NAMES, NO, Cells, gnd_in, one_for_each
+from workshop.linking.columns.added import BETWEEN_NAMES, NO, Outcome, gnd_in, joined, one_for_each
 from workshop.linking.columns.layout import Layout, RowMention
 from workshop.linking.matching import is_placeholder
 from workshop.records.words import folded_words
 from workshop.tables import plain
+
+
+@dataclass(frozen=True, slots=True)
+class AuditFinding:
+    """A field for each column that an audit adds."""
+
+    status: str
+    current_gnd: str = ""
+    heading: str = ""
+    suggested_gnd: str = ""
+    reason: str = ""
+
+
+Cells = TypeVar("Cells", bound=Outcome | AuditFinding)
+
+
+def one_for_row(parts: Sequence[Cells]) -> Cells:
+    """The added cells of a row, from those for each of its names."""
+    if len(parts) == 1:
+        return parts[0]
+    names = [column.name for column in fields(parts[0])]
+    cells: dict[str, Any] = {name: joined([getattr(one, name) for one in parts]) for name in names}
+    return replace(parts[0], **cells)
 
 
 @dataclass(frozen=True)
@@ -39,9 +62,8 @@ class Quality:
 
 def _rate(count: int, total: int) -> str:
     low, high = wilson(count, total)
-    return f"{count} of {total}" + (
-        f" ({count / total:.1%}; 95% interval {low:.1%} to {high:.1%})" if total else ""
-    )
+    share = f" ({count / total:.1%}; 95% interval {low:.1%} to {high:.1%})" if total else ""
+    return f"{count} of {total}{share}"
 
 
 def known_numbers(layout: Layout) -> dict[RowMention, str]:
@@ -83,10 +105,9 @@ class LinkResult(Generic[Cells]):
 
     @property
     def counts(self) -> dict[str, int]:
-        """Of names: a row may hold several."""
-        return dict(
-            Counter(status for row in self.rows for status in row.status.split(BETWEEN_NAMES)).most_common()
-        )
+        """How many names have each status. A row may hold several."""
+        statuses = Counter(status for row in self.rows for status in row.status.split(BETWEEN_NAMES))
+        return dict(statuses.most_common())
 
     def __str__(self) -> str:
         counts = ", ".join(f"{count} {status}" for status, count in self.counts.items())
@@ -94,7 +115,7 @@ class LinkResult(Generic[Cells]):
         return f"{summary}\n{self.quality}" if self.quality else summary
 
     def show(self, *columns: str, most: int = 30) -> None:
-        """The first rows, each name with these added columns."""
+        """Show the first rows: each name, with these added columns."""
         columns = columns or ("status", "heading", "reason")
         rows = [
             [name, *(getattr(row, column) for column in columns)]

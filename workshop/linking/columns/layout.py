@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from workshop.linking.columns.added import Outcome, added_places, value_at
@@ -24,7 +24,7 @@ from workshop.tables import Row, Table, plain
 
 DATED_HEADING = re.compile(r"(.*) \((-?[\[\]\dvX/]*)-(-?[\[\]\dvX/]*)\)")
 EMPTY = Outcome()
-_read_once = lru_cache(1000)(read_entry)
+_read_entry = lru_cache(1000)(read_entry)
 
 
 TYPE_WORDS = {
@@ -70,9 +70,9 @@ class TypedName:
 
     def entry(self, when: Iterable[str]) -> Entry:
         dates = tuple(dict.fromkeys(when))
-        entry = _read_once(self.text, self.type, **dict(self.details)).at(dates if any(dates) else ())
-        entry = entry.doubting(self.doubt) if self.doubt else entry
-        return entry.remarking(self.remark) if self.remark else entry
+        entry = _read_entry(self.text, self.type, **dict(self.details))
+        entry = replace(entry, when=dates if any(dates) else (), remark=self.remark)
+        return entry.with_doubt(self.doubt) if self.doubt else entry
 
 
 @dataclass(slots=True, eq=False)
@@ -94,7 +94,7 @@ class RowMention:
 
     @property
     def name_key(self) -> str:
-        """Shared by the rows that have the same name, details and document date."""
+        """The same for all rows with this name, these details and this document date."""
         return f"{self.name.key}:{self.when}"
 
     @property
@@ -105,8 +105,8 @@ class RowMention:
     def entry(self) -> Entry:
         return self.name.entry([self.when])
 
-    def compared_with_heading(self, outcome: Outcome) -> Candidate:
-        """For when the record itself cannot be looked up."""
+    def compare_with_heading(self, outcome: Outcome) -> Candidate:
+        """The comparison with a stored heading, for when the record itself cannot be looked up."""
         entry = self.entry()
         if entry.type == "Person" and (dated := DATED_HEADING.fullmatch(outcome.heading)):
             return compare(entry, Record(outcome.gnd, entry.type, dated[1], birth=dated[2], death=dated[3]))
@@ -114,6 +114,7 @@ class RowMention:
 
 
 DETAILS = ("birth", "death", "dates", "occupation")
+ABOUT_THE_NAME = ("name", "forename", "type", *DETAILS)
 MOST_NAMES = 100
 
 
@@ -123,10 +124,7 @@ class Layout:
     type: str
     """Of the rows that state none."""
     places: Mapping[str, int]
-    """Where the name is, and any of forename, type, birth, death, dates, occupation, when and known.
-
-    The table of a library file also has found_in.
-    """
+    """Where the columns are: those ABOUT_THE_NAME, `when`, `known`, and a library file's `found_in`."""
     reviewed: bool = False
 
     @cached_property
@@ -138,7 +136,7 @@ class Layout:
         """In a reviewed sheet, the columns that linking has added. They are the only ones written to."""
         return self.earlier_output if self.reviewed else {}
 
-    def described(self) -> str:
+    def description(self) -> str:
         if "found_in" in self.places:
             return ""
         listed = (f"{what} from {self.table.header[place].strip()!r}" for what, place in self.places.items())
@@ -168,15 +166,12 @@ class Layout:
 
     @cached_property
     def by_row(self) -> list[list[RowMention]]:
-        """Rows that are exactly alike are told apart by their order, so a new one changes no earlier key."""
+        """The mentions of each row. Identical rows are numbered, so a new one changes no earlier key."""
         rows: list[list[RowMention]] = []
         read: dict[tuple[str, ...], list[TypedName]] = {}
         seen: Counter[str] = Counter()
         for index, row in enumerate(self.table.rows):
-            cells = (
-                self._doubt(row),
-                *(self.cell(row, what) for what in ("name", "forename", "type", *DETAILS)),
-            )
+            cells = self._doubt(row), *(self.cell(row, what) for what in ABOUT_THE_NAME)
             if cells not in read:
                 read[cells] = self._names_in(row)
             content = [cell.strip() for cell in row[: self.added.get("suggested_gnd")] if cell.strip()]
@@ -195,14 +190,20 @@ class Layout:
         return f"The type {stated[:40]!r} was not understood." if stated and not type_called(stated) else ""
 
     def _names_in(self, row: Row) -> list[TypedName]:
+        """The row's names. A column of details is used only if it has a value for each of them."""
         type = type_called(self.cell(row, "type")) or self.type
-        texts = self._texts(row, type)
-        cells = {what: cell[:LONGEST_NAME] for what in DETAILS if (cell := self.cell(row, what))}
-        details, remark = _share_out(cells if type == "Person" else {}, len(texts))
-        return [
-            TypedName(text, type, own, self._doubt(row), remark)
-            for text, own in zip(texts, details, strict=True)
-        ]
+        texts, used, unused = self._texts(row, type), {}, []
+        for what in DETAILS if type == "Person" else ():
+            if cell := self.cell(row, what)[:LONGEST_NAME]:
+                values = split_values(clean(cell)) if len(texts) > 1 else [cell]
+                if len(values) == len(texts):
+                    used[what] = values
+                else:
+                    unused.append(what)
+        remark = f"The row's {' and '.join(unused)} column was not used, as it does not say whom it means."
+        details = [tuple((what, values[n]) for what, values in used.items()) for n in range(len(texts))]
+        doubt, remark = self._doubt(row), remark if unused else ""
+        return [TypedName(text, type, own, doubt, remark) for text, own in zip(texts, details, strict=True)]
 
     def _texts(self, row: Row, type: str) -> list[str]:
         cell, forenames = self.cell(row, "name"), self.cell(row, "forename")
@@ -217,17 +218,8 @@ class Layout:
         return names if 1 < len(names) <= MOST_NAMES else [cell]
 
 
-def _share_out(cells: dict[str, str], count: int) -> tuple[list[tuple[tuple[str, str], ...]], str]:
-    """The details of each of a cell's names, and a remark on a column that has no value for each."""
-    values = {what: split_values(clean(cell)) if count > 1 else [cell] for what, cell in cells.items()}
-    used = {what: parts for what, parts in values.items() if len(parts) == count}
-    unused = " and ".join(what for what in values if what not in used)
-    remark = f"The row's {unused} column was not used, as it does not say whom it means." if unused else ""
-    return [tuple((what, parts[n]) for what, parts in used.items()) for n in range(count)], remark
-
-
 def _whole_name(surname: str, forenames: str) -> str:
-    """Either column may hold the whole name already."""
+    """`Keller, Gottfried`, unless one of the two columns holds the whole name already."""
     in_surname, in_forenames = set(folded_words(surname)), set(folded_words(forenames))
     if in_forenames < in_surname and ("," in surname or " " in surname):
         return surname

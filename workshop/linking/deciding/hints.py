@@ -4,7 +4,7 @@ Its answer is weak evidence. It changes the order of the candidates, and never a
 """
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from workshop.display import show_notice
 from workshop.errors import ModelError
@@ -19,42 +19,38 @@ LONGEST_TEXT = 300
 WORD = re.compile(r"[^\W\d]{3}")
 
 
+@dataclass
 class Hints:
-    def __init__(self, model: str | Model | None, progress: Progress, wanted: bool = True) -> None:
-        self.named, self.progress, self.wanted = model, progress, wanted
-        self.model: Model | None = None
+    model: str | Model | None
+    progress: Progress
+    wanted: bool
 
-    def add(self, assessment: Assessment, entry: Entry, other_cells: list[str]) -> Assessment:
-        """The model is asked only if the row holds words to go by. Each cell reads `header: value`."""
+    def add(self, found: Assessment, entry: Entry, other_cells: list[str]) -> Assessment:
+        """The candidates with the model's pick first, if the row has words to go by."""
         context = "; ".join(cell for cell in other_cells if WORD.search(cell.partition(": ")[2]))
-        choices = [one for one in assessment.candidates if one.possible and one.fit != Fit.SURNAME]
+        choices = [one for one in found.candidates if one.possible and one.fit != Fit.SURNAME]
         if not (context or WORD.search(entry.occupation)) or not 2 <= len(choices) <= len(LETTERS):
-            return assessment
-        choice = self._choose(f"{entry.text}; {context}".strip("; "), choices)
-        if choice is None or self.model is None:
-            return assessment
-        model = f"{self.model.name}, {self.model.origin}"
-        note = f"A hint only: the model ({model}) would pick {heading(choice.record)}."
-        others = [one for one in assessment.candidates if one is not choice]
-        return replace(assessment, candidates=(choice, *others), reason=f"{assessment.reason} {note}")
-
-    def _choose(self, row: str, choices: list[Candidate]) -> Candidate | None:
+            return found
         lettered = dict(zip(LETTERS, choices, strict=False))
         try:
-            return lettered.get(self._ask(_request(row, lettered)))
+            model = self.model = choose_model(self.model)
+            letter = self._ask(model, _request(f"{entry.text}; {context}".strip("; "), lettered))
         except ModelError as error:
             self.wanted = False
             show_notice(f"Going on without a model. {error}")
-            return None
+            return found
+        if not (choice := lettered.get(letter)):
+            return found
+        note = f"A hint only: the model ({model.name}, {model.origin}) would pick {heading(choice.record)}."
+        others = [one for one in found.candidates if one is not choice]
+        return replace(found, candidates=(choice, *others), reason=f"{found.reason} {note}")
 
-    def _ask(self, request: Request) -> str:
-        self.model = self.model or choose_model(self.named)
-        key = fingerprint([self.model.name, request.messages])
+    def _ask(self, model: Model, request: Request) -> str:
+        key = fingerprint([model.name, request.messages])
         if key not in self.progress.hints:
-            answer = parsed(self.model.chat(request).content)
-            self.progress.add(
-                question=key, answer=str(answer.get("record")) if isinstance(answer, dict) else ""
-            )
+            reply = parsed(model.chat(request).content)
+            letter = str(reply.get("record")) if isinstance(reply, dict) else ""
+            self.progress.add(question=key, answer=letter)
         return self.progress.hints[key]
 
 

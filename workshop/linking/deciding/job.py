@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from workshop.display.progress import track
-from workshop.linking.columns import added
 from workshop.linking.columns.added import NOT_LOOKED_UP, Outcome
 from workshop.linking.columns.layout import Layout, RowMention
 from workshop.linking.deciding.hints import Hints
@@ -38,9 +37,8 @@ class Job:
         """One name is one question, unless its documents' dates point to different people."""
         excepted = [[one] for one in mentions if self.is_excepted(one)]
         others = [one for one in mentions if not self.is_excepted(one)]
-        if len({one.when for one in others}) < 2:
-            return [others, *excepted] if others else excepted
-        groups = date_groups(entry_of(others), self.search)
+        dated = len({one.when for one in others}) > 1
+        groups = date_groups(entry_of(others), self.search) if dated else []
         group_of = {when: number for number, group in enumerate(groups) for when in group}
         questions: dict[int, Question] = defaultdict(list)
         for mention in others:
@@ -55,35 +53,36 @@ class Job:
         new = [one for one in question if one.row_key not in stored]
         if not (new and for_name) or len({decision.gnd for decision in for_name + for_rows}) > 1:
             return
-        ruled_out = set(not_alive(new, new[0].compared_with_heading(for_name[0]).record))
+        ruled_out = set(not_alive(new, new[0].compare_with_heading(for_name[0]).record))
         if new := [one for one in new if one not in ruled_out or stored.get(one.name_key)]:
             self.decide(new, for_name[0])
 
     def _settle(self, question: Question, act: bool) -> None:
-        still_open: dict[RowMention, Outcome | None] = {}
+        """Give each mention its earlier decision, or else what the look-up finds."""
+        still_open: dict[RowMention, Outcome | None] = {}  # each with any rejection that is not final
         for mention in question:
             decision = self._earlier_decision(mention, act)
-            if decision and not added.is_provisional(decision):
+            if decision and decision.is_final:
                 mention.outcome = decision
             else:
                 still_open[mention] = decision
         if not still_open:
             return
         found = assess(entry_of(question), self.search)
-        self._describe(list(still_open), found)
+        self._set_undecided(list(still_open), found)
         if act and found.suggestion:
             self._act(list(filter(self._may_act_on, still_open)), found)
         for mention, rejection in still_open.items():
             if rejection and (found.status in NOT_LOOKED_UP or not found.candidates):
-                mention.outcome = added.rejected(mention.outcome, rejection.decided_by)
+                mention.outcome = mention.outcome.rejected(rejection.decided_by)
             elif rejection and not found.retrieved:  # she is still on the offline data
                 mention.outcome = rejection
             elif note := ASKED_AGAIN if rejection else mention.not_taken_over:
-                mention.outcome = added.noted(mention.outcome, note)
+                mention.outcome = mention.outcome.with_note(note)
 
     def _earlier_decision(self, mention: RowMention, act: bool) -> Outcome | None:
         """The sheet comes first, unless it only rejects a name that had no candidates."""
-        if mention.in_sheet and not added.is_provisional(mention.in_sheet):
+        if mention.in_sheet and mention.in_sheet.is_final:
             return mention.in_sheet
         decision = self.progress.decisions.get(mention.row_key) or mention.in_sheet
         if not decision and act and self._may_act_on(mention):
@@ -93,12 +92,12 @@ class Job:
     def _may_act_on(self, mention: RowMention) -> bool:
         return not (mention.not_taken_over or self.is_excepted(mention))
 
-    def _describe(self, question: Question, found: Assessment) -> None:
+    def _set_undecided(self, question: Question, found: Assessment) -> None:
         """The rows share one outcome, unless the model has a hint for one of them."""
-        shared = added.undecided(found)
+        shared = Outcome.undecided(found)
         for mention in question:
             hinted = self.with_hint(found, mention)
-            mention.outcome = shared if hinted is found else added.undecided(hinted)
+            mention.outcome = shared if hinted is found else Outcome.undecided(hinted)
 
     def with_hint(self, found: Assessment, mention: RowMention) -> Assessment:
         if not self.hints.wanted or found.status != "ambiguous":
@@ -107,12 +106,13 @@ class Job:
         return self.hints.add(found, mention.entry(), notes)
 
     def _act(self, question: Question, found: Assessment) -> None:
-        outcome = added.undecided(found)
+        """Link the suggestion if that is certain, or else say why not."""
+        outcome = Outcome.undecided(found)
         if question and found.suggestion and found.may_link:
-            outcome = added.linked(outcome, found.suggestion, found, "program")
+            outcome = outcome.linked(found.suggestion, found, "program")
             self.progress.decide([one.program_key for one in question], outcome)
         else:
-            outcome = added.noted(outcome, f"Not linked, because {found.held_back}.")
+            outcome = outcome.with_note(f"Not linked, because {found.held_back}.")
         for mention in question:
             mention.outcome = outcome
 
@@ -123,7 +123,7 @@ class Job:
 
     def reopen(self, question: Question) -> None:
         self.progress.decide(self.keys_of(question), None)
-        self._describe(question, assess(entry_of(question), self.search))
+        self._set_undecided(question, assess(entry_of(question), self.search))
 
     def is_excepted(self, mention: RowMention) -> bool:
         return mention.row_key in self.progress.excepted_rows

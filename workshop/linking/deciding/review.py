@@ -2,8 +2,8 @@
 
 import re
 import textwrap
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
 from workshop import settings
@@ -11,11 +11,19 @@ from workshop.display import show_notice
 from workshop.display.progress import clear_cell
 from workshop.display.table import show_table
 from workshop.errors import NobodyThere
-from workshop.linking.columns import added
 from workshop.linking.columns.added import gnd_in
 from workshop.linking.columns.layout import Layout, RowMention
 from workshop.linking.deciding.job import Job, Question, entry_of, not_alive
-from workshop.linking.matching import Assessment, Candidate, assess, by_number, compare, heading, read_entry
+from workshop.linking.matching import (
+    Assessment,
+    Candidate,
+    Search,
+    assess,
+    compare,
+    heading,
+    look_up_number,
+    read_entry,
+)
 from workshop.linking.options import option
 from workshop.records.record import GND_URI, Record
 
@@ -28,13 +36,185 @@ ANSWERS = (
     "accept [a]ll suggestions / [q]uit / a GND number / or /name to search again."
 )
 WORDS = ("yes", "no", "none", "skip", "undo", "quit", "more", "all", "list", "reopen")
+NOT_UNDERSTOOD = "That is no candidate's number, no valid GND number and none of the letters."
+CLOSING_PROMPT = "Enter to finish / [u]ndo / [r]eopen a row, as in r 12 / accept [a]ll suggestions: "
 
 
-def ask(prompt: str, script: Iterator[str] | None) -> str:
-    if script is not None:
-        answer = next(script, "q")
-        show_notice(f"Scripted answer, not a person's: {answer}")
-        return answer
+class Review:
+    """One sitting at the prompt. `doubtful` passes over the names that have a suggestion."""
+
+    def __init__(self, job: Job, script: Iterable[str] | None, doubtful: bool) -> None:
+        self.job, self.finished = job, False
+        self.script = None if script is None else iter(script)
+        self.by = "person" if script is None and not settings.headless() else "script"
+        self.waiting: list[Question] = []
+        self.passed_over: list[Question] = []
+        self.steps: list[list[Question]] = []
+        """What undo goes back to, earlier sittings included. Accepting all is one step of many questions."""
+        questions = (part for question in job.questions for part in _by_decision(question))
+        for question in sorted(questions, key=lambda question: question[0].line):
+            if question[0].outcome.decided_by:
+                self.steps.append([question])
+            elif doubtful and question[0].outcome.suggested_gnd:
+                self.passed_over.append(question)
+            else:
+                self.waiting.append(question)
+        age = {key: place for place, key in enumerate(job.progress.decisions)}
+        self.steps.sort(key=lambda step: age.get(step[0][0].row_key, 0))
+
+    def run(self) -> None:
+        while not self.finished:
+            if self.waiting:
+                self._ask_about(self.waiting[0])
+            else:
+                self._ask_at_the_end()
+
+    def _ask(self, prompt: str) -> tuple[str, set[int]]:
+        """The next answer, and the row numbers in it: `reopen 3, 4` gives `r` and {3, 4}."""
+        if self.script is None:
+            answer = _typed_answer(prompt)
+        else:
+            answer = next(self.script, "q")
+            show_notice(f"Scripted answer, not a person's: {answer}")
+        command = re.fullmatch(r"([a-z]+)((?:[\s,]*\d{1,7}\b)*)", answer.strip().lower())
+        if command and (len(command[1]) == 1 or command[1] in WORDS):
+            return command[1][0], {int(number) for number in re.findall(r"\d+", command[2])}
+        return answer.strip(), set()
+
+    def _ask_at_the_end(self) -> None:
+        """The last decision can be taken back like any other."""
+        try:
+            answer, lines = self._ask(CLOSING_PROMPT) if self.steps or self.passed_over else ("q", set())
+        except NobodyThere:
+            answer, lines = "q", set()
+        self._run_command(answer or "q", lines, "No name is waiting for an answer.")
+
+    def _ask_about(self, question: Question) -> None:
+        """Ask until the person has dealt with this question, or turned to another."""
+        entry = entry_of(question)
+        shown, start, all_rows = assess(entry, self.job.search), 0, False
+        if len(question) == 1:
+            shown = self.job.with_hint(shown, question[0])
+        while not self.finished and self.waiting and self.waiting[0] is question:
+            _show_question(self.job.layout, question, len(self.waiting), shown, start, all_rows)
+            answer, lines = self._ask("Your answer: ")
+            numbered = {str(number): one for number, one in enumerate(shown.candidates, 1)}
+            if chosen := shown.suggestion if answer == "y" else numbered.get(answer):
+                self._link(question, chosen, shown)
+            elif re.match(r"/.*\w", answer):
+                shown, start = self._search_again(answer[1:].strip(), entry.type), 0
+            elif number := gnd_in(answer):
+                shown, start = self._try_number(number, question, shown), 0
+            elif answer in ("n", "s"):
+                if answer == "n":
+                    self.job.decide(question, question[0].outcome.rejected(self.by))
+                self.steps.append([self.waiting.pop(0)])
+            elif answer == "m":
+                start = start + PAGE if start + PAGE < len(shown.candidates) else 0
+            elif answer == "l":
+                all_rows = not all_rows
+            elif answer == "x":
+                self._except(question, lines)
+            else:
+                self._run_command(answer, lines, NOT_UNDERSTOOD)
+
+    def _run_command(self, command: str, lines: set[int], otherwise: str) -> None:
+        """Carry out a command that is not about the present question, or else show `otherwise`."""
+        if command == "q":
+            self.finished = True
+        elif command == "a":
+            self._accept_all()
+        elif command == "u":
+            self._reopen(self.steps[-1] if self.steps else [])
+        elif command == "r":
+            done = [question for step in self.steps for question in step]
+            self._reopen([question for question in done if any(one.line in lines for one in question)])
+        else:
+            show_notice(otherwise)
+
+    def _link(self, question: Question, chosen: Candidate, shown: Assessment) -> None:
+        """Rows from before or after the chosen person's life remain a question."""
+        if len(others := not_alive(question, chosen.record)) < len(question):
+            question = self._split(question, [others])
+        # The reason compares the record with the row, not with what was typed to find it.
+        chosen = compare(entry_of(question), chosen.record)
+        outcome = question[0].outcome.linked(chosen, shown, self.by)
+        self.job.decide(question, outcome)
+        self.steps.append([self.waiting.pop(0)])
+        more = f" and {len(question) - 1} more" if question[1:] else ""
+        show_notice(f"Linked row {question[0].line}{more} to {outcome.heading}, {outcome.gnd}.")
+
+    def _search_again(self, text: str, type: str) -> Assessment:
+        self.job.search = Search()  # so that a search that failed is tried again
+        found = assess(read_entry(text, type), self.job.search)
+        return replace(found, reason=f"Search for {text!r}: {found.reason}")
+
+    def _try_number(self, number: str, question: Question, shown: Assessment) -> Assessment:
+        """Link the number's record if it fits. Any other is shown first, in case the number was a slip."""
+        found = look_up_number(entry_of(question), number, Search())
+        if not (chosen := found.suggestion):
+            show_notice(found.reason)
+            return shown
+        if chosen.fits:
+            self._link(question, chosen, replace(found, candidates=shown.candidates))
+            return shown
+        reason = f"This record ({chosen.record.type}) does not fit the row. Pick 1 to link it all the same."
+        return replace(found, status="ambiguous", reason=reason, candidates=(chosen, *shown.candidates))
+
+    def _accept_all(self) -> None:
+        """Link every open suggestion, except for rows that are to be decided by themselves."""
+        accepted = []
+        for question in [*self.waiting, *self.passed_over]:
+            before = question[0].outcome
+            if before.suggested_gnd and not self.job.is_excepted(question[0]):
+                found = assess(entry_of(question), self.job.search)
+                if found.suggestion and found.suggestion.record.gnd == before.suggested_gnd:
+                    self.job.decide(question, before.linked(found.suggestion, found, self.by))
+                    accepted.append(question)
+        self.waiting = [question for question in self.waiting if not question[0].outcome.decided_by]
+        self.passed_over = []
+        if accepted:
+            self.steps.append(accepted)
+        show_notice(f"Accepted the suggestions for {len(accepted)} names. Type u to take that back.")
+
+    def _reopen(self, questions: list[Question]) -> None:
+        for question in questions:
+            self.job.reopen(question)
+        reopened = {question[0] for question in questions}
+        remaining = ([question for question in step if question[0] not in reopened] for step in self.steps)
+        self.steps = list(filter(None, remaining))
+        self.waiting[:0] = questions
+        if not questions:
+            show_notice("There is no such decision to take back. One from a sheet is changed in the sheet.")
+
+    def _except(self, question: Question, lines: set[int]) -> None:
+        excepted = [one for one in question if one.line in lines]
+        if len(question) == 1 or not lines or {one.line for one in excepted} != lines:
+            show_notice(f"Name one of several rows of this question, as in x {question[-1].line}.")
+            return
+        for mention in excepted:
+            self.job.progress.add(excepted=mention.row_key, name=mention.name.key)
+        self._split(question, [[one] for one in excepted])
+
+    def _split(self, question: Question, parts: list[Question]) -> Question:
+        """Take these parts out of the present question, to be asked after it. Gives what remains of it."""
+        taken = {one for part in parts for one in part}
+        rest = [one for one in question if one not in taken]
+        self.waiting[:1] = [part for part in [rest, *parts] if part]
+        return rest
+
+
+def _by_decision(question: Question) -> Iterable[Question]:
+    """The question in a part for each different decision. Those of a sheet are not up for review."""
+    parts: dict[tuple[str, str], Question] = defaultdict(list)
+    for mention in question:
+        outcome = mention.outcome
+        if outcome.status != "empty" and not (outcome.decided_by and mention.in_sheet):
+            parts[outcome.gnd, outcome.decided_by].append(mention)
+    return parts.values()
+
+
+def _typed_answer(prompt: str) -> str:
     try:
         answer = input(prompt)
     except (EOFError, OSError, RuntimeError):  # no terminal, or a kernel that takes no input
@@ -47,15 +227,7 @@ def ask(prompt: str, script: Iterator[str] | None) -> str:
     return answer
 
 
-def read_answer(answer: str) -> tuple[str, set[int]]:
-    """A command's letter, and the row numbers after it: `reopen 3, 4` gives `r` and {3, 4}."""
-    command = re.fullmatch(r"([a-z]+)((?:[\s,]*\d{1,7}\b)*)", answer.strip().lower())
-    if not command or not (len(command[1]) == 1 or command[1] in WORDS):
-        return answer.strip(), set()
-    return command[1][0], {int(number) for number in re.findall(r"\d+", command[2])}
-
-
-def show_question(
+def _show_question(
     layout: Layout, question: Question, left: int, found: Assessment, start: int, all_rows: bool
 ) -> None:
     page, total = found.candidates[start : start + PAGE], len(found.candidates)
@@ -101,175 +273,3 @@ def _about(record: Record) -> str:
         "Also: ": "; ".join(record.variants[:VARIANTS]) + more,
     }
     return " ".join(f"{label}{text.rstrip('.')}." for label, text in parts.items() if text)
-
-
-CLOSING_PROMPT = "Enter to finish / [u]ndo / [r]eopen a row, as in r 12 / accept [a]ll suggestions: "
-
-
-class Sitting:
-    def __init__(self, job: Job, script: Iterable[str] | None, doubtful: bool) -> None:
-        """`doubtful` passes over the names that have a suggestion."""
-        self.job, self.finished = job, False
-        self.script = None if script is None else iter(script)
-        self.by = "person" if script is None and not settings.headless() else "script"
-        self.waiting: deque[Question] = deque()
-        self.passed_over: list[Question] = []
-        self.steps: list[list[Question]] = []
-        """What undo goes back to, earlier sittings included. Accepting all is one step of many questions."""
-        questions = (part for question in job.questions for part in _by_decision(question))
-        for question in sorted(questions, key=lambda question: question[0].line):
-            if question[0].outcome.decided_by:
-                self.steps.append([question])
-            elif doubtful and question[0].outcome.suggested_gnd:
-                self.passed_over.append(question)
-            else:
-                self.waiting.append(question)
-        age = {key: place for place, key in enumerate(job.progress.decisions)}
-        self.steps.sort(key=lambda step: age.get(step[0][0].row_key, 0))
-
-    def run(self) -> None:
-        while not self.finished:
-            if self.waiting:
-                self._ask_about(self.waiting[0])
-            else:
-                self._ask_at_the_end()
-
-    def _ask_at_the_end(self) -> None:
-        """The last decision can be taken back like any other."""
-        try:
-            answer = ask(CLOSING_PROMPT, self.script) if self.steps or self.passed_over else ""
-        except NobodyThere:
-            answer = ""
-        command, lines = read_answer(answer)
-        if not self._steer(command or "q", lines):
-            show_notice("No name is waiting for an answer.")
-
-    def _ask_about(self, question: Question) -> None:
-        """Until the person has dealt with this question, or turned to another."""
-        shown, start, all_rows = assess(entry_of(question), self.job.search), 0, False
-        if len(question) == 1:
-            shown = self.job.with_hint(shown, question[0])
-        while not self.finished and self.waiting and self.waiting[0] is question:
-            show_question(self.job.layout, question, len(self.waiting), shown, start, all_rows)
-            answer, lines = read_answer(ask("Your answer: ", self.script))
-            if answer == "m":
-                start = start + PAGE if start + PAGE < len(shown.candidates) else 0
-            elif answer == "l":
-                all_rows = not all_rows
-            elif answer == "x":
-                self._except(question, lines)
-            elif not self._steer(answer, lines) and (other := self._decide(answer, question, shown)):
-                shown, start = other, 0
-
-    def _steer(self, command: str, lines: set[int]) -> bool:
-        """Carry out a command that is not about the present question. False if it is none."""
-        if command == "q":
-            self.finished = True
-        elif command == "a":
-            self._accept_all()
-        elif command == "u":
-            self._reopen(self.steps[-1] if self.steps else [])
-        elif command == "r":
-            done = [question for step in self.steps for question in step]
-            self._reopen([question for question in done if any(one.line in lines for one in question)])
-        return command in ("q", "a", "u", "r")
-
-    def _decide(self, answer: str, question: Question, shown: Assessment) -> Assessment | None:
-        """Decide or skip the question, or else return other candidates to show."""
-        numbered = {str(number): one for number, one in enumerate(shown.candidates, 1)}
-        if re.match(r"/.*\w", answer):
-            return self._search_again(answer[1:].strip(), question)
-        if chosen := shown.suggestion if answer == "y" else numbered.get(answer):
-            self._link(question, chosen, shown)
-        elif number := gnd_in(answer):
-            return self._look_up(number, question, shown)
-        elif answer in ("n", "s"):
-            if answer == "n":
-                self.job.decide(question, added.rejected(question[0].outcome, self.by))
-            self.steps.append([self.waiting.popleft()])
-        else:
-            show_notice("That is no candidate's number, no valid GND number and none of the letters.")
-        return None
-
-    def _link(self, question: Question, chosen: Candidate, shown: Assessment) -> None:
-        """Rows from before or after the chosen person's life remain a question."""
-        if len(others := not_alive(question, chosen.record)) < len(question):
-            question = self._split(question, [others])
-        # The reason compares the record with the row, not with what was typed to find it.
-        chosen = compare(entry_of(question), chosen.record)
-        outcome = added.linked(question[0].outcome, chosen, shown, self.by)
-        self.job.decide(question, outcome)
-        self.steps.append([self.waiting.popleft()])
-        more = f" and {len(question) - 1} more" if question[1:] else ""
-        show_notice(f"Linked row {question[0].line}{more} to {outcome.heading}, {outcome.gnd}.")
-
-    def _search_again(self, text: str, question: Question) -> Assessment:
-        self.job.search.forget_failures()
-        found = assess(read_entry(text, entry_of(question).type), self.job.search)
-        return replace(found, reason=f"Search for {text!r}: {found.reason}")
-
-    def _look_up(self, number: str, question: Question, shown: Assessment) -> Assessment | None:
-        """A record that fits the row is linked. Any other is shown first, in case the number was a slip."""
-        record, retrieved, _, note = by_number(number)
-        if record is None:
-            show_notice(note)
-            return None
-        chosen = compare(entry_of(question), record)
-        if chosen.fits:
-            self._link(question, chosen, replace(shown, retrieved=retrieved, source=note))
-            return None
-        reason = f"This record ({record.type}) does not fit the row. Pick 1 to link it all the same."
-        return Assessment("ambiguous", reason, (chosen, *shown.candidates), retrieved, source=note)
-
-    def _accept_all(self) -> None:
-        """A row that was excepted is still asked about."""
-        accepted = []
-        for question in [*self.waiting, *self.passed_over]:
-            before = question[0].outcome
-            if before.suggested_gnd and not self.job.is_excepted(question[0]):
-                found = assess(entry_of(question), self.job.search)
-                if found.suggestion and found.suggestion.record.gnd == before.suggested_gnd:
-                    self.job.decide(question, added.linked(before, found.suggestion, found, self.by))
-                    accepted.append(question)
-        self.waiting = deque(question for question in self.waiting if not question[0].outcome.decided_by)
-        self.passed_over = []
-        if accepted:
-            self.steps.append(accepted)
-        show_notice(f"Accepted the suggestions for {len(accepted)} names. Type u to take that back.")
-
-    def _reopen(self, questions: list[Question]) -> None:
-        for question in questions:
-            self.job.reopen(question)
-        reopened = {question[0] for question in questions}
-        remaining = ([question for question in step if question[0] not in reopened] for step in self.steps)
-        self.steps = list(filter(None, remaining))
-        self.waiting.extendleft(reversed(questions))
-        if not questions:
-            show_notice("There is no such decision to take back. One from a sheet is changed in the sheet.")
-
-    def _except(self, question: Question, lines: set[int]) -> None:
-        excepted = [one for one in question if one.line in lines]
-        if len(question) == 1 or not lines or {one.line for one in excepted} != lines:
-            show_notice(f"Name one of several rows of this question, as in x {question[-1].line}.")
-            return
-        for mention in excepted:
-            self.job.progress.add(excepted=mention.row_key, name=mention.name.key)
-        self._split(question, [[one] for one in excepted])
-
-    def _split(self, question: Question, parts: list[Question]) -> Question:
-        """Take these parts out of the present question, to be asked after it. Gives what remains of it."""
-        taken = {one for part in parts for one in part}
-        rest = [one for one in question if one not in taken]
-        self.waiting.popleft()
-        self.waiting.extendleft(part for part in reversed([rest, *parts]) if part)
-        return rest
-
-
-def _by_decision(question: Question) -> Iterable[Question]:
-    """Rows of one name may hold different decisions. Those of a sheet are not up for review."""
-    parts: dict[tuple[str, str], Question] = defaultdict(list)
-    for mention in question:
-        outcome = mention.outcome
-        if outcome.status != "empty" and not (outcome.decided_by and mention.in_sheet):
-            parts[outcome.gnd, outcome.decided_by].append(mention)
-    return parts.values()

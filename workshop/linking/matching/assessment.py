@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from workshop.errors import ToolError
+from workshop import settings
+from workshop.errors import LookupFailed, ToolError
 from workshop.linking.matching.candidates import Candidate, compare, heading, quoted
 from workshop.linking.matching.entries import Entry
-from workshop.linking.matching.search import Hits, Search, by_number, online, source_of
-from workshop.linking.matching.years import Years, compare_years, period
+from workshop.linking.matching.search import Hits, Search, find_candidates
+from workshop.linking.matching.years import DateFit, date_fit, period
 from workshop.records.identifiers import check_digit_ok
 from workshop.records.matching import before_surnames, personal_name
+from workshop.records.record import Record
 from workshop.records.words import Fit
 from workshop.sources.local import gnd_copy
 
@@ -43,15 +45,34 @@ class Assessment:
 
 
 def assess(entry: Entry, search: Search) -> Assessment:
+    """Look the entry up by the number in its cell, or else by its name."""
     if entry.empty:
         status: Status = "ambiguous" if entry.doubts else "empty"
         return Assessment(status, " ".join(entry.doubts) or "There is no name.")
-    if unread := [text for text in entry.when if any(map(str.isdigit, text)) and not period(text)]:
-        entry = entry.remarking(f"The document's date {unread[0][:40]!r} was not understood and not used.")
     try:
         return _by_its_number(entry, search) if entry.number else _by_its_name(entry, search)
     except ToolError as failure:
         return Assessment("lookup_failed", f"The look-up failed, so the record may exist: {failure}")
+
+
+def look_up_number(entry: Entry, number: str, search: Search) -> Assessment:
+    """The number's record as the suggestion, whether it fits the entry or not. Or why there is no record."""
+    try:
+        reply = search.read(number)
+    except LookupFailed as failure:
+        return Assessment("lookup_failed", str(failure))
+    if reply.rows:
+        record = Record.from_row(reply.rows[0])
+        if entry.number == number:  # a number that was merged gives its successor
+            entry = replace(entry, number=record.gnd)
+        source = _source(reply.retrieved, reply.copy)
+        return Assessment("suggested", source, (compare(entry, record),), reply.retrieved, source=source)
+    lacking = f"No record with the number {number} is in"
+    if not reply.unknown:
+        return Assessment("no_match", f"{lacking} {reply.copy or 'the GND'}.")
+    if reply.failure and not reply.copy:
+        return Assessment("lookup_failed", reply.failure)
+    return Assessment("not_in_offline_data", f"{lacking} {reply.copy or 'the offline data'}.")
 
 
 def date_groups(entry: Entry, search: Search) -> list[tuple[str, ...]]:
@@ -59,16 +80,15 @@ def date_groups(entry: Entry, search: Search) -> list[tuple[str, ...]]:
     if len(set(entry.when)) < 2:
         return [entry.when]
     records = [one.record for one in assess(entry, search).candidates]
-    outcomes: dict[tuple[Years, ...], str] = {}
+    results: dict[tuple[DateFit, ...], str] = {}  # dates at which the same people lived are assessed once
     groups: dict[str, list[str]] = {}
     for text in sorted(entry.when, key=lambda text: not period(text)):
-        years = (compare_years((), [text], record) for record in records)
-        who_lived = tuple(one._replace(difference="") for one in years)
-        if who_lived not in outcomes:
-            found = assess(entry.at((text,)), search)
-            outcomes[who_lived] = found.suggestion.record.gnd if found.suggestion else found.status
+        who_lived = tuple(date_fit((), [text], record)._replace(difference="") for record in records)
+        if who_lived not in results:
+            found = assess(replace(entry, when=(text,)), search)
+            results[who_lived] = found.suggestion.record.gnd if found.suggestion else found.status
         only_group = not period(text) and len(groups) == 1  # an undated letter goes with all the others
-        groups.setdefault(next(iter(groups)) if only_group else outcomes[who_lived], []).append(text)
+        groups.setdefault(next(iter(groups)) if only_group else results[who_lived], []).append(text)
     return list(map(tuple, groups.values()))
 
 
@@ -78,44 +98,50 @@ def sentence(text: str) -> str:
 
 def _by_its_number(entry: Entry, search: Search) -> Assessment:
     """The number in the cell counts, unless the rest of the row speaks against its record."""
-    number, doubt = entry.number, f"The cell's number '{entry.number}' is no valid GND number."
-    if check_digit_ok("gnd", number):
-        record, retrieved, status, note = by_number(number)
-        if record:
-            one = compare(replace(entry, number=record.gnd), record)  # it may have been merged
-            if one.fits or not entry.name:
-                reason = sentence(one.reason) if entry.name else "The cell gives its number, and no name."
-                held_back = _held_back(entry, (one,), live=bool(retrieved), complete=True)
-                reason = " ".join(filter(None, [reason, *entry.doubts, *entry.remarks, note]))
-                return Assessment("suggested", reason, (one,), retrieved, held_back, note)
-            others = _by_its_name(replace(entry, number=""), search).candidates
-            reason = f"The cell's number '{number}' is {heading(record)}, which does not fit: {one.reason}."
-            candidates = (*(other for other in others if other.record.gnd != record.gnd), one)
-            return Assessment("ambiguous", reason, candidates, retrieved, source=note)
-        if status == "lookup_failed":
-            raise ToolError(note)
-        doubt = f"The cell's number '{number}' was not used. {note}"
-    entry = replace(entry, number="").doubting(doubt)
-    return assess(entry, search) if entry.empty else _by_its_name(entry, search)
+    the_number, without = f"The cell's number '{entry.number}'", replace(entry, number="")
+    if not check_digit_ok("gnd", entry.number):
+        return assess(without.with_doubt(f"{the_number} is no valid GND number."), search)
+    found = look_up_number(entry, entry.number, search)
+    if found.status == "lookup_failed":
+        raise LookupFailed(found.reason)
+    if not (one := found.suggestion):
+        return assess(without.with_doubt(f"{the_number} was not used. {found.reason}"), search)
+    if entry.name and not one.fits:
+        namesakes = _by_its_name(without, search).candidates
+        others = [other for other in namesakes if other.record.gnd != one.record.gnd]
+        reason = f"{the_number} is {heading(one.record)}, which does not fit: {one.reason}."
+        return replace(found, status="ambiguous", reason=reason, candidates=(*others, one))
+    reason = sentence(one.reason) if entry.name else "The cell gives its number, and no name."
+    held_back = _held_back(entry, (one,), live=bool(found.retrieved), complete=True)
+    return replace(found, reason=_with_notes(reason, entry, found.source), held_back=held_back)
 
 
 def _by_its_name(entry: Entry, search: Search) -> Assessment:
-    found = search.hits(entry)
-    in_order = sorted(found.candidates, key=lambda one: one.record.gnd)  # whichever source listed them
+    hits = find_candidates(entry, search)
+    in_order = sorted(hits.candidates, key=lambda one: one.record.gnd)  # whichever source listed them
     candidates = tuple(sorted(in_order, key=_rank, reverse=True))
-    status, reason = _verdict(entry, candidates, found)
-    held_back = (
-        _held_back(entry, candidates, found.live, not found.cut_short) if status == "suggested" else ""
-    )
-    reason = " ".join(filter(None, [reason, *entry.doubts, *entry.remarks, _source_note(found)]))
-    source = source_of(found.retrieved, found.copy)
-    return Assessment(status, reason, candidates, found.retrieved, held_back, source, _unanswered(found))
+    live = all(reply.live for reply in hits.replies)
+    unanswered = not live and _lobid_is_asked()
+    status, reason = _status_and_reason(entry, candidates, hits)
+    held_back = _held_back(entry, candidates, live, not hits.unread) if status == "suggested" else ""
+    retrieved, copy = hits.oldest.retrieved, hits.oldest.copy
+    source = _source(retrieved, copy)
+    note = f"{hits.unread} {source}".strip() if live else _stand_in(retrieved, copy, unanswered)
+    reason = _with_notes(reason, entry, note)
+    return Assessment(status, reason, candidates, retrieved, held_back, source, unanswered)
+
+
+def _with_notes(reason: str, entry: Entry, source: str) -> str:
+    """The reason, followed by whatever in the row was not used, and by the source."""
+    unread = [text for text in entry.when if any(map(str.isdigit, text)) and not period(text)]
+    date = f"The document's date {unread[0][:40]!r} was not understood and not used." if unread else ""
+    return " ".join(filter(None, [reason, *entry.doubts, entry.remark, date, source]))
 
 
 def _rank(one: Candidate) -> tuple[int, ...]:
-    grade, occupation = min(one.fit, Fit.SHORTER), one.occupation == "agrees"
-    beside_the_name = one.possible, one.plausible, not _is_undifferentiated(one), one.years
-    return *beside_the_name, grade, occupation, one.fit, -_words_lacking(one), not one.variant
+    """What makes a candidate better than another, the weightiest first."""
+    first = one.possible, one.plausible, not _is_undifferentiated(one), one.years, min(one.fit, Fit.SHORTER)
+    return *first, one.occupation == "agrees", one.fit, -_words_lacking(one), not one.variant
 
 
 def _words_lacking(one: Candidate) -> int:
@@ -127,13 +153,13 @@ def _is_undifferentiated(one: Candidate) -> bool:
     return "undifferentiated" in one.record.values("form")
 
 
-def _verdict(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> tuple[Status, str]:
+def _status_and_reason(entry: Entry, candidates: tuple[Candidate, ...], hits: Hits) -> tuple[Status, str]:
     if not (candidates and candidates[0].plausible):
-        return _verdict_without_candidate(entry, candidates, found)
+        return _without_candidate(entry, candidates, hits)
     best = candidates[0]
     if not best.possible:
         return "ambiguous", f"{heading(best.record)} comes near: {best.reason}."
-    if doubt := _doubt(entry, candidates, found):
+    if doubt := _doubt(entry, candidates, hits):
         lacking = best.unaccounted and not best.words_for_someone_else
         return "ambiguous", doubt + (f" The best record lacks {quoted(best.unaccounted)}." if lacking else "")
     passed_over = [one for one in candidates if one.ruled_out and one.fit >= Fit.TYPO]
@@ -152,23 +178,20 @@ def _why_passed_over(one: Candidate) -> str:
     return f"{heading(one.record)}{similar} {verb}: {one.dates.difference}."
 
 
-def _verdict_without_candidate(
-    entry: Entry, candidates: tuple[Candidate, ...], found: Hits
-) -> tuple[Status, str]:
+def _without_candidate(entry: Entry, candidates: tuple[Candidate, ...], hits: Hits) -> tuple[Status, str]:
     reason = "No record has this name."
     if candidates:
-        reason = _why_passed_over(candidates[0]) + (
-            " No other candidate fits either." if candidates[1:] else ""
-        )
-    if found.partial:
-        status: Status = "lookup_failed" if online() and not gnd_copy.current() else "not_in_offline_data"
+        others = " No other candidate fits either." if candidates[1:] else ""
+        reason = _why_passed_over(candidates[0]) + others
+    if hits.partial:
+        status: Status = "lookup_failed" if _online() and not gnd_copy.current() else "not_in_offline_data"
         return status, f"{reason} The GND may have one that fits."
-    if found.cut_short:
+    if hits.unread:
         return "ambiguous", f"{reason} One of the hits that were not read may fit."
     return "ambiguous" if entry.doubts else "no_match", reason
 
 
-def _doubt(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> str:
+def _doubt(entry: Entry, candidates: tuple[Candidate, ...], hits: Hits) -> str:
     """Why the best candidate is not suggested, if it is not."""
     best, others = candidates[0], [one for one in candidates[1:] if one.fit and one.plausible]
     rivals = [other for other in others if _is_rival(other, best)]
@@ -191,13 +214,13 @@ def _doubt(entry: Entry, candidates: tuple[Candidate, ...], found: Hits) -> str:
         "The name fits, but the record has no dates to confirm it.": (
             undated and entry.years and any(one.fit >= Fit.TYPO or one.years for one in candidates[1:])
         ),
-        "The name fits, but it may also fit a hit that was not read.": undated and found.cut_short,
+        "The name fits, but it may also fit a hit that was not read.": undated and hits.unread,
     }
     return next((doubt for doubt, applies in doubts.items() if applies), "")
 
 
 def _surname_alone(best: Candidate, others: list[Candidate]) -> bool:
-    """A record's one-word name will do if a year agrees, or if no other candidate could be called so."""
+    """Whether the cell has only a surname. One word is a whole name if it singles out one record."""
     if best.entry.type != "Person" or len(best.entry.words) > 1 or personal_name(best.entry.name).numeral:
         return best.fit == Fit.SURNAME
     if best.fit < (Fit.TYPO if best.years else Fit.SHORTER):
@@ -224,6 +247,7 @@ def _is_rival(other: Candidate, best: Candidate) -> bool:
 
 
 def _held_back(entry: Entry, candidates: tuple[Candidate, ...], live: bool, complete: bool) -> str:
+    """Why the program may not link the best candidate by itself, if it may not."""
     best, *others = candidates
     rough = any(one.date.rough for one in best.dates.agreeing)
     obstacles = {
@@ -243,15 +267,24 @@ def _held_back(entry: Entry, candidates: tuple[Candidate, ...], live: bool, comp
     return next((obstacle for obstacle, applies in obstacles.items() if applies), "")
 
 
-def _source_note(found: Hits) -> str:
-    cut = found.cut_short
-    unread = f"Only {len(cut.records)} of {cut.total} hits were read." if cut else ""
-    if found.live:
-        return f"{unread} {source_of(found.retrieved, found.copy)}".strip()
-    recorded = found.retrieved and f"a reply recorded on {found.retrieved}"
-    source = found.copy or recorded or "the offline data, a small extract"
-    return f"lobid did not answer, so this is from {source}." if _unanswered(found) else f"From {source}."
+def _source(retrieved: str, copy: str) -> str:
+    """Where the records are from, unless that is lobid."""
+    if copy:
+        return f"From {copy}."
+    return "" if retrieved else "From the offline data."
 
 
-def _unanswered(found: Hits) -> bool:
-    return not found.live and online() and not ((copy := gnd_copy.current()) and copy.complete)
+def _stand_in(retrieved: str, copy: str, unanswered: bool) -> str:
+    """What answered in place of lobid."""
+    source = copy or (
+        f"a reply recorded on {retrieved}" if retrieved else "the offline data, a small extract"
+    )
+    return f"lobid did not answer, so this is from {source}." if unanswered else f"From {source}."
+
+
+def _online() -> bool:
+    return not (settings.offline() or settings.pinned())
+
+
+def _lobid_is_asked() -> bool:
+    return _online() and not ((copy := gnd_copy.current()) and copy.complete)

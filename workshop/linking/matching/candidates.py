@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from rapidfuzz.distance import OSA
 
 from workshop.linking.matching.cells import clean
 from workshop.linking.matching.entries import Entry, read_entry
-from workshop.linking.matching.years import Years, compare_years
+from workshop.linking.matching.years import DateFit, date_fit
 from workshop.records.bodies import LEGAL_FORMS, body_name
 from workshop.records.matching import before_surnames, name_fit, occupation_fit, personal_name
 from workshop.records.record import Record, year
@@ -31,6 +31,7 @@ NOBLE = re.compile(r"\b(?:von|vom|zu|v\.)(?: |$)")
 INVERTED = re.compile(r"\S+,(?!.* (?:und|and|&) )")
 """`Keller, Gottfried`, but not `Muster, Beispiel und Co.`"""
 SECOND_PERSON = re.compile(r"\b(?:und|and)\b|[&+](?! ?\d)|\bu\. ?a\b")
+_name_fit = lru_cache(10_000)(name_fit)  # a name is compared again for each of its dates
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Candidate:
     fit: Fit
     variant: str
     """The variant name that fits, if the heading fits less well."""
-    dates: Years
+    dates: DateFit
     occupation: Literal["agrees", "differs", ""]
 
     @property
@@ -69,9 +70,8 @@ class Candidate:
     @property
     def plausible(self) -> bool:
         """A person should look at it before making a new record."""
-        if self.dates.difference and self.fit in (Fit.NONE, Fit.SURNAME):
-            return not self.ruled_out and self.years > 0
-        return not self.ruled_out
+        too_little = self.fit in (Fit.NONE, Fit.SURNAME) and self.dates.difference and not self.years
+        return not (self.ruled_out or too_little)
 
     @property
     def fits(self) -> bool:
@@ -121,11 +121,11 @@ class Candidate:
         if self.dates.difference:
             return False
         if self.years == 2:
-            return any(word_fit(word, other) for word in self.entry.words for other in self._known_words)
+            return any(word_fit(one, other) for one in self.entry.words for other in self._name_words)
         return any(_resembles_person(self.entry.name, name) for name in self.record.names)
 
     @cached_property
-    def _known_words(self) -> set[str]:
+    def _name_words(self) -> set[str]:
         return set(map(key, words_of(" ".join(self.record.names))))
 
     @cached_property
@@ -137,19 +137,19 @@ class Candidate:
         found = [word for word in words_of(clean(self.entry.text)) if fold(word) in marks]
         if not NOBLE.search(self.entry.name):  # von Thurn und Taxis is one person
             found += SECOND_PERSON.findall(self.entry.name)
-        return tuple(word for word in found if key(word) not in self._known_words)
+        return tuple(word for word in found if key(word) not in self._name_words)
 
     @cached_property
     def unaccounted(self) -> tuple[str, ...]:
         """The words of the cell that the record lacks. Any of them keeps the program from linking."""
         record, words = self.record, list(self.entry.extra)
         if self.fit in (Fit.LOOSE, Fit.PARTLY) and record.type == "Person":
-            lacking = [word for word in self.entry.words if not _any_like(word, self._known_words)]
+            lacking = [word for word in self.entry.words if not _any_like(word, self._name_words)]
             words = [word for word in words_of(self.entry.name) if key(word) in lacking] + words
         if not (words and self.fit):
             return self.words_for_someone_else
         places = [record.birthplace, record.deathplace, *record.places, *record.countries]
-        known = self._known_words | set(map(key, words_of(" ".join([*places, *record.values("titles")]))))
+        known = self._name_words | set(map(key, words_of(" ".join([*places, *record.values("titles")]))))
         occupations = "; ".join(record.occupations)
         words = [word for word in words if key(word) not in known]
         words = [word for word in words if occupation_fit(word, occupations) != "agrees"]
@@ -172,11 +172,11 @@ class Candidate:
 
 
 def compare(entry: Entry, record: Record) -> Candidate:
-    if record.type == "CorporateBody" and (body := as_a_body(entry)) and _names_the_body(body.name, record):
+    if record.type == "CorporateBody" and (body := as_a_body(entry)) and _is_name_of_body(body.name, record):
         entry = body
-    fit, variant = name_fit(entry.name, record) if entry.name else (Fit.NONE, "")
+    fit, variant = _name_fit(entry.name, record) if entry.name else (Fit.NONE, "")
     occupation = occupation_fit(entry.occupation, "; ".join(record.occupations)) if fit else ""
-    return Candidate(entry, record, fit, variant, compare_years(entry.dates, entry.when, record), occupation)
+    return Candidate(entry, record, fit, variant, date_fit(entry.dates, entry.when, record), occupation)
 
 
 def as_a_body(entry: Entry) -> Entry | None:
@@ -187,7 +187,7 @@ def as_a_body(entry: Entry) -> Entry | None:
     return replace(entry, type="CorporateBody", name=name, extra=(), occupation="")
 
 
-def _names_the_body(text: str, record: Record) -> bool:
+def _is_name_of_body(text: str, record: Record) -> bool:
     """Whether the text is the body's name. Robert Bosch is a person, and not the Robert Bosch GmbH."""
     fit, variant = name_fit(text, record)
     typed = body_name(text).words

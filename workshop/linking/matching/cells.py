@@ -14,7 +14,7 @@ ENTITY = re.compile(r"&#?\w+;")
 INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
 NOT_FOR_SORTING = re.compile(r"<<|>>|[¬\x88\x89\x98\x9c]|(?<!\S)@(?=\w)")
 FIELD_TAG = re.compile(r"^=?\d{3}[ \d#_\\]{0,6}(?=[$‡ǂ▼|])")
-SUBFIELD = re.compile(r"(?:\$\$?|[‡ǂ▼])([a-z0-9])|(?<!\S)\|([a-z0-9])(?![a-zß-ÿ\d])")
+SUBFIELD = re.compile(r"(?:\$\$?|[‡ǂ▼]|(?<!\S)\|(?!.[a-zß-ÿ\d]))([a-z0-9])")
 NO_PART_OF_NAME = "eijw012456789"
 """The subfields for a role, a source, another authority's number and the like."""
 IN_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")
@@ -23,7 +23,7 @@ BETWEEN_PERSONS = re.compile(r"(\s*(?:[;\n]|\|+|(?<!\d)/(?!\d))\s*|\s(?:&|\+|und
 
 
 def clean(cell: str) -> str:
-    """Line breaks stay, as they may part two names."""
+    """The text without the marks of spreadsheets and catalogues. Line breaks stay: they may part names."""
     text = EXCEL_ESCAPE.sub(lambda found: chr(int(found[1], 16)), cell)
     text = re.sub(r'^="(.*)"$', r"\1", ENTITY.sub(lambda found: html.unescape(found[0]), text).strip())
     text = unicodedata.normalize("NFKC", INVISIBLE.sub("", text.replace("´", "'")))
@@ -37,10 +37,10 @@ def _without_subfields(text: str) -> str:
     if not rest:
         return text
     text = opening
-    for code, other_code, value in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        code, value = code or other_code, value.strip()
-        if code in "ab":
-            text = f"{text.rstrip()}{_joint(text, value)}{value}"
+    for code, value in zip(rest[::2], map(str.strip, rest[1::2]), strict=True):
+        if code in "ab":  # a unit follows its body after a full stop, and a numeral its king after a blank
+            needs_stop = text.rstrip()[-1:] not in ("", ".", ",") and not re.match(r"[IVX]+\b", value)
+            text = f"{text.rstrip()}{'.' if needs_stop else ''} {value}"
         elif code == "c" and not text.endswith(")") and not value.endswith(")"):  # a title, and no place
             text = f"{text.rstrip(' ,')}, {value.strip(' ,:;')}"
         elif code == "0" and re.search(r"DE-588\)|d-nb\.info/gnd", value):
@@ -48,11 +48,6 @@ def _without_subfields(text: str) -> str:
         elif code not in NO_PART_OF_NAME:
             text = f"{text.rstrip(' ,')} ({value.strip(' ,:;()').removesuffix('.')})"
     return text
-
-
-def _joint(text: str, value: str) -> str:
-    """A unit follows its body after a full stop, and a numeral its king after a blank."""
-    return " " if not text.strip() or re.match(r"[IVX]+\b", value) or text.rstrip()[-1] in ".," else ". "
 
 
 def is_placeholder(text: str) -> bool:
@@ -66,24 +61,27 @@ def split_values(text: str) -> list[str]:
 
 
 def names_in(text: str, type: str) -> list[str]:
-    """The names of a clean cell. A piece that is no name by itself stays with the one before it."""
+    """The names in a clean cell. A piece that is no name by itself stays with the one before it.
+
+    Stored decisions are keyed by these names, so cutting a cell in another way would lose some.
+    """
     between = BETWEEN_PERSONS if type == "Person" else BETWEEN_NAMES
-    if type == "Work" or not between.search(text):
-        return [text.replace("\n", " ")]
-    names, start = [""], 0
-    cuts = list(between.finditer(IN_BRACKETS.sub(lambda found: "x" * len(found[0]), text)))
-    for cut, end in zip([None, *cuts], [*(cut.start() for cut in cuts), len(text)], strict=True):
-        piece = text[cut.end() if cut else 0 : end]
-        if cut and _begins_name(names[-1], cut[0].strip(), piece, type):
+    outside_brackets = IN_BRACKETS.sub(lambda found: "x" * len(found[0]), text)
+    signs = [] if type == "Work" else list(between.finditer(outside_brackets))
+    ends = [*(sign.start() for sign in signs), len(text)]
+    names = [text[: ends[0]]]
+    for sign, end in zip(signs, ends[1:], strict=True):
+        piece = text[sign.end() : end]
+        if _begins_name(names[-1], sign[0].strip(), piece, type):
             names.append(piece)
         elif piece:
-            names[-1] += text[start:end]
-        start = end
+            names[-1] += sign[0] + piece
     return [name.replace("\n", " ") for name in names]
 
 
 def _begins_name(before: str, sign: str, piece: str, type: str) -> bool:
-    ours, theirs = _capitalised(before), _capitalised(piece)
+    """Whether the piece after a sign is another name, and not an occupation or the rest of a name."""
+    ours, theirs = _count_names(before), _count_names(piece)
     if not (ours and theirs):
         return False
     if type != "Person":
@@ -93,7 +91,7 @@ def _begins_name(before: str, sign: str, piece: str, type: str) -> bool:
     return ours == 1 and sign[:1] in (";", "|") and not occupations_in(piece)  # Goethe; Schiller
 
 
-def _capitalised(piece: str) -> int:
-    """How many words it has that could be names, before any bracket or date."""
+def _count_names(piece: str) -> int:
+    """How many of the words before any bracket or date could be names."""
     words = words_of(DEGREE.sub(" ", re.split(r"[(\[<\d]", piece)[0]))
     return len(words) if piece.islower() and "," in piece else sum(not word.islower() for word in words)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from workshop.linking.matching.cells import clean, is_placeholder
-from workshop.linking.matching.years import DATE_WORD, LifeDate, beside_dates, life_dates
+from workshop.linking.matching.years import DATE_WORD, LifeDate, life_dates, words_beside_dates
 from workshop.records.bodies import FAMILY, SMALL_WORDS, body_name
 from workshop.records.identifiers import check_digit_ok
 from workshop.records.languages import occupations_in
@@ -37,7 +37,7 @@ ROLE = re.compile(
 )
 """A role is left out, as it says what someone did for one book and not who they are."""
 END_OF_NAME = re.compile(rf"[(\[<|;*†]|\b[IVX]+e s|(?:(?:{DATE_WORD})\.?\s*)*(?:[-–]\s*)?(?:\bv\.? ?)?\d")
-REWRITTEN = [
+REWRITES = [
     (r"^\W*(?:\d+[.)] +)?", ""),  # a bullet, or a list's number
     (r"(?<=[^\W\d])[?\ufffd](?=[^\W\d])", ""),  # Fu?rstenberg has lost a character
     (r"(?<=[^\W\d])\.?\[([^\W\d]+)\]", r"\1"),  # Gottfr[ied]
@@ -65,7 +65,7 @@ class Entry:
     """The dates of the documents in which the name stands, as typed."""
     doubts: tuple[str, ...] = ()
     """What could not be understood. The program never links such a row by itself."""
-    remarks: tuple[str, ...] = ()
+    remark: str = ""
 
     @property
     def words(self) -> Words:
@@ -80,14 +80,8 @@ class Entry:
         """The dates that could confirm a record, unlike `19XX`."""
         return [one for one in self.dates if one.confirms]
 
-    def at(self, when: tuple[str, ...]) -> "Entry":
-        return replace(self, when=tuple(when))
-
-    def doubting(self, doubt: str) -> "Entry":
+    def with_doubt(self, doubt: str) -> "Entry":
         return replace(self, doubts=(*self.doubts, doubt))
-
-    def remarking(self, remark: str) -> "Entry":
-        return replace(self, remarks=(*self.remarks, remark))
 
 
 def read_entry(
@@ -104,7 +98,7 @@ def read_entry(
 
     The other arguments are the row's other cells, as typed.
     """
-    entry = _read_cell(text, type).at(when)
+    entry = replace(_read_cell(text, type), when=when)
     if entry.type != "Person":
         return entry
     for event, cell in {"birth": birth, "death": death, "": dates}.items():
@@ -120,7 +114,7 @@ def _read_cell(text: str, type: str) -> Entry:
     type = "Family" if type == "Person" and FAMILY.search(cell) else type
     entry = Entry(text, type, number=numbers[0] if numbers else "")
     if len(set(numbers)) > 1:
-        entry = entry.doubting("The cell has several GND numbers.")
+        entry = entry.with_doubt("The cell has several GND numbers.")
     if is_placeholder(cell):
         return entry
     return _with_person(entry, cell) if type == "Person" else replace(entry, name=cell)
@@ -137,13 +131,13 @@ def _take_numbers(cell: str) -> tuple[str, list[str]]:
 
 
 def _with_person(entry: Entry, cell: str) -> Entry:
-    name, rest = _split(_without_brackets_in_name(NICKNAME.sub("", cell)))
+    name, rest = _split(_rewrite_name(NICKNAME.sub("", cell)))
     if len(words_of(name)) > MOST_WORDS:
-        return entry.doubting(TOO_LONG)
+        return entry.with_doubt(TOO_LONG)
     if not personal_name(name).words:
-        return entry.doubting("The cell does not begin with a name.")
+        return entry.with_doubt("The cell does not begin with a name.")
     entry = _with_dates(replace(entry, name=name, occupation=rest), rest, "")
-    extra = [*NICKNAME.findall(cell), *_significant_words(beside_dates(rest))]
+    extra = [*NICKNAME.findall(cell), *_significant_words(words_beside_dates(rest))]
     if BIRTH_NAME.search(name):  # a record has to know both surnames
         extra += [*BIRTH_NAME.findall(name), *_significant_words(BIRTH_NAME.sub("", name))]
     if "?" in cell and not any(one.date.rough for one in entry.dates):
@@ -155,13 +149,13 @@ def _with_dates(entry: Entry, text: str, event: str) -> Entry:
     if found := life_dates(text, event):
         return replace(entry, dates=entry.dates + found)
     if re.search(r"\d", text):
-        return entry.doubting(f"The date {text[:40]!r} was not understood and not used.")
+        return entry.with_doubt(f"The date {text[:40]!r} was not understood and not used.")
     return entry
 
 
-def _without_brackets_in_name(text: str) -> str:
-    """The name with those of its parts that stood in brackets."""
-    for pattern, replacement in REWRITTEN:
+def _rewrite_name(text: str) -> str:
+    """The text with the name in its usual form, and none of its parts in brackets."""
+    for pattern, replacement in REWRITES:
         text = re.sub(pattern, replacement, text)
     found = FORENAMES_IN_BRACKETS.match(text)
     return FORENAMES_IN_BRACKETS.sub(r"\1, \2", text) if found and not occupations_in(found[2]) else text

@@ -35,7 +35,9 @@ class LifeDate(NamedTuple):
         return self.event != "life" and self.date.span <= SLIP and not self.date.limit
 
 
-class Years(NamedTuple):
+class DateFit(NamedTuple):
+    """How a row's dates fit those of a record."""
+
     agreeing: tuple[LifeDate, ...] = ()
     other_day: bool = False
     difference: str = ""
@@ -66,17 +68,17 @@ def life_dates(text: str, event: str = "") -> tuple[LifeDate, ...]:
     return tuple(LifeDate(*pair) for pair in pairs if (pair[1].year, pair[1].span) != (1, 0))  # 0001: unknown
 
 
-def beside_dates(text: str) -> str:
+def words_beside_dates(text: str) -> str:
     """The text without its dates and the words that belong to them."""
     dates = read_dates(text)
     return BEFORE_A_DATE.sub(" ", ERA.sub(" ", without_dates(text, dates))) if dates else text
 
 
-def compare_years(ours: Sequence[LifeDate], when: Sequence[str], record: Record) -> Years:
+def date_fit(ours: Sequence[LifeDate], when: Sequence[str], record: Record) -> DateFit:
     if not (ours or when):
-        return Years()
+        return DateFit()
     theirs = _dates_of(record)
-    years = _compare_lives(ours, theirs) if ours and theirs else Years()
+    years = _compare_lives(ours, theirs) if ours and theirs else DateFit()
     periods = [(text, days) for text in dict.fromkeys(when) if (days := period(text))]
     if years.rules_out or not periods or not (life := _life_of(record)):
         return years
@@ -87,7 +89,7 @@ def compare_years(ours: Sequence[LifeDate], when: Sequence[str], record: Record)
     return years._replace(difference=f"{state} at {dates}", rules_out=True)
 
 
-def _compare_lives(ours: Sequence[LifeDate], theirs: Sequence[LifeDate]) -> Years:
+def _compare_lives(ours: Sequence[LifeDate], theirs: Sequence[LifeDate]) -> DateFit:
     pairs = [(_in_era_of(other, one), other) for one in ours for other in theirs if one.event == other.event]
     differing = [(one, other) for one, other in pairs if _years_apart(one.date, other.date)]
     same = [pair for pair in pairs if pair not in differing and pair[0].confirms and pair[1].confirms]
@@ -96,26 +98,29 @@ def _compare_lives(ours: Sequence[LifeDate], theirs: Sequence[LifeDate]) -> Year
     if differing:
         one, other = differing[0]
         rules_out = not (same or _why_impossible(ours, ours) or _are_small_differences(differing, theirs))
-        return Years(agreeing, other_day, f"the {one.event} year is {other.date}, not {one.date}", rules_out)
+        return DateFit(
+            agreeing, other_day, f"the {one.event} year is {other.date}, not {one.date}", rules_out
+        )
     difference = "" if same else _why_impossible(ours, theirs)
-    return Years(agreeing, other_day, difference, bool(difference))
+    return DateFit(agreeing, other_day, difference, bool(difference))
 
 
 def _dates_of(record: Record) -> tuple[LifeDate, ...]:
-    """Years on which the record's sources disagree are read as 1749/1750."""
-    birth, death = ("/".join(map(year, record.values(field)[:2])) for field in ("birth_dates", "death_dates"))
-    return _believable(record.birth or birth, record.death or death)
+    """The record's life dates. Years on which its sources disagree are read as 1749/1750."""
+    birth = record.birth or "/".join(map(year, record.values("birth_dates")[:2]))
+    death = record.death or "/".join(map(year, record.values("death_dates")[:2]))
+    return _believable_dates(birth, death)
 
 
 @lru_cache(maxsize=50_000)
-def _believable(birth: str, death: str) -> tuple[LifeDate, ...]:
+def _believable_dates(birth: str, death: str) -> tuple[LifeDate, ...]:
     """If both dates cannot be right, as in 0920-1996, only the death is used."""
     dates = life_dates(birth, "birth") + life_dates(death, "death")
     return dates[1:] if _why_impossible(dates, dates) else dates
 
 
 def _in_era_of(recorded: LifeDate, one: LifeDate) -> LifeDate:
-    """Many tables cannot hold a year before Christ, and leave out its sign."""
+    """The row's date, made a year before Christ if the record has it so. Many tables leave out the sign."""
     unsigned = one.date.year == -recorded.date.year > 0
     return one._replace(date=recorded.date._replace(rough=True)) if unsigned else one
 
@@ -171,14 +176,13 @@ def _life(dates: Sequence[LifeDate]) -> tuple[Day, Day]:
 
 
 def _life_of(record: Record) -> tuple[Day, Day] | None:
-    if record.type != "Person":
-        founded, dissolved = (period("".join(record.values(end)[:1])) for end in ("founded", "dissolved"))
-        if founded or dissolved:
-            return founded[0] if founded else (-inf, 0, 0), dissolved[1] if dissolved else (inf, 0, 0)
-        return None
+    """When a person may have lived, or a body existed. None if the record does not say."""
+    founded, dissolved = (period("".join(record.values(end)[:1])) for end in ("founded", "dissolved"))
+    if founded or dissolved:
+        return founded[0] if founded else (-inf, 0, 0), dissolved[1] if dissolved else (inf, 0, 0)
     active = [LifeDate("life", date) for text in record.values("active") for date in read_dates(text)]
     dates = _dates_of(record) or active
-    return _life(dates) if dates else None
+    return _life(dates) if dates and record.type == "Person" else None
 
 
 @lru_cache(maxsize=50_000)

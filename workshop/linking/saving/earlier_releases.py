@@ -6,7 +6,7 @@ from pathlib import Path
 
 from workshop.display import show_notice
 from workshop.errors import WorkshopError
-from workshop.linking.columns.added import Outcome, added_places, noted
+from workshop.linking.columns.added import Outcome, added_places
 from workshop.linking.columns.layout import DETAILS, Layout, RowMention
 from workshop.linking.saving.progress import Progress, fingerprint
 from workshop.records.record import GND_URI
@@ -25,17 +25,17 @@ def migrate(layout: Layout, progress: Progress, column: int, out: Path) -> None:
     for old_key, decision in list(progress.version_1.items()):
         found = mentions.get(old_key, [])
         if decision and decision.gnd and found:  # one link for several names belongs to the best fit
-            fits = {one: one.compared_with_heading(decision).fit for one in found}
+            fits = {one: one.compare_with_heading(decision).fit for one in found}
             found = [max(fits, key=fits.__getitem__)]
         keys = [one.row_key for one in found]
         if found and decision and decision.decided_by == "program":
-            keys, decision = [found[0].program_key], _checked(found[0], decision)
+            keys, decision = [found[0].program_key], _recheck(found[0], decision)
         if keys:
             progress.decide([key for key in keys if key not in decided_since], decision, replaces=old_key)
 
 
 def _mentions_by_old_key(layout: Layout, column: int, out: Path) -> dict[str, list[RowMention]]:
-    """Release 0.1 had one key for a cell of several names, and 0.2 one for each name."""
+    """The mentions for each old key. Release 0.1 had one key for a cell, and 0.2 one for each name in it."""
     table, salt = layout.table, [column, layout.type]
     now = _content_keys(table, salt)
     keys_of_row: dict[tuple[str, int], list[str]] = defaultdict(list)
@@ -53,7 +53,7 @@ def _mentions_by_old_key(layout: Layout, column: int, out: Path) -> dict[str, li
 
 
 def _content_keys_of_output(out: Path, header: str, sheet: str, salt: object) -> list[str]:
-    """The last output shows the table as it was then, before any rows were added."""
+    """The rows' keys as they were in the last output, before any rows were added."""
     with suppress(WorkshopError, KeyError):
         table = read_table(out, header, sheet=sheet if sheet and out.suffix == ".xlsx" else None)
         return _content_keys(table, salt, added_places(table)["suggested_gnd"])
@@ -69,11 +69,12 @@ def _content_keys(table: Table, salt: object, width: int | None = None) -> list[
 
 
 def _index(table: Table, row: int) -> int:
-    """Those releases counted every empty row."""
+    """The number that those releases gave a row. They counted every empty row too."""
     return table.line(row) - len(table.above) - 2
 
 
 def _counted(keys: list[str]) -> list[tuple[str, int]]:
+    """Each key, with how often it has occurred so far."""
     seen: Counter[str] = Counter()
     counted = []
     for key in keys:
@@ -82,29 +83,26 @@ def _counted(keys: list[str]) -> list[tuple[str, int]]:
     return counted
 
 
-def _checked(mention: RowMention, link: Outcome) -> Outcome | None:
-    """A link that the program made stays, unless the cell means someone else."""
-    now = mention.compared_with_heading(link)
+def _recheck(mention: RowMention, link: Outcome) -> Outcome | None:
+    """A link that the program made, or None if the cell means someone else."""
+    now = mention.compare_with_heading(link)
     if now.words_for_someone_else:
         show_notice(f"Row {mention.line}: the link to {link.heading} is withdrawn, as {now.reason}.")
         return None
-    return link if now.fit == Fit.SAME and now.years == 2 else noted(link, CHECK)
+    return link if now.fit == Fit.SAME and now.years == 2 else link.with_note(CHECK)
 
 
-def slipped_without_keys(cells: dict[RowMention, Outcome]) -> set[RowMention]:
-    """In a sheet without keys, a suggestion that has slipped lacks its row's name, and has another row's.
-
-    Once two have slipped, no decision is safe, so this gives all the mentions or none.
-    """
+def has_slipped(cells: dict[RowMention, Outcome]) -> bool:
+    """Whether, in a sheet without keys, two suggestions lack their row's name and have another row's."""
     names = {_words(mention.name.text) for mention in cells}
     slipped = {
         one.heading
         for mention, one in cells.items()
         if one.uri == GND_URI + one.suggested_gnd
         and _words(one.heading) in names
-        and not mention.compared_with_heading(one).fit
+        and not mention.compare_with_heading(one).fit
     }
-    return set(cells) if len(slipped) > 1 else set()
+    return len(slipped) > 1
 
 
 def _words(name: str) -> frozenset[str]:

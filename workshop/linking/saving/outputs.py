@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workshop.display import show_notice
 from workshop.errors import WorkshopError
-from workshop.linking.columns.added import COLUMNS, KEY, Outcome, joined
+from workshop.linking.columns.added import COLUMNS, Outcome, joined
 from workshop.linking.columns.layout import Layout
 from workshop.linking.deciding.job import Job
 from workshop.linking.library_files import LibraryFile
@@ -69,7 +69,9 @@ class Outputs:
 def _columns(layout: Layout, rows: list[Outcome]) -> list[Column]:
     """The columns of a reviewed sheet are brought up to date where they stand."""
     cells = {name: [getattr(row, name) for row in rows] for name in COLUMNS}
-    cells[KEY] = [joined([f"{one.name.sheet_key}-{one.row_key}" for one in row]) for row in layout.by_row]
+    cells["row_key"] = [
+        joined([f"{one.name.sheet_key}-{one.row_key}" for one in row]) for row in layout.by_row
+    ]
     header, places = layout.table.header, layout.added
     return [
         Column(header[places[name]], texts, places[name]) if name in places else Column(name, texts)
