@@ -209,3 +209,9 @@ def test_whatever_a_passage_states_is_held():
         "UNSUPPORTED nurse",
         "UNSUPPORTED 1952",
     ]
+
+
+@pytest.mark.parametrize("note", ["Lehrerin, dann Malerin", "Peintre dans le Jura"])
+def test_an_everyday_word_in_a_record_is_no_nationality(note):
+    messages = call("catalogue", {"name": "Ada Muster", "description": note})
+    assert marks("Ada Muster was a Danish painter.", messages) == ["UNSUPPORTED Danish"]

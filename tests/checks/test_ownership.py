@@ -167,3 +167,9 @@ def test_rows_that_share_an_author_stay_apart():
     )
     assert marks(right, messages) == []
     assert marks("- Wilhelm Meisters Lehrjahre: Q151883", messages) == ["MISMATCH Q151883"]
+
+
+def test_the_number_of_a_relative_without_a_name_is_not_the_persons_own():
+    messages = call("catalogue", {"name": "Ada Muster", "gnd": "14289-X", "father": {"gnd": "4074335-4"}})
+    assert marks("Ada Muster has GND 14289-X.", messages) == []
+    assert marks("Ada Muster has GND 4074335-4.", messages) == ["UNVERIFIED 4074335-4"]

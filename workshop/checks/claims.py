@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from workshop.checks.evidence import Value
 from workshop.checks.names import Mention, NameFinder
-from workshop.checks.vocabulary import LISTS
+from workshop.checks.vocabulary import EVERYDAY
 from workshop.records.dates import Date, find_dates
 from workshop.records.identifiers import NAMES, Identifier, find_identifiers, kinds_named
 from workshop.records.languages import Term, find_terms
@@ -23,11 +23,13 @@ SIDE_BY_SIDE = re.compile(rf"[*_»”\"]*(?:, |,?{AND}|,? o[ru]? | oder | ?[&/] 
 SURNAME = re.compile(r" (?:von |de )?[A-ZÀ-Þ]")  # "4. August Mayer" is no date
 TABLE_RULE = re.compile(r"(?m)^[ |:]*-+[ :]*\|[-|: ]*$")
 PAGES = re.compile(
-    rf"(?i)(?<![\w'’.])(?:{'|'.join(LISTS['references'].split())})\.?:? ?\d{{1,4}}"
+    rf"(?i)(?<![\w'’.])(?:{'|'.join(EVERYDAY['references'].split())})\.?:? ?\d{{1,4}}"
     rf"(?:(?: ?[-–/] ?|, | (?:to|bis|à|al?) |{AND})\d{{1,4}})*(?!\d)"
     r"|\b\d{1,3}:\d{1,4}\b(?:[-–]\d+)?|(?<=\d{4}\)[,:] )\d+[-–]\d+|\b\d+ ?ff\."  # 14:1749, (1990), 1201-1210
 )
-EVENT_WORDS = "|".join(f"(?P<{event}>{'|'.join(words.split())})" for event, words in LISTS["events"].items())
+EVENT_WORDS = "|".join(
+    f"(?P<{event}>{'|'.join(words.split())})" for event, words in EVERYDAY["events"].items()
+)
 EVENT = re.compile(rf"(?i)(?<![^\W_])(?<!\*)(?:{EVENT_WORDS})")
 
 

@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from workshop.checks.evidence import NAME_FIELDS, Evidence, Retrieved, Source
-from workshop.checks.vocabulary import LISTS, is_everyday, is_german, is_listed, stem
+from workshop.checks.vocabulary import EVERYDAY, is_everyday, is_german, is_listed, stem
 from workshop.records.matching import PARTICLES, fit_of, name_fit
 from workshop.records.record import spoken
 from workshop.records.words import BLANK, Fit, fold
@@ -226,7 +226,7 @@ class NameFinder:
         if self.text[start:end] == self.text.strip(" .*\n"):  # the whole answer
             return True
         if self.is_german:
-            return "".join(before.split()[-1:]) in LISTS["german"]["before_a_name"]
+            return "".join(before.split()[-1:]) in EVERYDAY["german"]["before_a_name"]
         return not SENTENCE_OPENS.search(before)
 
     def _continues(self, last: Word, word: Word) -> bool:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from workshop.records.words import comparable, fold, folded_words, words
 
-LISTS = tomllib.loads((Path(__file__).parent / "data" / "everyday.toml").read_text("utf-8"))
-BY_LANGUAGE = {str(language): set(folded_words(text)) for language, text in LISTS["words"].items()}
+EVERYDAY = tomllib.loads((Path(__file__).parent / "data" / "everyday.toml").read_text("utf-8"))
+BY_LANGUAGE = {str(language): set(folded_words(text)) for language, text in EVERYDAY["words"].items()}
 LISTED = set[str]().union(*BY_LANGUAGE.values())
 GERMAN_NOUN = re.compile(
-    rf"(?:.{{4,}})?(?:{'|'.join(folded_words(LISTS['german']['nouns']))})(?:e?[ns]|s?e)?"
+    rf"(?:.{{4,}})?(?:{'|'.join(folded_words(EVERYDAY['german']['nouns']))})(?:e?[ns]|s?e)?"
 )
 LONG_WORD = 6  # letters
 

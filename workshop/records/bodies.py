@@ -68,6 +68,7 @@ def _split(text: str) -> list[str]:
 
 
 def _country(text: str) -> str:
+    """`Schweiz` gives `CH`, and any other text ""."""
     return _countries().get(fold(text.strip()), "") if text else ""
 
 
@@ -80,7 +81,7 @@ def _countries() -> dict[str, str]:
 
 
 def body_fit(text: str, name: str, record: Record) -> Fit:
-    """`name` is the record's heading or one of its variants. The worst of three comparisons counts."""
+    """How well the text fits `name`, a heading or a variant. The worst of three comparisons counts."""
     if record.type == "Family":
         text, name = FAMILY.sub(" ", text), FAMILY.sub(" ", name)
     typed, recorded = body_name(text), body_name(name)

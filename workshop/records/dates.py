@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from workshop.records.words import blanked, roman, without_accents
 
-LANGUAGES = ("en", "de", "de_AT", "fr", "it", "es", "pt", "nl", "rm", "sv", "da", "pl", "cs")
+MONTH_LANGUAGES = ("en", "de", "de_AT", "fr", "it", "es", "pt", "nl", "rm", "sv", "da", "pl", "cs")
 SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 
 YEAR = r"(?P<year>[012]\d{3})"
@@ -175,7 +175,7 @@ def _months() -> dict[str, int]:
 
     return {
         without_accents(name).rstrip(".").split()[-1]: number
-        for language in reversed(LANGUAGES)
+        for language in reversed(MONTH_LANGUAGES)
         for width in ("abbreviated", "wide")
         for number, name in get_month_names(width, locale=language).items()
     } | {"maerz": 3, "mrz": 3}

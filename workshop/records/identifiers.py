@@ -94,11 +94,12 @@ def kinds_named(text: str) -> list[str]:
 
 
 def title_of(kind: str) -> str:
+    """`gnd` gives "a GND number"."""
     return AUTHORITIES[kind].title if kind in AUTHORITIES else "an identifier"
 
 
 def short_name(kind: str) -> str:
-    """`GND`, `Wikidata`, `BnF`"""
+    """`gnd` gives "GND"."""
     return title_of(kind).split()[1]
 
 
@@ -132,26 +133,18 @@ def normalise_gnd(text: str) -> str | None:
 
 def check_digit_ok(kind: str, value: str) -> bool:
     """False when no such identifier can exist. True says nothing about whether it does."""
-    if kind == "gnd":
-        return has_shape(kind, value) and value[-1].upper() == _gnd_check_character(value)
-    if kind == "bnf":
-        return has_shape(kind, value) and value[-1].lower() == _bnf_check_character(value)
     if kind in ("isni", "orcid", "isbn", "issn"):
         from stdnum import isbn, isni, issn
 
         return bool({"isbn": isbn, "issn": issn}.get(kind, isni).is_valid(value))
-    return True
-
-
-def _gnd_check_character(number: str) -> str:
-    digits = number[:-1].rstrip("-")
-    total = sum(weight * int(digit) for weight, digit in enumerate(reversed(digits), 2))
-    return "0123456789X"[(total if "-" in number else -total) % 11]
-
-
-def _bnf_check_character(name: str) -> str:
-    total = sum(place * BNF_ALPHABET.index(sign) for place, sign in enumerate("cb" + name[:-1], 1))
-    return BNF_ALPHABET[total % 29]
+    if kind == "gnd" and has_shape(kind, value):
+        digits = reversed(value[:-1].rstrip("-"))
+        total = sum(weight * int(digit) for weight, digit in enumerate(digits, 2))
+        return value[-1].upper() == "0123456789X"[(total if "-" in value else -total) % 11]
+    if kind == "bnf" and has_shape(kind, value):
+        total = sum(place * BNF_ALPHABET.index(sign) for place, sign in enumerate("cb" + value[:-1], 1))
+        return value[-1].lower() == BNF_ALPHABET[total % 29]
+    return kind not in ("gnd", "bnf")
 
 
 class Identifier(NamedTuple):
@@ -196,6 +189,7 @@ HOME_PAGE = re.compile(
 )
 # What may stand between an authority's name and its number: `GND-Nummer: `, `VIAF id `, `(DE-588)`.
 LABEL_TO_NUMBER = re.compile(r"(?i)(?:-[^\W\d]+| id)?[ *_`\"'“„«:=#(\[<)-]*")
+ADDRESS_OR_OTHER_SCRIPT = re.compile(r"(?P<address>https?://\S+)|[^\0-\u036f]+")
 YEARS = re.compile(r"(?:1\d|20)\d\d(?:-\d+)*")
 ARITHMETIC = re.compile(r"[×+÷^]|\d ?[*/] ?\d")
 
@@ -205,9 +199,7 @@ def find_identifiers(text: str) -> list[Identifier]:
     if not re.search(r"[\d/]|www\.", text):
         return []
     text = text.translate(LOOKALIKES)
-    text = re.sub(
-        r"https?://\S+|[^\0-\u036f]+", lambda run: run[0] if "/" in run[0] else latin_only(run[0]), text
-    )
+    text = ADDRESS_OR_OTHER_SCRIPT.sub(lambda run: run["address"] or latin_only(run[0]), text)
     found = []
     for match in CANDIDATE.finditer(text):
         form = str(match.lastgroup)
@@ -224,7 +216,7 @@ def find_identifiers(text: str) -> list[Identifier]:
 
 
 def _kind_of_number(value: str, text: str, start: int, grouped: bool) -> str:
-    """Shapes collide, so the authority named right before it counts wherever the shape allows."""
+    """The authority named right before the number, if the shape allows it; or else what the shape tells."""
     if len(value) < 3 and value.isdigit():
         return ""
     if re.fullmatch(r"\d{4}-[\dX]", value) and check_digit_ok("gnd", value):  # and no span of years

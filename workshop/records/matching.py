@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from workshop.records.bodies import body_fit
@@ -23,10 +24,16 @@ from workshop.records.words import (
     word_list,
 )
 
+NONE, LOOSE, SURNAME, PARTLY, TYPO, SHORTER, SAME = Fit
+TWO_DOUBTS = {(PARTLY, SHORTER): LOOSE, (PARTLY, LOOSE): NONE, (LOOSE, PARTLY): NONE, (LOOSE, LOOSE): NONE}
+"""A name fits as well as its surname or its forenames do, whichever is worse, except for these pairs."""
+
 PARTICLES = word_list("particles")
 RULERS = {word: kind for kind in ("popes", "emperors", "kings") for word in word_list(kind)}
 TITLES = word_list("titles") | word_list("titles_of_women") | set(RULERS)
 
+NAME_ENDING = re.compile(r"[aeos]|[nl][ae]|(?:in|ett|ell|ian)[ae]|i[ae]|us")
+"""Endings that make another forename. `Erik.` is Erik with a full stop, and not short for Erika."""
 DEGREE = re.compile(
     r"\b(?:(?i:dipl|univ|priv)\.[- ]?\w+\.?|(?i:prof|dr|lic|pfr)\b\.?|(?:PD|Ph\.?D|Mr|Mag\.)(?!\w)\.?)"
     r"(?:[- ]*(?:[a-z]{2,6}\.|h\. ?c\.?|Ing\.|(?:med|phil|iur|et)\b))*"
@@ -41,12 +48,12 @@ BIRTH_NAME = re.compile(
     r",? \(?(?:geb(?:orene|\.)?|née|born|verh\.|épouse) ((?:von |de )?[^\W\d_a-z][^\W\d]+(?:-\w+)?)\b"
     r"(?!\.? ?\d)\)?"
 )
-D_APOSTROPHE = re.compile(r"\b([dD])'")
 WORD_AND_STOP = re.compile(rf"({NAME_WORD.pattern})(\.?)")
 LOST_BLANK = re.compile(r"(?<=[a-zß-ÿ]{3})(?=[A-ZÄÖÜ][a-zß-ÿ])")
 """Where a blank is missing: in JakobHorner, but not in McEachern."""
 FORENAME_FIRST = re.compile(r"^[^,]+, (?:(?:von|de|zu) \w|[^,]+,)")
 """`Nikolaus, von Kues` and `Anton Aloys, Hohenzollern, Fürst`"""
+LATIN_ENDING = re.compile(r"(?:us|o|i)$")  # Lauro Quirini is Laurus Quirinus
 BEFORE_SURNAME = re.compile(r"^.+?(?= (?:von|v\.|vom|zu|de|van) )|^.+(?= )")
 
 
@@ -64,10 +71,10 @@ class Name(NamedTuple):
     """Without titles and particles."""
     readings: tuple[Reading, ...]
     """Without a comma, nobody knows where the surname begins. The likeliest reading is the first."""
-    numeral: int = 0
-    generation: str = ""
-    titles: frozenset[str] = frozenset()
-    particle: bool = False
+    numeral: int
+    generation: str
+    titles: frozenset[str]
+    particle: bool
 
 
 @lru_cache(maxsize=50_000)
@@ -75,9 +82,11 @@ def personal_name(text: str) -> Name:
     text = LOST_BLANK.sub(" ", tidy(text))
     birth_names = BIRTH_NAME.findall(text)
     text = RELIGIOUS_ORDER.sub(" ", DEGREE.sub(" ", BRACKET.sub(" ", BIRTH_NAME.sub(" ", text))))
-    text, generation = _take_generation(text)
+    generation = next((name for name, pattern in GENERATIONS.items() if pattern.search(text)), "")
+    if generation:
+        text = GENERATIONS[generation].sub(" ", text)
     text, numeral = take_numeral(text)
-    text = D_APOSTROPHE.sub(r"\1 ", text)
+    text = re.sub(r"\b([dD])'", r"\1 ", text)
     untitled = _without_titles(text)
     parts = _parts(untitled)
     readings = _readings(untitled if numeral else untitled.rstrip(" ,"))
@@ -89,15 +98,8 @@ def personal_name(text: str) -> Name:
     words = tuple(word.rstrip(".") for part in parts for word in part)
     left_out = {fold(word) for word in NAME_WORD.findall(text) if key(word) not in words}
     titles = frozenset(RULERS.get(word, word) for word in left_out & TITLES)
-    readings = list(dict.fromkeys(readings))
-    return Name(words, tuple(readings), roman(numeral), generation, titles, bool(left_out & PARTICLES))
-
-
-def _take_generation(text: str) -> tuple[str, str]:
-    for generation, pattern in GENERATIONS.items():
-        if pattern.search(text):
-            return pattern.sub(" ", text), generation
-    return text, ""
+    has_particle = bool(left_out & PARTICLES)
+    return Name(words, tuple(dict.fromkeys(readings)), roman(numeral), generation, titles, has_particle)
 
 
 def take_numeral(text: str) -> tuple[str, str]:
@@ -116,7 +118,7 @@ def is_title(word: str) -> bool:
 
 
 def _without_titles(text: str) -> str:
-    """The last word before a comma is a name, whatever else it could be: `Oskar Maria Graf`."""
+    """The text without titles. The last word before a comma always stays: `Oskar Maria Graf`."""
     first, comma, rest = text.partition(",")
     *opening, last = first.split() or [""]
     kept = [word for word in opening if not is_title(word)]
@@ -133,7 +135,7 @@ def _parts(text: str) -> list[Words]:
 
 @lru_cache(maxsize=50_000)
 def _words(text: str, after_comma: bool = False) -> Words:
-    """Without particles. With a capital, `V.` is an initial, and the Da of `Kim, Da` a forename."""
+    """The words without particles. With a capital, `V.` is an initial, and `Kim, Da` has a forename."""
     return tuple(
         key(word) + stop
         for word, stop in WORD_AND_STOP.findall(text)
@@ -143,6 +145,7 @@ def _words(text: str, after_comma: bool = False) -> Words:
 
 
 def _readings(text: str) -> list[Reading]:
+    """Each way to divide the name into a surname and forenames, the likeliest first."""
     first, *others = _parts(text)
     bare = tuple(word.rstrip(".") for word in first)
     if others:  # `Cato, Marcus, Censorius` may be written without its third part
@@ -155,21 +158,6 @@ def _readings(text: str) -> list[Reading]:
     readings += [Reading(bare[:cut], first[cut:]) for cut in cuts]  # KELLER Gottfried
     readings = [one for one in readings if min(map(len, one.surname)) > 1]
     return [Reading(bare, ())] if "," in text or not readings else readings
-
-
-NONE, LOOSE, SURNAME, PARTLY, TYPO, SHORTER, SAME = Fit
-# fmt: off
-# How two personal names fit. The surnames choose the line, and the forenames the column.
-COLUMNS =    (SAME,   SHORTER, TYPO,   PARTLY, LOOSE, SURNAME)
-COMPARISONS = {
-    SAME:    (SAME,   SHORTER, TYPO,   PARTLY, LOOSE, SURNAME),
-    TYPO:    (TYPO,   TYPO,    TYPO,   PARTLY, LOOSE, SURNAME),
-    PARTLY:  (PARTLY, LOOSE,   PARTLY, PARTLY, NONE,  SURNAME),
-    LOOSE:   (LOOSE,  LOOSE,   LOOSE,  NONE,   NONE,  LOOSE),
-}
-# fmt: on
-NAME_ENDING = re.compile(r"[aeos]|[nl][ae]|(?:in|ett|ell|ian)[ae]|i[ae]|us")
-"""Endings that make another forename. `Erik.` is Erik with a full stop, and not short for Erika."""
 
 
 def fit_of(text: str, record: Record) -> Fit:
@@ -202,7 +190,7 @@ def name_fit(text: str, record: Record, type: str = "") -> tuple[Fit, str]:
 
 
 def _person_fit(text: str, name: str, record: Record) -> Fit:
-    """`name` is the record's heading or one of its variants."""
+    """How well the text fits `name`, which is the record's heading or one of its variants."""
     typed, recorded, heading = personal_name(text), personal_name(name), personal_name(record.name)
     abridged = _is_abridged(recorded, heading)
     ends_in_surname = "," not in name and recorded.words[-1:] == heading.readings[0].surname
@@ -237,7 +225,7 @@ def _is_abridged(variant: Name, heading: Name) -> bool:
 
 
 def _is_modern_surname(variant: Name, heading: Name, record: Record) -> bool:
-    """The variant `Goethe` is a surname, while the variant `Cicero` is a whole name."""
+    """Whether the variant is only a surname, as `Goethe` is. `Cicero` is a whole name."""
     surname, forenames = heading.readings[0]
     return bool(variant.words == surname and forenames and record.life and not before_surnames(record))
 
@@ -248,14 +236,12 @@ def before_surnames(record: Record) -> bool:
 
 
 def _best_reading_fit(typed: Name, recorded: Name, abridged: bool) -> Fit:
-    """A partial fit needs the likeliest surname or three words: Hans Peter Müller is not Peter, Hans."""
-    best = max(
-        _reading_fit(ours, theirs, abridged) for ours in typed.readings for theirs in recorded.readings
-    )
+    """The best fit of any two readings. PARTLY needs the likeliest surname, or three common words."""
+    best = max(_reading_fit(*pair, abridged) for pair in product(typed.readings, recorded.readings))
     if best != PARTLY or len(set(typed.words) & set(recorded.words)) > 2:
         return best
     has_surname = any(_has_word(recorded.words, word) for word in typed.readings[0].surname)
-    return PARTLY if has_surname else LOOSE
+    return PARTLY if has_surname else LOOSE  # Hans Peter Müller is not Peter, Hans
 
 
 def _has_word(words: Words, word: str) -> bool:
@@ -264,25 +250,24 @@ def _has_word(words: Words, word: str) -> bool:
 
 def _reading_fit(typed: Reading, recorded: Reading, abridged: bool) -> Fit:
     surname = _surname_fit(typed.surname, recorded.surname)
-    forenames = _forenames_fit(typed.forenames, recorded.forenames, abridged) if surname else NONE
-    return COMPARISONS[surname][COLUMNS.index(forenames)] if forenames else NONE
+    if not surname:
+        return NONE
+    forenames = _forenames_fit(typed.forenames, recorded.forenames, abridged)
+    return TWO_DOUBTS.get((surname, forenames), min(surname, forenames))
 
 
 def _fit_in_any_order(typed: Name, recorded: Name) -> Fit:
-    """Catalogues disagree on where the surname begins: Jacobsen, Louise Brix or Brix Jacobsen, Louise."""
+    """The fit of the words alone, for `Jacobsen, Louise Brix` and `Brix Jacobsen, Louise`."""
     if typed.words == recorded.readings[0].surname:  # García Márquez
         return SURNAME if recorded.readings[0].forenames else SAME
-    if len(typed.words) != len(recorded.words) or len(typed.words) < 2:
+    if len(typed.words) < 2 or len(typed.words) != len(recorded.words):
         return NONE
     if sorted(typed.words) == sorted(recorded.words):
         return PARTLY if len(typed.words) > 2 else LOOSE
-    latin = any(all(word.endswith("us") for word in name.words) for name in (typed, recorded))
-    return TYPO if latin and _stems(typed.words) == _stems(recorded.words) else NONE
-
-
-def _stems(words: Words) -> list[str]:
-    """Lauro Quirini is Laurus Quirinus."""
-    return sorted(re.sub("(?:us|o|i)$", "", word) for word in words)
+    if any(all(word.endswith("us") for word in name.words) for name in (typed, recorded)):
+        ours, theirs = (sorted(LATIN_ENDING.sub("", word) for word in one.words) for one in (typed, recorded))
+        return TYPO if ours == theirs else NONE
+    return NONE
 
 
 @lru_cache(maxsize=100_000)
@@ -298,7 +283,7 @@ def _surname_fit(typed: Words, recorded: Words) -> Fit:
 
 @lru_cache(maxsize=100_000)
 def _forenames_fit(typed: Words, recorded: Words, abridged: bool) -> Fit:
-    """`abridged` is for a shortened variant: Heinrich Mann's `Mann, H.` must not fit Hans Mann."""
+    """An `abridged` variant fits no fuller name: Heinrich Mann's `Mann, H.` is not Hans Mann."""
     if not typed or not recorded:
         return NONE if typed else SURNAME if recorded else SAME
     if "".join(typed).replace(".", "") == "".join(recorded).replace(".", ""):  # Hans Peter, Hanspeter

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 from workshop.records.identifiers import kinds_named, read_address
@@ -85,16 +85,15 @@ def _nested_by_label(row: Row) -> Row:
 
 def _record(row: Row, kinds: Mapping[str, str], depth: int) -> Record:
     fields: dict[str, list[str]] = defaultdict(list)
-    related = []
+    related: list[tuple[str, Record]] = []
+    nameless = []  # such as the links under sameAs
     for key, values in row.items():
         field = kinds.get(key) or _field(key) or key
         for value in values if isinstance(values, list) else [values]:
             if isinstance(value, dict | list):
                 for inner in records_in(value, {}, depth + 1):
-                    if not inner.name:  # such as a link under sameAs
-                        related += inner.related
-                        for name, text in inner.facts[1:]:
-                            fields[name].append(text)
+                    if not inner.name:
+                        nameless.append(inner)
                     elif field in STORED:
                         fields[field].append(inner.name)
                     else:
@@ -102,7 +101,7 @@ def _record(row: Row, kinds: Mapping[str, str], depth: int) -> Record:
             elif value not in (None, "") and not isinstance(value, bool):
                 name, text = _fact(field, str(value).removesuffix(".0"))
                 fields[name].append(text)
-    return _from_fields(fields, tuple(dict.fromkeys(related)))
+    return reduce(Record.joined, nameless, _from_fields(fields, tuple(dict.fromkeys(related))))
 
 
 def _fact(field: str, text: str) -> tuple[str, str]:

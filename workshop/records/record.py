@@ -152,7 +152,7 @@ def year(date: str) -> str:
 
 
 def one_date(dates: list[str]) -> str:
-    """A source may give the year and the day side by side. Dates that disagree give what they share."""
+    """The fullest of a source's dates for one event. If they disagree, their common year or nothing."""
     exact = [date for date in dates if "X" not in year(date)] or dates
     fullest = max(exact, key=len, default="")
     if all(map(fullest.startswith, exact)):

@@ -71,7 +71,7 @@ def fold(text: str) -> str:
 
 
 def latin_only(text: str) -> str:
-    """With a blank for each letter of another script, which may stand right against a number: `1920年`."""
+    """The text with a space for each letter of another script, so that `1920年` has the word 1920."""
     return OTHER_SCRIPT.sub(" ", text)
 
 
@@ -92,6 +92,7 @@ def folded_words(text: str) -> list[str]:
 
 
 def words(text: str) -> list[str]:
+    """The words and numbers of running text, as written."""
     return TOKEN.findall(INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
 
 
@@ -114,12 +115,12 @@ def word_list(name: str) -> frozenset[str]:
 
 
 def words_of(text: str) -> list[str]:
-    """The words as typed. An apostrophe stays in its word."""
+    """The words of a name, as typed. An apostrophe stays in its word."""
     return NAME_WORD.findall(tidy(text))
 
 
 def tidy(text: str) -> str:
-    """With one kind of apostrophe, and without accents that stand apart from their letters."""
+    """The text with one kind of apostrophe, and without accents that stand apart from their letters."""
     if text.isascii():
         return text.replace("`", "'")
     return LOOSE_MARKS.sub("", unicodedata.normalize("NFC", text)).translate(APOSTROPHES)
@@ -134,7 +135,7 @@ def key(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def word_fit(typed: str, recorded: str) -> Fit:
-    """One wrong letter is a TYPO, or only LOOSE where such a change often makes another real name."""
+    """How well two words fit. One wrong letter is a TYPO, or LOOSE where it often makes another name."""
     if typed == recorded:
         return Fit.SAME
     typed, recorded = _without_umlauts(typed), _without_umlauts(recorded)
