@@ -2,13 +2,26 @@
 
 import os
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from workshop.documents.tidying import tidy, tidy_pages
 from workshop.errors import WorkshopError
+
+MODULES = {
+    **dict.fromkeys([".docx", ".docm", ".dotx"], "word"),
+    **dict.fromkeys([".odt", ".ott"], "opendocument"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "web"),
+    **dict.fromkeys([".txt", ".text", ".md", ".markdown"], "plain"),
+    **dict.fromkeys([".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"], "lists"),
+    **dict.fromkeys([".xml", ".ead"], "ead"),
+    ".pdf": "pdf",
+}
+KINDS = ".docx, .odt, .pdf, .html, .md, .txt, .csv, .xlsx or EAD"
+LARGEST_FILE = 200_000_000
+SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
 class Contents(NamedTuple):
@@ -28,43 +41,19 @@ class Unreadable(WorkshopError):
         self.cause = cause
 
 
-def top_heading(text: str) -> str:
-    """The heading with which a text begins, or ""."""
-    found = re.match(r"#+ +(.+)|(.+)\n=+\n", text)
-    return found[1] or found[2] if found else ""
-
-
-def first_few(names: Sequence[str], count: int = 3) -> str:
-    """A short list for a message: "a.jpg, b.jpg, c.jpg and 58 more"."""
-    listed = ", ".join(names[:count])
-    return f"{listed} and {len(names) - count} more" if len(names) > count else listed
-
-
-MODULES = {
-    **dict.fromkeys([".docx", ".docm", ".dotx"], "word"),
-    **dict.fromkeys([".odt", ".ott"], "opendocument"),
-    **dict.fromkeys([".html", ".htm", ".xhtml"], "web"),
-    **dict.fromkeys([".txt", ".text", ".md", ".markdown"], "plain"),
-    **dict.fromkeys([".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"], "lists"),
-    **dict.fromkeys([".xml", ".ead"], "ead"),
-    ".pdf": "pdf",
-}
-KINDS = ".docx, .odt, .pdf, .html, .md, .txt, .csv, .xlsx or EAD"
-LARGEST_FILE = 200_000_000
-
-
 def read_file(path: Path) -> Contents:
-    """Raises Unreadable for a file that gives no text."""
+    """The file's tidied text. Raises Unreadable if there is none."""
     try:
         _check_file(path)
-        contents: Contents = import_module(f"{__name__}.{MODULES[path.suffix.lower()]}").read(path)
+        title, parts, gaps = import_module(f"{__name__}.{MODULES[path.suffix.lower()]}").read(path)
     except OSError as error:
         raise Unreadable("missing or locked", f"It cannot be read: {error.strerror}.") from None
     except RecursionError:
         raise Unreadable("nested too deeply", "Print it to a PDF.") from None
-    if not any(contents.parts.values()):
+    texts = tidy_pages(parts.values())
+    if not any(texts):
         raise Unreadable("empty", "It holds no text. A picture of text needs text recognition (OCR) first.")
-    return contents
+    return Contents(tidy(title), dict(zip(parts, texts, strict=True)), gaps)
 
 
 def _check_file(path: Path) -> None:
@@ -79,26 +68,8 @@ def _check_file(path: Path) -> None:
         raise Unreadable("empty", "It holds no text.")
 
 
-SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
-
-
-def read_folder(folder: Path) -> tuple[dict[str, Contents], dict[str, str]]:
-    """By file name: the contents of those that were read, and the cause for those that were not."""
-    read, left_out = {}, {}
-    for file in _files_in(folder):
-        name = file.relative_to(folder).as_posix()
-        try:
-            read[name] = read_file(file)
-        except Unreadable as error:
-            left_out[name] = error.cause
-    if not read:
-        reasons = f" Left out: {by_cause(left_out)}." if left_out else ""
-        raise WorkshopError(f"{folder} holds no {KINDS} file with text in it.{reasons}")
-    return read, left_out
-
-
-def _files_in(folder: Path) -> Iterator[Path]:
-    """Without hidden files, and without the folder of pictures that a browser saves beside a page."""
+def files_in(folder: Path) -> Iterator[Path]:
+    """All files at any depth, without hidden ones and without those that a browser saves beside a page."""
     try:
         entries = {entry.name: entry for entry in os.scandir(folder)}
     except OSError:
@@ -111,13 +82,10 @@ def _files_in(folder: Path) -> Iterator[Path]:
         if not entry.is_dir(follow_symlinks=False):
             yield folder / name
         elif not {f"{page}.html", f"{page}.htm"} & entries.keys():
-            yield from _files_in(folder / name)
+            yield from files_in(folder / name)
 
 
-def by_cause(left_out: dict[str, str]) -> str:
-    """Rare kinds of file are named first, so that one .doc is not lost among sixty .jpg."""
-    kinds = Counter(Path(name).suffix.lower() for name in left_out)
-    files = defaultdict(list)
-    for name in sorted(left_out, key=lambda name: kinds[Path(name).suffix.lower()]):
-        files[left_out[name]].append(name)
-    return "; ".join(f"{len(names)} {cause} ({first_few(names)})" for cause, names in files.items())
+def first_few(names: Sequence[str], count: int = 3) -> str:
+    """A short list for a message: "a.jpg, b.jpg, c.jpg and 58 more"."""
+    listed = ", ".join(names[:count])
+    return f"{listed} and {len(names) - count} more" if len(names) > count else listed

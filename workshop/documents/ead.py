@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workshop.documents import Contents, Unreadable
-from workshop.documents.markup import Look, number_in
+from workshop.documents.markup import PLAIN, Look, number_in
 from workshop.documents.rows import LONGEST_LABEL, Cell, labelled, row_text, table_text
-from workshop.documents.tidying import APART, one_line, tidied, tidied_pages
+from workshop.documents.tidying import APART, one_line
 from workshop.errors import WorkshopError
 from workshop.tables.xml_stream import Element, read_elements, root_name
 
 UNITS = {"archdesc", "c", *(f"c{level:02}" for level in range(1, 13))}
 GROUPS = {"did", "descgrp", "dsc"}
+FIRST = ["unitid", "unitdate", "unitdatestructured", "unittitle"]
 LABELS = {
     "unitid": "Shelfmark",
     "unitdate": "Dates",
@@ -45,30 +46,26 @@ def read(path: Path) -> Contents:
     if not roots:
         raise Unreadable("XML but not EAD", "Of XML, only finding aids in EAD are read.")
     parts: dict[str, str] = {}
-    for unit in _shown(roots[0], "archdesc") if _is_public(roots[0]) else []:
+    for unit in _public(roots[0], "archdesc") if _is_public(roots[0]) else []:
         for number, (shelfmark, row) in enumerate(_units(unit, []), 1):
             parts[f"unit {number} ({shelfmark})" if shelfmark else f"unit {number}"] = row
     titles = [title for title in roots[0].descendants("titleproper") if _is_public(title)]
-    texts = tidied_pages(list(parts.values()))
-    return Contents(tidied(_text(titles[0])) if titles else "", dict(zip(parts, texts, strict=True)))
+    return Contents(_text(titles[0]) if titles else "", parts)
 
 
 def _is_public(element: Element) -> bool:
     return element.get("audience").lower() != "internal"
 
 
-def _shown(parent: Element, *names: str) -> list[Element]:
-    """The public elements in it that have one of these names, or all of them."""
-    children = [child for child in parent.content if isinstance(child, Element) and _is_public(child)]
-    return [child for child in children if child.name in names or not names]
+def _public(parent: Element, name: str) -> list[Element]:
+    return [child for child in parent.children(name) if _is_public(child)]
 
 
 def _fields(parent: Element) -> Iterator[Element]:
-    for child in _shown(parent):
-        if child.name in GROUPS:
-            yield from _fields(child)
-        elif child.name not in ("head", "thead"):
-            yield child
+    """The public elements that describe a unit, and the units in it."""
+    for child in parent.content:
+        if isinstance(child, Element) and _is_public(child) and child.name not in ("head", "thead"):
+            yield from _fields(child) if child.name in GROUPS else [child]
 
 
 def _units(unit: Element, above: list[str]) -> Iterator[tuple[str, str]]:
@@ -90,15 +87,12 @@ def _units(unit: Element, above: list[str]) -> Iterator[tuple[str, str]]:
 
 def _rank(field: Element) -> tuple[int, bool]:
     """Shelfmark, dates and title come first, and the shelfmark without a type before a former one."""
-    first = ["unitid", "unitdate", "unitdatestructured", "unittitle"]
-    if field.name not in first:
-        return len(first), False
-    return first.index(field.name), bool(field.get("type"))
+    return (FIRST.index(field.name), field.get("type") != "") if field.name in FIRST else (len(FIRST), False)
 
 
 def _label(field: Element) -> str:
     """The finding aid's own heading for it, or else ours with the field's type: "Container (box)"."""
-    if heads := _shown(field, "head"):
+    if heads := _public(field, "head"):
         return _text(heads[0])
     kind = field.get("label") or field.get("type") or field.get("localtype")
     label = LABELS.get(field.name, "Note")
@@ -106,21 +100,21 @@ def _label(field: Element) -> str:
 
 
 def _text(element: Element, has_label: bool = True) -> str:
-    """Without its first heading, if that has become its label."""
+    """All that an element shows, but for a heading that has become its label."""
     if element.name == "table":
-        return table_text([_cells(row) for row in element.descendants("row") if _is_public(row)])
+        return table_text(list(_rows(element)))
     pieces = []
     for part in element.content:
         if isinstance(part, str):
-            pieces.append(LOOKS.get(element.get("render"), Look()).shown(re.sub(r"\s+", " ", part)))
+            pieces.append(LOOKS.get(element.get("render"), PLAIN).write(re.sub(r"\s+", " ", part)))
         elif _is_public(part) and not (has_label and part.name == "head"):
-            pieces.append(_set_off(part, _text(part, has_label=False)))
+            pieces.append(_in_context(part, _text(part, has_label=False)))
     text = "".join(pieces)
     return text if text.strip() else element.get("normal") or element.get("standarddate")
 
 
-def _set_off(element: Element, text: str) -> str:
-    """Between words, a name or a date is part of the sentence. Anything else is a line of its own."""
+def _in_context(element: Element, text: str) -> str:
+    """The text on a line of its own, unless it is part of a sentence, as a name or a date may be."""
     beside = element.parent.content if element.parent else []
     if element.name == "todate":
         return f"–{text}"
@@ -131,19 +125,16 @@ def _set_off(element: Element, text: str) -> str:
     return f"\n{text}\n"
 
 
-def _cells(row: Element) -> list[Cell]:
-    """An entry that spans columns names the first and the last."""
-    group = row.parent.parent if row.parent else None
-    columns = [column.get("colname") for column in group.children("colspec")] if group else []
-    cells = []
-    for entry in row.children("entry"):
-        first, last = entry.get("namest"), entry.get("nameend")
-        width = (
-            columns.index(last) - columns.index(first) + 1 if first and {first, last} <= set(columns) else 1
-        )
-        cell = Cell(
-            _text(entry) if _is_public(entry) else "", max(1, width), number_in(entry.get("morerows"), 0) + 1
-        )
-        cell.is_header = row.parent is not None and row.parent.name == "thead"
-        cells.append(cell)
-    return cells
+def _rows(table: Element) -> Iterator[list[Cell]]:
+    """An entry that spans columns names the first and the last of them."""
+    for row in filter(_is_public, table.descendants("row")):
+        is_header = row.parent is not None and row.parent.name == "thead"
+        specs = row.parent.parent.children("colspec") if row.parent and row.parent.parent else []
+        places = {spec.get("colname"): place for place, spec in enumerate(specs) if spec.get("colname")}
+        cells = []
+        for entry in row.children("entry"):
+            first, last = places.get(entry.get("namest")), places.get(entry.get("nameend"))
+            columns = 1 if first is None or last is None else max(1, last - first + 1)
+            rows = max(1, number_in(entry.get("morerows"), 0) + 1)
+            cells.append(Cell(_text(entry) if _is_public(entry) else "", columns, rows, is_header))
+        yield cells

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from workshop.documents import Contents, Unreadable
 from workshop.documents.rows import labelled, row_text
-from workshop.documents.tidying import tidied_pages
 from workshop.errors import WorkshopError
 from workshop.tables import Table, cell_at, read_tables
 
@@ -20,7 +19,7 @@ def read(path: Path) -> Contents:
     for table in tables:
         sheet = f"sheet {table.sheet}, " if len(tables) > 1 else ""
         parts |= {sheet + place: text for place, text in _rows(table)}
-    return Contents("", dict(zip(parts, tidied_pages(list(parts.values())), strict=True)))
+    return Contents("", parts)
 
 
 def _rows(table: Table) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""A Word or OpenDocument file is a zip file with parts in XML."""
+"""What Word and OpenDocument files share: each is a zip file with parts in XML, and has named styles."""
 
 import re
 import zlib
@@ -8,68 +8,75 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
-from workshop.documents import Contents, Unreadable, top_heading
-from workshop.documents.markup import paragraph
-from workshop.documents.tidying import LETTER, tidied
+from workshop.documents import Contents, Unreadable
+from workshop.documents.markup import paragraph, top_heading
+from workshop.documents.tidying import LETTER
 
+Properties = dict[str, str]
+MISSING = Element("missing")
 LARGEST_MARKUP = 200_000_000
 SAVE_AGAIN = "Open it, and save it again as .docx or .odt."
 OTHER_BEGINNINGS = {
-    b"{\\rtf": "really a .rtf file",
+    b"{\\rt": "really a .rtf file",
     b"%PDF": "really a .pdf file",
     b"\xd0\xcf\x11\xe0": "really a .doc file, or protected by a password",
 }
 
 
-class Package:
-    def __init__(self, path: Path) -> None:
-        try:
-            with ZipFile(path) as archive:
-                parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
-                if sum(part.file_size for part in parts) > LARGEST_MARKUP:
-                    raise Unreadable("too large", "Split it.")
-                self.parts = {part.filename: archive.read(part) for part in parts}
-        except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-            data = path.read_bytes()
-            causes = [cause for beginning, cause in OTHER_BEGINNINGS.items() if data.startswith(beginning)]
-            raise Unreadable(causes[0] if causes else "damaged", SAVE_AGAIN) from None
-        if b"encryption-data" in self.parts.get("META-INF/manifest.xml", b""):
-            raise Unreadable("protected by a password", "Save a copy without one.")
+def unzip(path: Path) -> dict[str, bytes]:
+    """The file's XML parts, by name."""
+    try:
+        with ZipFile(path) as archive:
+            parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
+            if sum(part.file_size for part in parts) > LARGEST_MARKUP:
+                raise Unreadable("too large", "Split it.")
+            return {part.filename: archive.read(part) for part in parts}
+    except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        raise Unreadable(OTHER_BEGINNINGS.get(path.read_bytes()[:4], "damaged"), SAVE_AGAIN) from None
 
-    def tree(self, name: str, prepared: Callable[[bytes], bytes] = bytes) -> Element:
-        """A part's outermost element, or an empty one if there is no such part. Tags keep their prefix."""
-        if name not in self.parts:
-            return Element("missing")
-        builder, parser = TreeBuilder(), expat.ParserCreate()
-        parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
-        parser.CharacterDataHandler, parser.buffer_text = builder.data, True
-        try:
-            parser.Parse(prepared(self.parts[name]), True)
-        except (expat.ExpatError, LookupError, ValueError):  # the last two: an unknown encoding
-            raise Unreadable("damaged", SAVE_AGAIN) from None
-        return builder.close()
+
+def parse(markup: bytes | None) -> Element:
+    """A part's outermost element. Unlike ElementTree's own parser, this leaves each tag its prefix: w:p."""
+    builder, parser = TreeBuilder(), expat.ParserCreate()
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler, parser.buffer_text = builder.data, True
+    try:
+        parser.Parse(markup or b"<missing/>", True)
+    except (expat.ExpatError, LookupError, ValueError):  # the last two: an unknown encoding
+        raise Unreadable("damaged", SAVE_AGAIN) from None
+    return builder.close()
+
+
+class Styles(dict[str, Properties]):
+    """Each style's properties, with those that it inherits. The property `based_on` names its parent."""
+
+    def __init__(self, elements: dict[str, Element], read: Callable[[Element], Properties], based_on: str):
+        self.elements, self.read, self.based_on = elements, read, based_on
+
+    def __missing__(self, name: str) -> Properties:
+        self[name] = {}  # in case it is based on itself
+        own = self.read(self.elements.get(name, MISSING))
+        self[name] = self[own.get(self.based_on, name)] | own
+        return self[name]
 
 
 def outermost(parent: Element, *tags: str) -> Iterator[Element]:
     """The elements with these tags, at any depth, but none that is inside another of them."""
     for child in parent:
-        if child.tag in tags:
-            yield child
-        else:
-            yield from outermost(child, *tags)
+        yield from [child] if child.tag in tags else outermost(child, *tags)
 
 
 def first(parent: Element, tag: str) -> Element:
-    """At any depth, or an empty element if there is none."""
-    return next(parent.iter(tag), Element("missing"))
+    """The first such element at any depth, or else MISSING."""
+    return next(parent.iter(tag), MISSING)
 
 
 def has_any(parent: Element, *tags: str) -> bool:
-    return any(first(parent, tag).tag == tag for tag in tags)
+    return any(first(parent, tag) is not MISSING for tag in tags)
 
 
 def office_contents(body: str, margins: Iterable[str], has_objects: bool) -> Contents:
-    """The page headers and footers come once, at the end. A page number alone is left out."""
+    """The body, then each page header and footer once, unless it is only a page number."""
     lines = dict.fromkeys(text.strip() for text in margins if re.search(LETTER, text))
-    text = tidied("\n\n".join([paragraph(body), *lines]))
+    text = "\n\n".join([paragraph(body), *lines])
     return Contents(top_heading(text), {"": text}, ["charts or embedded files"] if has_objects else [])

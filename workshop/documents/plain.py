@@ -7,12 +7,12 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from workshop.documents import Contents, Unreadable, top_heading
+from workshop.documents import Contents, Unreadable
+from workshop.documents.markup import top_heading
 from workshop.documents.rows import Cell, table_text
-from workshop.documents.tidying import tidied
 from workshop.files import decoded
 
-FRONT_MATTER = re.compile(r"\A---\n(?s:.*?)\n---\n+")
+FRONT_MATTER = re.compile(r"\A\s*--- *\n(?s:.*?)\n--- *\n")
 MARKUP = re.compile(r"</\w+>|<!--|<br ?/?>")
 NO_TAG = re.compile(r"<(?=[A-Z][a-zß-ÿ])")  # Frisch, Max <Schriftsteller>
 
@@ -22,13 +22,14 @@ def read(path: Path) -> Contents:
     if "\0" in text:
         raise Unreadable("not text", "Save it again as UTF-8.")
     if path.suffix.lower() in (".txt", ".text"):
-        return Contents("", {"": tidied(_with_tab_tables(text))})
-    text = tidied(_with_tables_and_html(text, path.parent) if "|" in text or "<" in text else text)
+        return Contents("", {"": _with_tab_tables(text)})
+    if "|" in text or "<" in text:
+        text = _with_tables_and_html(text, path.parent)
     return Contents(top_heading(FRONT_MATTER.sub("", text)), {"": text})
 
 
 def _with_tab_tables(text: str) -> str:
-    """Three or more lines that tabs divide into the same number of cells are a table."""
+    """The text with its tables as rows. A table is three or more lines with the same number of tabs."""
     pieces = []
     for tabs, group in groupby(text.split("\n"), key=lambda line: line.count("\t")):
         lines = list(group)
@@ -39,7 +40,7 @@ def _with_tab_tables(text: str) -> str:
 
 
 def _with_tables_and_html(text: str, folder: Path) -> str:
-    """A block that has HTML in it is read as the web page that it would become."""
+    """The Markdown with its tables as rows. A block with HTML in it is read as a web page."""
     markdown, lines = MarkdownIt("commonmark").enable(["table", "strikethrough"]), text.split("\n")
     blocks = [(token.type, token.map) for token in markdown.parse(text) if token.level == 0 and token.map]
     for kind, (start, end) in reversed(blocks):

@@ -18,7 +18,7 @@ FOOTNOTE = re.compile(rf"\n[{RAISED_DIGITS}].*")
 SMALL_TABLE, LARGEST_TABLE, MOST_GROWTH = 10_000, 50_000_000, 100
 LONGEST_LABEL = 200
 LONGEST_HEADER = 40
-NO_COLOUR = {"auto", "clear", "nil", "transparent", "white", "fff", "ffffff"}
+NO_COLOUR = {"auto", "clear", "nil", "none", "transparent", "white", "fff", "ffffff"}
 
 
 @dataclass(eq=False)
@@ -26,12 +26,12 @@ class Cell:
     text: str = ""
     columns: int = 1
     rows: int = 1
-    continues: bool = False
-    """It is the lower part of the cell above."""
     is_header: bool = False
     """The file marks it as a header."""
     emphasis: str = ""
     """What sets it off to the eye: bold type, or the colour behind it."""
+    continues: bool = False
+    """It is the lower part of the cell above."""
 
 
 Grid = list[list[Cell]]
@@ -39,6 +39,7 @@ Grid = list[list[Cell]]
 
 
 def emphasis(begins_bold: bool, colour: str) -> str:
+    """A value for `Cell.emphasis`, which is "" for a plain cell."""
     colour = "" if colour.lower().lstrip("#") in NO_COLOUR else colour.lower()
     return f"bold {colour}" if begins_bold else colour
 
@@ -61,13 +62,11 @@ def labelled(label: str, text: str) -> str:
 
 
 def table_text(rows: Sequence[Sequence[Cell]]) -> str:
-    """As in HTML, a row lists only the cells that begin in it."""
+    """The table as paragraphs. As in HTML, each of `rows` lists only the cells that begin in it."""
     grid = [row for row in as_grid(rows) if _filled(row)]
     header = header_rows(grid)
-    if not header and _is_layout(grid):
-        paragraphs = [cell.text for row in rows for cell in row]
-    else:
-        paragraphs = list(_row_texts(grid, header))
+    is_layout = not header and _is_layout(grid)
+    paragraphs = [cell.text for row in rows for cell in row] if is_layout else _row_texts(grid, header)
     return "".join(f"\n\n{paragraph}\n\n" for paragraph in paragraphs)
 
 
@@ -105,7 +104,7 @@ def header_rows(grid: Grid) -> Grid:
     return rows[:1] if marked or _stands_over_numbers(rows[0], rows[1:]) else []
 
 
-def _filled(row: list[Cell]) -> list[Cell]:
+def _filled(row: Sequence[Cell]) -> list[Cell]:
     return [cell for cell in dict.fromkeys(row) if cell.text.strip()]
 
 
@@ -118,28 +117,26 @@ def _is_title(row: list[Cell]) -> bool:
 
 
 def _is_marked(row: list[Cell]) -> bool:
-    """A header beside its value, or beside an empty cell, belongs to its row and not to a column."""
+    """Whether the file marks the whole row as a header. One header beside its value is not enough."""
     return row[-1].is_header and all(cell.is_header for cell in _filled(row))
 
 
 def _stands_out(row: list[Cell], below: Grid) -> bool:
-    """A total may look like the header. In a striped table, every second row does."""
+    """Whether few rows below have this row's emphasis. A total may have it, but not every second row."""
     emphasis = {cell.emphasis for cell in _filled(row)}
     alike = [other for other in below if {cell.emphasis for cell in _filled(other)} == emphasis]
     return "" not in emphasis and len([other for other in alike if not _is_title(other)]) < len(below) / 3
 
 
 def _stands_over_numbers(row: list[Cell], below: Grid) -> bool:
-    """Three or more short names, one of them over a column of numbers: Box, Contents, Years."""
+    """Whether the row has three or more short names, one of them over numbers: Box, Contents, Years."""
     names = [cell.text.strip() for cell in row]
     if len(set(names)) < max(3, len(names)) or not all(map(_could_be_header, names)):
         return False
-    columns = zip(*(other for other in below if not _spans_table(other)), strict=True)
-    for name, column in zip(names, columns, strict=False):
-        if name in [cell.text.strip() for cell in column]:
-            return False
-    numbers = [[_has_digit(cell.text) for cell in other] for other in below]
-    return any(sum(column) >= max(2, len(below) * 2 / 3) for column in zip(*numbers, strict=True))
+    if any(cell.text.strip() == name for other in below for name, cell in zip(names, other, strict=True)):
+        return False
+    digits = [sum(_has_digit(cell.text) for cell in column) for column in zip(*below, strict=True)]
+    return max(digits) >= max(2, len(below) * 2 / 3)
 
 
 def _could_be_header(text: str) -> bool:
@@ -160,40 +157,28 @@ def _is_layout(grid: Grid) -> bool:
 def _row_texts(grid: Grid, header: Grid) -> Iterator[str]:
     labels: list[str] = []
     for row in grid:
+        is_new_header = labels and _is_marked(row) and not any(_has_digit(cell.text) for cell in row)
         if _spans_table(row):
             yield row_text([labelled("", row[0].text)])
-        elif header and row is header[-1]:
-            labels = _labels(header)
-            yield _unlabelled_row(row)
-        elif labels and _is_marked(row) and not any(_has_digit(cell.text) for cell in row):
-            labels = _labels([row])  # a new header, further down
-            yield _unlabelled_row(row)
+        elif is_new_header or (header and row is header[-1]):
+            labels = [_label(column) for column in zip(*([row] if labels else header), strict=True)]
+            yield _row_text(row, labels=[])
         else:
-            yield _labelled_row(row, labels) if labels else _unlabelled_row(row)
+            yield _row_text(row, labels)
 
 
-def _labels(header: Grid) -> list[str]:
-    """For each column. A header on two levels gives "Years from"."""
-    columns = (_filled(list(column)) for column in zip(*header, strict=True))
-    return [
-        " ".join(FOOTNOTE.sub("", HEADING.sub("", cell.text).strip()) for cell in column)
-        for column in columns
-    ]
+def _label(header_cells: Sequence[Cell]) -> str:
+    """A column's label. A header on two levels gives "Years from"."""
+    return " ".join(FOOTNOTE.sub("", HEADING.sub("", cell.text).strip()) for cell in _filled(header_cells))
 
 
-def _labelled_row(row: list[Cell], labels: list[str]) -> str:
-    """A cell that spans several columns gets all their labels."""
+def _row_text(row: list[Cell], labels: list[str]) -> str:
+    """A cell gets the labels of all its columns. Without labels, empty places show which column is which."""
     cells = []
     for cell, places in groupby(range(len(row)), key=lambda place: row[place]):
-        if cell.text.strip():
+        if not labels:
+            cells += [labelled("", cell.text), *[""] * (len(list(places)) - 1)]
+        elif cell.text.strip():
             label = " / ".join(dict.fromkeys(labels[place] for place in places if labels[place]))
             cells.append(labelled(label, cell.text))
     return row_text(cells)
-
-
-def _unlabelled_row(row: list[Cell]) -> str:
-    """Empty places are kept, since only its place tells a cell's column."""
-    lefts = [None, *row]
-    return row_text(
-        "" if cell is left else labelled("", cell.text) for left, cell in zip(lefts, row, strict=False)
-    )

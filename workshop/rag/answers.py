@@ -2,27 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
 from workshop import settings
 from workshop.checks import check_answer, mark_answer, without_markers
 from workshop.display import show_notice
+from workshop.display.text import escaped, printable
 from workshop.errors import ModelError, WorkshopError
 from workshop.models import Model, Request, context_tokens, open_model
-from workshop.models.interface import Schema
-from workshop.rag.chunker import split_sentences
-from workshop.rag.citations import (
-    CITATION,
-    NumberedPassages,
-    cited_numbers,
-    marker_lines,
-    unsupported_markers,
-)
+from workshop.rag.citations import NumberedPassages, cited_numbers, declines, marker_lines
 from workshop.rag.index import Index
 from workshop.rag.passages import Passage
-from workshop.rag.showing import answer_html, answer_text
+from workshop.rag.showing import AS_WRITTEN, html_and_text
 from workshop.records.words import words
 from workshop.transcript import Message, note, parsed, persons_words, proposal, results
 
@@ -37,21 +30,9 @@ MAX_TOKENS = 200
 SMALLEST_CONTEXT = 2048  # in tokens. Up to here, Ollama need not be asked what the model can hold
 BYTES_PER_TOKEN = 2.5  # on the safe side, for German and a small vocabulary
 
-# A model says it in its own words and language: a word for the passages near a denial, or "I don't know".
-_PASSAGES = (
-    r"\b(?:passage[ns]?|abschnitte?n?|extraits?|passi|brani|[ck]ontext"
-    r"|(?:the|given|provided|der|im|le) texte?(?! (?:of|de[rs]?|du)\b))\b"
-)
-_DENIAL = r"(?:\b(?:not|no|none|nothing|cannot|nicht|nichts|keine?[nr]?|pas|aucune?|non)\b|n't)"
-_SAYING = (
-    r"\b(?:answer|antwort|répon|rispo|hold|contain|mention|say|state|specif|provid|inform|angabe|erwähn|enth)"
-)
-DECLINING = re.compile(
-    rf"(?=.*{_PASSAGES})(?=.*{_DENIAL})(?=.*{_SAYING})"
-    r"|I (?:do not|don't) know|Ich wei(?:ss|ß) (?:es )?nicht|Je ne sais pas|Non lo so",
-    re.IGNORECASE,
-)
-BUT = re.compile(r"\b(?:but|only that|aber|jedoch|mais|ma)\b")  # then part of an answer follows
+# This goes in the tool's result. In its description, a small model takes it for the words to search for.
+CITE = "Now answer in words, and cite each passage by its number in square brackets."
+NOTHING_FOUND = "The search ran, and no passage has any of these words."
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,44 +57,43 @@ class CitedAnswer:
         return [number for number in numbers if number in self.passages]
 
     def __repr__(self) -> str:
-        return answer_text(self.text, self.written_by, self.passages, self.cited)
+        _, passages = html_and_text(self.passages, self.cited)
+        return printable(f"{self.text}\n\nWritten by {self.written_by}.\n\n{passages}")
 
     def _repr_html_(self) -> str:
-        return answer_html(self.text, self.written_by, self.passages, self.cited)
+        passages, _ = html_and_text(self.passages, self.cited)
+        return (
+            '<div style="display:flex;flex-wrap:wrap;gap:1.5em"><div style="flex:2 1 16em">'
+            f'<p style="{AS_WRITTEN}">{escaped(self.text)}</p>'
+            f"<p><small>Written by {escaped(self.written_by)}.</small></p></div>"
+            f'<div style="flex:3 1 20em">{passages}</div></div>'
+        )
 
 
 def cited_answer(question: str, index: Index, model: str | Model | None = None, top: int = 3) -> CitedAnswer:
     """Search the index, and have the model answer from the `top` passages."""
     if not question.strip():
         raise WorkshopError("The question is empty.")
+    passages = None
     try:
         chosen = open_model(model, tell=show_notice)
-    except ModelError as error:
-        return _passages_only(dict(enumerate(index.search(question, top), 1)), error)
-    with settings.pin_to_fixtures(chosen.origin == "replayed"):
-        passages = dict(enumerate(_within_context(question, index.search(question, top), chosen), 1))
-    if not passages:
-        return CitedAnswer(NOT_HELD)
-    try:
+        with settings.pin_to_fixtures(chosen.origin == "replayed"):
+            passages = _within_context(question, index.search(question, top), chosen)
+        if not passages:
+            return CitedAnswer(NOT_HELD)
         answer = _ask(chosen, question, passages)
     except ModelError as error:
-        return _passages_only(passages, error)
-    return checked_answer(answer, as_transcript(question, passages), f"{chosen.name} ({chosen.origin})")
-
-
-def _ask(model: Model, question: str, passages: NumberedPassages) -> str:
-    reply = model.chat(Request(prompt(question, passages), format=_schema(passages), max_tokens=MAX_TOKENS))
-    if reply.cut_off:
-        show_notice("The model was stopped before it had finished this answer.")
-    return _with_citations(reply.content)
-
-
-def _passages_only(passages: NumberedPassages, error: ModelError) -> CitedAnswer:
-    """What the search found is of use without a model. A recording must not go on without its reply."""
-    if settings.recording_folder():
-        raise error
-    text = f"There is no answer, only what the search found. {error}"
-    return CitedAnswer(text, passages, "the program; no model answered", failure=str(error))
+        if settings.recording_folder():  # a recording must not go on without its reply
+            raise
+        text = f"There is no answer, only what the search found. {error}"
+        passages = passages or dict(enumerate(index.search(question, top), 1))
+        return CitedAnswer(text, passages, "the program; no model answered", failure=str(error))
+    messages: list[Message] = [  # as they would stand after a search in the loop, which the checks expect
+        {"role": "user", "content": question},
+        {"role": "assistant", "content": "", "tool_calls": [proposal(TOOL, {})]},
+        {"role": "tool", "tool_name": TOOL, "content": _tool_result(passages.items())},
+    ]
+    return _checked_answer(answer, messages, f"{chosen.name} ({chosen.origin})")
 
 
 def prompt(question: str, passages: NumberedPassages) -> list[Message]:
@@ -123,52 +103,30 @@ def prompt(question: str, passages: NumberedPassages) -> list[Message]:
     return [{"role": "system", "content": INSTRUCTION}, {"role": "user", "content": asked}]
 
 
-def checked_answer(answer: str, messages: Sequence[Message], written_by: str) -> CitedAnswer:
-    """The answer, marked against the passages that the searches in this transcript returned."""
-    found = [parsed(result.content) for result in results(messages) if result.tool == TOOL]
-    passages = {row.pop("passage"): Passage(**row) for result in found for row in result["results"]}
-    question = "".join(persons_words(messages)[-1:])
-    if _declines(question, answer, passages):
-        return CitedAnswer(NOT_HELD, passages, written_by)
-    marked = mark_answer(answer, messages)
-    values = " ".join(finding.value for finding in check_answer(answer, messages))
-    lines = marker_lines(question, answer, passages, already_marked=words(values))
-    gap = "\n\n" if marked == without_markers(marked) else "\n"
-    return CitedAnswer(marked + gap + "\n".join(lines) if lines else marked, passages, written_by)
-
-
-def as_transcript(question: str, passages: NumberedPassages) -> list[Message]:
-    """The question and its passages, as they would stand after a search in the loop."""
-    rows = [passage.as_result(number) for number, passage in passages.items()]
-    return [
-        {"role": "user", "content": question},
-        {"role": "assistant", "content": "", "tool_calls": [proposal(TOOL, {})]},
-        {"role": "tool", "tool_name": TOOL, "content": json.dumps({"results": rows}, ensure_ascii=False)},
-    ]
-
-
-def _within_context(question: str, passages: list[Passage], model: Model) -> list[Passage]:
+def _within_context(question: str, found: list[Passage], model: Model) -> NumberedPassages:
     """As many of the best passages as the model's context holds, whole."""
-    lines = [f"[{number}] {passage.titled}\n\n" for number, passage in enumerate(passages)]
+    lines = [f"[{number}] {passage.titled}\n\n" for number, passage in enumerate(found)]
     sizes = accumulate(len(text.encode()) for text in [INSTRUCTION + question, *lines])
     needed = [size / BYTES_PER_TOKEN + MAX_TOKENS for size in sizes]
     context = context_tokens(model) if needed[-1] > SMALLEST_CONTEXT else settings.context_tokens()
-    fitting = [passage for passage, tokens in zip(passages, needed[1:], strict=True) if tokens <= context]
-    if passages and not fitting:
-        raise WorkshopError(
-            "The question and its best passage are too long for the model. Use a smaller size."
-        )
-    if len(fitting) < len(passages):
-        show_notice(f"Only the best {len(fitting)} of {len(passages)} passages fit the model's context.")
-    return fitting
+    fitting = sum(tokens <= context for tokens in needed[1:])
+    if found and not fitting:
+        raise WorkshopError("The best passage and the question do not fit the model. Use a smaller size.")
+    if fitting < len(found):
+        show_notice(f"Only the best {fitting} of {len(found)} passages fit the model's context.")
+    return dict(enumerate(found[:fitting], 1))
 
 
-def _schema(passages: NumberedPassages) -> Schema:
-    """A small model forgets to cite unless it must. The properties' order is also the alphabetical one."""
+def _ask(model: Model, question: str, passages: NumberedPassages) -> str:
+    """The model's answer. A small model forgets to cite unless the schema makes it."""
     number = {"type": "integer", "enum": [*passages, 0]}
     numbers = {"type": "array", "items": number, "minItems": 1, "maxItems": len(passages)}
     properties = {"answer": {"type": "string"}, "passages": numbers}
-    return {"type": "object", "properties": properties, "required": list(properties)}
+    schema = {"type": "object", "properties": properties, "required": list(properties)}
+    reply = model.chat(Request(prompt(question, passages), format=schema, max_tokens=MAX_TOKENS))
+    if reply.cut_off:
+        show_notice("The model was stopped before it had finished this answer.")
+    return _with_citations(reply.content)
 
 
 def _with_citations(content: str) -> str:
@@ -182,30 +140,28 @@ def _with_citations(content: str) -> str:
     numbers = list(dict.fromkeys(map(int, re.findall(r"\d+", str(reply.get("passages"))))))
     if not answer and numbers != [0]:
         raise ModelError("The model gave no answer. Ask again in other words, or try another model.")
-    added = [
-        number for number in numbers if number not in cited_numbers(answer) and (number or numbers == [0])
-    ]
-    return f"{answer} {''.join(f'[{number}]' for number in added)}".strip()
+    if numbers != [0]:  # 0 means that no passage says so, and counts only on its own
+        numbers = [number for number in numbers if number]
+    added = "".join(f"[{number}]" for number in numbers if number not in cited_numbers(answer))
+    return f"{answer} {added}".strip()
 
 
-def _declines(question: str, answer: str, passages: NumberedPassages) -> bool:
-    """Whether the model found no answer. A guess that it gives with the number 0 counts as none."""
-    said = answer.removesuffix("[0]").strip()
-    if cited_numbers(answer) == [0] and (not said or any(unsupported_markers(question, said, passages))):
-        return True
-    sentences = [sentence for sentence in split_sentences(CITATION.sub("", said)) if words(sentence)]
-    return bool(sentences) and all(
-        DECLINING.match(sentence) and not BUT.search(sentence) for sentence in sentences
-    )
-
-
-# In the tool's description, a small model takes this for what it should search for.
-CITE = "Now answer in words, and cite each passage by its number in square brackets."
-NOTHING_FOUND = "The search ran, and no passage has any of these words."
+def _checked_answer(answer: str, messages: Sequence[Message], written_by: str) -> CitedAnswer:
+    """The answer, marked against the passages that the searches in this transcript returned."""
+    found = [parsed(result.content) for result in results(messages) if result.tool == TOOL]
+    passages = {row.pop("passage"): Passage(**row) for result in found for row in result["results"]}
+    question = "".join(persons_words(messages)[-1:])
+    if declines(question, answer, passages):
+        return CitedAnswer(NOT_HELD, passages, written_by)
+    marked = mark_answer(answer, messages)
+    values = " ".join(finding.value for finding in check_answer(answer, messages))
+    lines = marker_lines(question, answer, passages, words(values))
+    gap = "\n\n" if marked == without_markers(marked) else "\n"
+    return CitedAnswer(marked + gap + "\n".join(lines) if lines else marked, passages, written_by)
 
 
 def search_tool(index: Index, top: int = 3) -> Callable[[str], str]:
-    """A tool that searches this index. A passage keeps its number from one search to the next."""
+    """A tool for the loop that searches this index. A passage keeps its number from search to search."""
     numbers: dict[Passage, int] = {}
 
     def search_passages(query: str) -> str:
@@ -215,11 +171,19 @@ def search_tool(index: Index, top: int = 3) -> Callable[[str], str]:
             query: the words to look for
         """
         found = index.search(query, top)
-        rows = [passage.as_result(numbers.setdefault(passage, len(numbers) + 1)) for passage in found]
-        outcome, advice = ("found", CITE) if rows else ("nothing_found", NOTHING_FOUND)
-        return json.dumps({"results": rows, "outcome": outcome, "note": advice}, ensure_ascii=False)
+        passages = [(numbers.setdefault(passage, len(numbers) + 1), passage) for passage in found]
+        outcome, advice = ("found", CITE) if passages else ("nothing_found", NOTHING_FOUND)
+        return _tool_result(passages, outcome=outcome, note=advice)
 
     return search_passages
+
+
+def _tool_result(passages: Iterable[tuple[int, Passage]], **more: str) -> str:
+    rows = []
+    for number, passage in passages:
+        credit = {"source": passage.source, "licence": passage.licence}
+        rows.append({"passage": number, "title": passage.title, "text": passage.text, **credit})
+    return json.dumps({"results": rows, **more}, ensure_ascii=False)
 
 
 def check_citations(messages: Sequence[Message]) -> CitedAnswer:
@@ -228,4 +192,4 @@ def check_citations(messages: Sequence[Message]) -> CitedAnswer:
     if last.get("stop", "answered") != "answered":
         return CitedAnswer(content, written_by="the loop")
     written_by = f"{last['model']} ({last.get('origin')})" if "model" in last else "the model"
-    return checked_answer(last.get("answer") or without_markers(content), messages[:-1], written_by)
+    return _checked_answer(last.get("answer") or without_markers(content), messages[:-1], written_by)

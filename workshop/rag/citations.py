@@ -20,7 +20,23 @@ CITATION = re.compile(
 CITED_AFTER_STOP = re.compile(r"([.!?])((?: ?\[[\d,; –-]+\])+)(?! ?[a-z\[])")
 # Words for talking about the passages, which no passage need contain.
 ABOUT_PASSAGES = words("passage passages passagen text texts abschnitt according laut selon answer antwort")
-MISSING_FROM_SENTENCE = 0.5
+MISSING_FROM_SENTENCE, MISSING_FROM_QUESTION = 0.5, 0.63  # the shares above which a marker is set
+SHORT_WORD = 7
+MOST_OF_TITLE = 0.7  # "Max Frisch" is an answer, even from the "Nachlass Max Frisch"
+
+# A model declines in its own words and language: "the passages", "not" and "say", or "I don't know".
+_PASSAGES = (
+    r"\b(?:passage[ns]?|abschnitte?n?|extraits?|passi|brani|[ck]ontext"
+    r"|(?:the|given|provided|der|im|le) texte?(?! (?:of|de[rs]?|du)\b))\b"
+)
+_NOT = r"(?:\b(?:not|no|none|nothing|cannot|nicht|nichts|keine?[nr]?|pas|aucune?|non)\b|n't)"
+_SAY = r"answer|antwort|répon|rispo|hold|contain|mention|say|state|specif|provid|inform|angabe|erwähn|enth"
+DECLINING = re.compile(
+    rf"(?=.*{_PASSAGES})(?=.*{_NOT})(?=.*\b(?:{_SAY}))"
+    r"|I (?:do not|don't) know|Ich wei(?:ss|ß) (?:es )?nicht|Je ne sais pas|Non lo so",
+    re.IGNORECASE,
+)
+BUT = re.compile(r"\b(?:but|only that|aber|jedoch|mais|ma)\b")  # then part of an answer follows
 
 
 def cited_numbers(text: str) -> list[int]:
@@ -31,10 +47,17 @@ def cited_numbers(text: str) -> list[int]:
     return list(dict.fromkeys(numbers))
 
 
-def marker_lines(
-    question: str, answer: str, passages: NumberedPassages, already_marked: Collection[str] = ()
-) -> list[str]:
-    """A marker line for everything that a reader should look at before believing the answer."""
+def declines(question: str, answer: str, passages: NumberedPassages) -> bool:
+    """Whether the model found no answer. A guess that it gives with the number 0 counts as none."""
+    said = answer.removesuffix("[0]").strip()
+    if cited_numbers(answer) == [0] and (not said or any(_sentence_markers(question, said, passages))):
+        return True
+    sentences = [sentence for sentence in split_sentences(CITATION.sub("", said)) if words(sentence)]
+    return bool(sentences) and all(DECLINING.match(one) and not BUT.search(one) for one in sentences)
+
+
+def marker_lines(question: str, answer: str, passages: NumberedPassages, marked: list[str]) -> list[str]:
+    """A marker line for each doubt about the answer, but none for the words that are `marked` already."""
     numbers = cited_numbers(answer)
     cited = {number: passages[number] for number in numbers if number in passages}
     found = []
@@ -42,12 +65,12 @@ def marker_lines(
         found.append(f"[UNVERIFIED: the answer cites {_brackets(unknown)}, but there is no such passage.]")
     if not numbers:
         found.append("[UNSUPPORTED: the answer cites no passage.]")
-    found += unsupported_markers(question, answer, passages, already_marked)
+    found += _sentence_markers(question, answer, passages, marked)
     text = CITATION.sub(" ", answer)
     said = [word for word in content_words(text) if word.lower() not in ABOUT_PASSAGES]
     if not words(text):
         found.append("[UNSUPPORTED: this is no answer: it says nothing but the citation.]")
-    if any(is_only_title(said, passage) for passage in passages.values()):
+    if any(_is_only_title(said, passage) for passage in passages.values()):
         found.append("[UNSUPPORTED: this is no answer: it only repeats the document's title.]")
     if absent := missing_question_words(question, (cited or passages).values()):
         reason = f"the passages may not hold the answer: the {'cited ones' if cited else 'ones found'} lack"
@@ -55,30 +78,27 @@ def marker_lines(
     return list(dict.fromkeys(found))
 
 
-def unsupported_markers(
-    question: str, answer: str, passages: NumberedPassages, already_marked: Collection[str] = ()
+def _sentence_markers(
+    question: str, answer: str, passages: NumberedPassages, marked: Collection[str] = ()
 ) -> Iterator[str]:
-    """What each sentence says that its passages do not. One without a citation uses the others'."""
+    """Markers for what a sentence says and its passages do not. One that cites none uses the others'."""
     for sentence in _sentences(answer):
-        numbers = [
-            number for number in cited_numbers(sentence) or cited_numbers(answer) if number in passages
-        ]
+        named = cited_numbers(sentence) or cited_numbers(answer)
+        numbers = [number for number in named if number in passages]
         cited = [passages[number] for number in numbers or passages]
         absent = _unconfirmed_words(question, CITATION.sub(" ", sentence), cited)
-        absent = [word for word in absent if word not in already_marked]
-        nowhere = _missing(absent, passages.values())
-        if nowhere:
+        absent = [word for word in absent if word not in marked]
+        if nowhere := _missing(absent, passages.values()):
             yield f"[UNSUPPORTED: no passage has {_quoted(nowhere)}.]"
         if elsewhere := [word for word in absent if word not in nowhere]:
             yield f"[MISMATCH: {_quoted(elsewhere)}: not in {_brackets(numbers)}, but in another passage.]"
 
 
 def _unconfirmed_words(question: str, sentence: str, cited: list[Passage]) -> list[str]:
-    """Names and numbers must be there. Other words may be the model's own, unless most of them are."""
+    """The names and numbers that the passages lack. If they lack most of the sentence, all those words."""
     asked = Words(word for word in words(question) if word.isalpha())
-    said = [
-        word for word in dict.fromkeys(content_words(sentence)) if word not in asked and not is_everyday(word)
-    ]
+    said = [word for word in content_words(sentence) if word not in asked and not is_everyday(word)]
+    said = list(dict.fromkeys(said))
     absent = _missing(said, cited)
     if len(absent) > MISSING_FROM_SENTENCE * len(said):
         return absent
@@ -92,7 +112,7 @@ def _missing(wanted: Iterable[str], passages: Iterable[Passage]) -> list[str]:
 
 
 def _sentences(answer: str) -> list[str]:
-    """A citation after the full stop still belongs to the sentence before. A list's numbers are no claims."""
+    """Each sentence with its citation, even if that follows the full stop, and without a list's number."""
     lines = CITED_AFTER_STOP.sub(r"\2\1", answer).splitlines()
     if len(lines) > 1:
         lines = [re.sub(r"^\s*\d{1,2}[.)] ", "", line) for line in lines]
@@ -107,28 +127,20 @@ def _quoted(found: list[str]) -> str:
     return ", ".join(f'"{word}"' for word in found[:8]) + (" and more" if len(found) > 8 else "")
 
 
-MISSING_FROM_QUESTION = 0.63  # the share of its weight above which a passage seems to be about something else
-SHORT_WORD = 7
-MOST_OF_TITLE = 0.7  # "Max Frisch" is an answer, even from the "Nachlass Max Frisch"
-
-
 def missing_question_words(question: str, passages: Collection[Passage]) -> list[str]:
     """The question's words that the passages lack, if that is most of them."""
-    asked = list(dict.fromkeys(content_words(question)))
+    asked = dict.fromkeys(content_words(question))
     there = KeywordSearch([" ".join(passage.titled for passage in passages)])
     absent = [word for word in asked if not there.has(word)]
-    lacking = sum(map(_weight, absent))
+    # A question rewords its verbs freely. Names, numbers and German nouns are its subject, and count twice.
+    weights = {word: 1 if word[0].islower() else 2 for word in asked}
+    lacking = sum(weights[word] for word in absent)
     # A long word is seldom there by chance, so it counts for more where it is found.
-    found = sum(_weight(word) * max(1, len(word) / SHORT_WORD) for word in asked if word not in absent)
+    found = sum(weights[word] * max(1, len(word) / SHORT_WORD) for word in asked if word not in absent)
     return absent if lacking > MISSING_FROM_QUESTION * (lacking + found) else []
 
 
-def _weight(word: str) -> int:
-    """A question rewords its verbs freely. Names, numbers and German nouns are its subject."""
-    return 1 if word[0].islower() else 2
-
-
-def is_only_title(said: Collection[str], passage: Passage) -> bool:
+def _is_only_title(said: Collection[str], passage: Passage) -> bool:
     """Whether these words are just the title, perhaps with a heading: a small model copies a line's start."""
     headings = re.findall(r"(?m)^#+ .*", passage.text)
     title = _comparable_words(re.sub(r"\(.*?\)", "", passage.title)) or _comparable_words(passage.title)

@@ -1,15 +1,20 @@
-"""Passages that can be searched: by keywords always, and by meaning too when an embedding model is there."""
+"""Passages that can be searched: by keywords always, and by meaning too when an embedding model is there.
+
+A saved index is one zip file: `index.json` holds the passages, and `vectors.npy` their vectors, if any.
+"""
 
 import json
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import partial
+from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
 from zipfile import BadZipFile, ZipFile
 
 import numpy
+from numpy.lib.format import read_array
 
 from workshop import settings
 from workshop.display import show_notice
@@ -24,25 +29,22 @@ from workshop.rag.passages import Document, Passage
 from workshop.records.words import words
 
 NEIGHBOURS_SHARE = 0.25
+VERSION = 1
+CONTENTS, VECTORS = "index.json", "vectors.npy"
 
 
 class Index:
     """Make one with `Index.build(documents)` or `Index.load(path)`."""
 
     def __init__(
-        self,
-        passages: Sequence[Passage],
-        embedding_model: str = "",
-        vectors: Vectors | None = None,
-    ) -> None:
+        self, passages: Sequence[Passage], embedding_model: str = "", vectors: Vectors | None = None
+    ):
         if not passages:
             raise WorkshopError("There is no text to index: the documents are empty, or there are none.")
         self.passages, self.embedding_model, self.vectors = list(passages), embedding_model, vectors
         self.keywords = KeywordSearch([passage.titled for passage in passages])
-        self._continued = numpy.array(
-            [(one.title, one.source) == (other.title, other.source) for one, other in pairwise(passages)],
-            bool,
-        )
+        places = [(passage.title, passage.source) for passage in passages]
+        self._goes_on = numpy.array([one == following for one, following in pairwise(places)], bool)
 
     @classmethod
     def build(
@@ -59,20 +61,16 @@ class Index:
         The usual embedding model is used if Ollama has it. One that you name has to be there.
         """
         check_settings(size, overlap)
-        passages = [
-            passage for document in _as_list(documents) for passage in document.passages(size, overlap)
-        ]
+        documents = list(documents) if isinstance(documents, Iterable) else [documents]
+        if not all(isinstance(document, Document) for document in documents):
+            raise WorkshopError("Give documents: use read_documents(path) or Document(title, text).")
+        passages = [passage for document in documents for passage in document.passages(size, overlap)]
         model = embedding_model or settings.embedding_model()
-        if keywords_only or not passages or _must_use_keywords():
-            return cls(passages)
-        if not embedding_model and not has_model(model):
+        if keywords_only or not passages or _must_use_keywords() or not (embedding_model or has_model(model)):
             return cls(passages)
         shown = partial(track, description=f"Embedding {len(passages)} passages with {model}, in batches")
-        return cls(
-            passages,
-            model,
-            Embedder(model).all_vectors([passage.titled for passage in passages], track=shown),
-        )
+        vectors = Embedder(model).all_vectors([passage.titled for passage in passages], track=shown)
+        return cls(passages, model, vectors)
 
     def search(self, question: str, top: int = 3) -> list[Passage]:
         """The best passages, the best first. Keywords alone give none if no passage has any of the words."""
@@ -88,8 +86,8 @@ class Index:
         return [self.passages[place] for place in best if scores[place] > 0]
 
     def _with_neighbours(self, scores: Vectors) -> Vectors:
-        """A passage often leaves its subject to the one before or after it, so it shares in their score."""
-        before, after = numpy.r_[0, scores[:-1] * self._continued], numpy.r_[scores[1:] * self._continued, 0]
+        """The scores, each with a share of its better neighbour's, which often names the subject."""
+        before, after = numpy.r_[0, scores[:-1] * self._goes_on], numpy.r_[scores[1:] * self._goes_on, 0]
         shared: Vectors = scores + NEIGHBOURS_SHARE * numpy.maximum(before, after) * (scores > 0)
         return shared
 
@@ -102,21 +100,30 @@ class Index:
             show_notice(f"This search used keywords only. {error}")
             return None
         if len(vector) != self.vectors.shape[1]:
-            raise WorkshopError(
-                f"{self.embedding_model} has changed since this index was built. Build it again."
-            )
-        similarity: Vectors = self.vectors @ vector
-        return similarity
+            raise WorkshopError(f"{self.embedding_model} has changed since indexing. Build the index again.")
+        return numpy.asarray(self.vectors @ vector)
 
     def save(self, path: str | Path) -> None:
-        write(Path(path).expanduser(), self.passages, self.embedding_model, self.vectors)
+        """Write the index to one file. An existing file is replaced only if it is an index."""
+        path, passages = Path(path).expanduser(), list(map(vars, self.passages))
+        contents = {"version": VERSION, "embedding_model": self.embedding_model, "passages": passages}
+        try:
+            if path.exists() and not _is_index(path):
+                raise WorkshopError(f"{path} exists and is not a saved index. Choose another name.")
+            with replacing(path) as draft, ZipFile(draft, "w") as archive:
+                archive.writestr(CONTENTS, json.dumps(contents))
+                if self.vectors is not None:
+                    with archive.open(VECTORS, "w", force_zip64=True) as file:
+                        numpy.save(file, self.vectors)
+        except OSError as error:
+            raise WorkshopError(f"The index cannot be saved as {path}: {error.strerror}.") from None
 
     @classmethod
     def load(
         cls, path: str | Path, *, embedding_model: str | None = None, keywords_only: bool = False
     ) -> Self:
         """Reopen a saved index. Its vectors mean nothing to another model, so that is refused."""
-        passages, made_by, vectors = read(Path(path).expanduser())
+        passages, made_by, vectors = _read(Path(path).expanduser())
         wanted = embedding_model or settings.embedding_model()
         if keywords_only or not (made_by or embedding_model):
             return cls(passages)
@@ -136,17 +143,8 @@ class Index:
         return f"Index of {len(self)} passages, searched by keywords {meaning}"
 
 
-def _as_list(documents: Document | Iterable[Document]) -> list[Document]:
-    listed = list(documents) if isinstance(documents, Iterable) else [documents]
-    if not all(isinstance(document, Document) for document in listed):
-        raise WorkshopError(
-            "An index is built from documents: use read_documents(path) or Document(title, text)."
-        )
-    return listed
-
-
 def _must_use_keywords() -> bool:
-    """A recorded reply fits only the passages that it saw, and keywords find the same ones anywhere."""
+    """Whether replies are replayed or recorded. Only keywords find the same passages on any machine."""
     return settings.pinned() or settings.replay() == "always" or settings.recording_folder() is not None
 
 
@@ -154,32 +152,14 @@ def _scaled(scores: Vectors) -> Vectors:
     return scores / (float(scores.max()) or 1.0)
 
 
-VERSION = 1
-CONTENTS, VECTORS = "index.json", "vectors.npy"
-
-
-def write(path: Path, passages: Sequence[Passage], model: str, vectors: Vectors | None) -> None:
-    contents = {"version": VERSION, "embedding_model": model, "passages": list(map(vars, passages))}
-    try:
-        if path.exists() and not _is_index(path):
-            raise WorkshopError(f"{path} exists and is not a saved index. Choose another name.")
-        with replacing(path) as draft, ZipFile(draft, "w") as archive:
-            archive.writestr(CONTENTS, json.dumps(contents))
-            if vectors is not None:
-                with archive.open(VECTORS, "w", force_zip64=True) as file:
-                    numpy.save(file, vectors)
-    except OSError as error:
-        raise WorkshopError(f"The index cannot be saved as {path}: {error.strerror}.") from None
-
-
 def _is_index(path: Path) -> bool:
-    """Also a damaged or empty one. A zip file names its first entry within its first bytes."""
+    """Whether the file is an index, even a damaged or empty one. A zip file begins with an entry's name."""
     with path.open("rb") as file:
         beginning = file.read(64)
     return not beginning or (beginning.startswith(b"PK") and CONTENTS.encode() in beginning)
 
 
-def read(path: Path) -> tuple[list[Passage], str, Vectors | None]:
+def _read(path: Path) -> tuple[list[Passage], str, Vectors | None]:
     """The passages, the embedding model's name ("" for none) and its vectors."""
     try:
         with ZipFile(path) as archive:
@@ -189,18 +169,12 @@ def read(path: Path) -> tuple[list[Passage], str, Vectors | None]:
                     f"{path} has index format {contents['version']}, and this workshop reads {VERSION}. "
                     "Update the package, or build the index again."
                 )
-            passages = [Passage(**fields) for fields in contents["passages"]]
-            model = str(contents["embedding_model"])
-            return passages, model, _vectors(archive, len(passages)) if model else None
+            passages, model = [Passage(**one) for one in contents["passages"]], contents["embedding_model"]
+            vectors = read_array(BytesIO(archive.read(VECTORS))) if model else None
+        if vectors is not None and (vectors.ndim != 2 or len(vectors) != len(passages)):
+            raise ValueError("the vectors do not fit the passages")
+        return passages, str(model), vectors
     except OSError as error:
         raise WorkshopError(f"The index {path} cannot be opened: {error.strerror}.") from None
     except (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError):
         raise WorkshopError(f"{path} is damaged, or is not a saved index. Build the index again.") from None
-
-
-def _vectors(archive: ZipFile, count: int) -> Vectors:
-    with archive.open(VECTORS) as file:
-        vectors: Vectors = numpy.lib.format.read_array(file, allow_pickle=False)
-    if vectors.ndim != 2 or len(vectors) != count:
-        raise ValueError("the vectors do not fit the passages")
-    return vectors

@@ -1,15 +1,25 @@
-"""The words of a text without its stop words, such as "the" and "when"."""
+"""Search by words (BM25). It needs no model.
+
+A question's word is looked for in the list of all the texts' words. That finds it inside a compound, too,
+without a dictionary of any language.
+"""
 
 import re
+from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import chain
+from functools import cache, partial
 
 import numpy
 from numpy.typing import NDArray
 
 from workshop.records.words import comparable, words
 
+ENDING = r"(?:e[nmrsd]?|(?<![isu])s|ing)"
+INFLECTED = re.compile(rf"(?<=...){ENDING}$")
+SHORTEST_PART, LONGEST_PART = 4, 30
+SATURATION, LENGTH_MATTERS = 0.8, 0.75  # BM25's k1 and b
+# Words that say nothing of a question's subject, besides the usual stop words of each language.
 QUESTION_WORDS = {
     "EN_PLUS": "many much whose could would may might must shall also called named kind type",
     "GERMAN": """wer wen wem wessen wann warum weshalb wieso wohin woher womit wozu worum worin worauf woran
@@ -31,43 +41,32 @@ def _stop_words() -> list[frozenset[str]]:
 
 
 def content_words(text: str) -> list[str]:
-    """Only one language's stop words are dropped: "war" is one in German, and not in English."""
+    """The words without the stop words of the text's language: "war" is one in German, but not English."""
     found = words(text)
     stop_words = max(_stop_words(), key=lambda listed: sum(word.lower() in listed for word in found))
     return [word for word in found if word.lower() not in stop_words]
 
 
-def is_stop_word(word: str) -> bool:
-    """In any of the languages."""
+def _is_stop_word(word: str) -> bool:
     return any(word in listed for listed in _stop_words())
 
 
-ENDING = r"(?:e[nmrsd]?|(?<![isu])s|ing)"
-INFLECTED = re.compile(rf"(?<=...){ENDING}$")
-SHORTEST_PART, LONGEST_PART = 4, 30
-SATURATION, LENGTH_MATTERS = 0.8, 0.75  # BM25's k1 and b
-
-
 def stem(word: str) -> str:
-    """Of a comparable word: "akten" gives "akt", and "fotos" gives "foto"."""
+    """The word without its ending: "akten" gives "akt", and "fotos" gives "foto"."""
     return INFLECTED.sub("", word) if word.isalpha() else word
 
 
 class KeywordSearch:
     def __init__(self, texts: Sequence[str]) -> None:
-        written = [words(text) for text in texts]
-        plain = {word: comparable(word) for word in set(chain.from_iterable(written))}
-        numbers = {word: number for number, word in enumerate(sorted(set(plain.values())))}
-        number_of = {word: numbers[plain[word]] for word in plain}
-        self.stems = set(map(stem, numbers))
-        # " abend akten gerichtsakten ", and where each of these words begins
-        self.vocabulary = f" {' '.join(numbers)} "
-        self.starts = numpy.cumsum([0, *(len(word) + 1 for word in numbers)])
-        # For every use of every word, its text's number. Word n's uses lie from bounds[n] to bounds[n + 1].
-        used = numpy.fromiter(map(number_of.__getitem__, chain.from_iterable(written)), numpy.intp)
-        lengths = numpy.array([len(found) for found in written])
-        self.uses = numpy.arange(len(texts)).repeat(lengths)[used.argsort()]
-        self.bounds = numpy.r_[0, numpy.bincount(used, minlength=len(numbers)).cumsum()]
+        # For each word, the number of the text at each of its uses: "akten" gives [0, 0, 7].
+        self.uses: dict[str, array[int]] = defaultdict(partial(array, "i"))
+        spelling, lengths = cache(comparable), numpy.zeros(len(texts))
+        for number, found in enumerate(map(words, texts)):
+            lengths[number] = len(found)
+            for word in map(spelling, found):
+                self.uses[word].append(number)
+        self.stems = set(map(stem, self.uses))
+        self.vocabulary = f" {' '.join(self.uses)} "
         self.damping = SATURATION * (1 - LENGTH_MATTERS + LENGTH_MATTERS * lengths / (lengths.mean() or 1))
 
     def scores(self, question: str) -> NDArray[numpy.float32]:
@@ -75,7 +74,8 @@ class KeywordSearch:
         scores = numpy.zeros(len(self.damping), numpy.float32)
         for word in dict.fromkeys(map(comparable, content_words(question) or words(question))):
             for patterns in [*self._patterns_for(word), _same_end(word)]:
-                counts = numpy.bincount(self._texts_with(patterns), minlength=len(scores))
+                uses = b"".join(self.uses[found] for found in self._words_like(patterns))
+                counts = numpy.bincount(numpy.frombuffer(uses, "i"), minlength=len(scores))
                 having = numpy.count_nonzero(counts)
                 rarity = numpy.log(1 + (len(scores) - having + 0.5) / (having + 0.5))
                 scores += rarity * counts / (counts + self.damping)
@@ -83,8 +83,13 @@ class KeywordSearch:
 
     def has(self, word: str) -> bool:
         """Whether any text has this word, or one like it."""
-        patterns = chain.from_iterable(self._patterns_for(comparable(word)))
-        return any(re.search(pattern, self.vocabulary) for pattern in patterns)
+        return any(map(self._words_like, self._patterns_for(comparable(word))))
+
+    def _words_like(self, patterns: list[str]) -> set[str]:
+        """The texts' words in which one of the patterns is found."""
+        listed = self.vocabulary
+        places = [found.start() for pattern in patterns for found in re.finditer(pattern, listed)]
+        return {listed[listed.rfind(" ", 0, place) + 1 : listed.find(" ", place)] for place in places}
 
     def _patterns_for(self, word: str) -> list[list[str]]:
         """A list for each way to resemble this word. Each way scores, so the word itself scores most."""
@@ -103,16 +108,10 @@ class KeywordSearch:
             ends = range(max(reached + 1, start + SHORTEST_PART), min(len(word), start + LONGEST_PART) + 1)
             for end in reversed(ends):
                 part = word[start:end]
-                if len(part) <= len(word) - 3 and stem(part) in self.stems and not is_stop_word(part):
+                if len(part) <= len(word) - 3 and stem(part) in self.stems and not _is_stop_word(part):
                     yield part[: max(len(stem(part)), SHORTEST_PART)]
                     reached = end
                     break
-
-    def _texts_with(self, patterns: list[str]) -> NDArray[numpy.intp]:
-        places = [found.start() for pattern in patterns for found in re.finditer(pattern, self.vocabulary)]
-        numbers = set(self.starts.searchsorted(places).tolist())
-        uses = [self.uses[self.bounds[number - 1] : self.bounds[number]] for number in numbers]
-        return numpy.concatenate([self.uses[:0], *uses])
 
 
 # Each pattern begins with its letters and looks back from there, which is many times faster.

@@ -1,5 +1,6 @@
-"""A text with its credit, and the passages that it is cut into."""
+"""Documents, where they come from, and the passages that they are cut into."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -7,13 +8,14 @@ from pathlib import Path
 
 from workshop import settings
 from workshop.display import show_notice
-from workshop.documents import Contents, Unreadable, by_cause, first_few, read_file, read_folder
+from workshop.documents import KINDS, Unreadable, files_in, first_few, read_file
 from workshop.documents.rows import ROW, cells_of, row_text
 from workshop.errors import WorkshopError
 from workshop.rag.chunker import Chunk, chunk_text, chunk_with_offsets
 from workshop.sources import hls
 
-NO_LICENCE = "not stated"
+NOT_STATED = "not stated"
+LONGEST_TITLE = 200
 SMALLEST_ROW = 30  # a smaller passage has no room for a label beside its text
 
 
@@ -33,44 +35,33 @@ class Passage:
         """What is searched. An article may call its subject just "S.", so the title goes in front."""
         return f"{self.title}: {self.text}"
 
-    def as_result(self, number: int) -> dict[str, str | int]:
-        """The passage as a row of a tool's result."""
-        credit = {"source": self.source, "licence": self.licence}
-        return {"passage": number, "title": self.title, "text": self.text, **credit}
-
 
 @dataclass(frozen=True)
 class Document:
     title: str
     text: str
-    source: str = "not stated"
-    licence: str = NO_LICENCE
+    source: str = NOT_STATED
+    licence: str = NOT_STATED
 
     def passages(self, size: int = 800, overlap: int = 100) -> list[Passage]:
         chunks = _chunks(self.text, size, overlap)
-        return [
-            Passage(self.title, text, self.source, self.licence, start, end) for text, start, end in chunks
-        ]
+        return [Passage(self.title, text, self.source, self.licence, *place) for text, *place in chunks]
 
 
 def _chunks(text: str, size: int, overlap: int) -> Iterator[Chunk]:
-    """A table's row that is too long for one passage becomes several rows."""
-    long_rows = [row for row in ROW.finditer(text) if len(row[0]) > size >= SMALLEST_ROW]
-    position = 0
-    for row in long_rows:
-        yield from _chunks_between(text, position, row.start(), size, overlap)
-        yield from (Chunk(piece, *row.span()) for piece in _shorter_rows(cells_of(row[0]), size))
-        position = row.end()
-    yield from _chunks_between(text, position, len(text), size, overlap)
-
-
-def _chunks_between(text: str, start: int, end: int, size: int, overlap: int) -> Iterator[Chunk]:
-    for chunk in chunk_with_offsets(text[start:end], size, overlap):
-        yield Chunk(chunk.text, start + chunk.start, start + chunk.end)
+    """Like `chunk_with_offsets`, but a table's row that is too long for one passage becomes several rows."""
+    long_rows = [row.span() for row in ROW.finditer(text) if len(row[0]) > size >= SMALLEST_ROW]
+    start = 0
+    for row_start, row_end in [*long_rows, (len(text), len(text))]:
+        for chunk in chunk_with_offsets(text[start:row_start], size, overlap):
+            yield Chunk(chunk.text, start + chunk.start, start + chunk.end)
+        if row := text[row_start:row_end]:
+            yield from (Chunk(piece, row_start, row_end) for piece in _shorter_rows(cells_of(row), size))
+        start = row_end
 
 
 def _shorter_rows(cells: list[str], size: int) -> Iterator[str]:
-    """Each repeats the short cells, and has a share of the others."""
+    """Rows that each repeat the short cells, and have a share of the others."""
     kept = _repeated_places(cells, size)
     repeated = [cell for place, cell in enumerate(cells) if place in kept]
     others = [cell for place, cell in enumerate(cells) if place not in kept]
@@ -93,43 +84,60 @@ def _repeated_places(cells: list[str], size: int) -> list[int]:
 
 
 def _shorter_cells(cell: str, size: int) -> list[str]:
-    """Each piece begins with the cell's label."""
+    """The cell in pieces that each begin with its label."""
     label, colon, text = cell.partition(": ")
     if len(cell) <= size or not colon or len(label) > size * 3 // 4:
         return chunk_text(cell, size, overlap=0)
     return [f"{label}: {piece}" for piece in chunk_text(text, size - len(f"{label}: "), overlap=0)]
 
 
-LONGEST_TITLE = 200
-
-
 class Documents(list[Document]):
     """A list of documents that also says, by file name, what is not in it."""
 
-    def __init__(self, files: dict[str, Contents], left_out: dict[str, str], licence: str) -> None:
-        super().__init__()
-        self.left_out = left_out
-        self.read_in_part = {name: "; ".join(file.gaps) for name, file in files.items() if file.gaps}
-        for name, file in files.items():
-            title = " ".join(file.title.split())[:LONGEST_TITLE] or Path(name).stem
-            for place, text in file.parts.items():
-                if text:
-                    self.append(Document(title, text, f"{name}, {place}" if place else name, licence))
+    def __init__(self) -> None:
+        self.left_out: dict[str, str] = {}
+        self.read_in_part: dict[str, str] = {}
+
+    def add_file(self, path: Path, name: str, licence: str) -> None:
+        title, parts, gaps = read_file(path)
+        title = " ".join(title.split())[:LONGEST_TITLE] or path.stem
+        for place, text in parts.items():
+            if text:
+                self.append(Document(title, text, f"{name}, {place}" if place else name, licence))
+        if gaps:
+            self.read_in_part[name] = "; ".join(gaps)
 
 
-def read_documents(path: str | Path, licence: str = NO_LICENCE) -> Documents:
+def read_documents(path: str | Path, licence: str = NOT_STATED) -> Documents:
     """A file, or all those in a folder. Each page of a PDF, row of a list or unit of EAD is one document."""
-    path = Path(path).expanduser()
-    try:
-        files, left_out = read_folder(path) if path.is_dir() else ({path.name: read_file(path)}, {})
-    except Unreadable as error:
-        raise WorkshopError(f"{path} is {error}") from None
-    documents = Documents(files, left_out, licence)
-    if left_out:
-        show_notice(f"Left out {len(left_out)} of {len(left_out) + len(files)} files: {by_cause(left_out)}.")
+    path, documents = Path(path).expanduser(), Documents()
+    files = list(files_in(path)) if path.is_dir() else [path]
+    for file in files:
+        name = file.name if file == path else file.relative_to(path).as_posix()
+        try:
+            documents.add_file(file, name, licence)
+        except Unreadable as error:
+            if file == path:
+                raise WorkshopError(f"{path} is {error}") from None
+            documents.left_out[name] = error.cause
+    causes = _by_cause(documents.left_out)
+    if not documents:
+        reasons = f" Left out: {causes}." if causes else ""
+        raise WorkshopError(f"{path} holds no {KINDS} file with text in it.{reasons}")
+    if causes:
+        show_notice(f"Left out {len(documents.left_out)} of {len(files)} files: {causes}.")
     if partly := [f"{name} ({gaps})" for name, gaps in documents.read_in_part.items()]:
         show_notice(f"Read in part: {first_few(partly)}.")
     return documents
+
+
+def _by_cause(left_out: dict[str, str]) -> str:
+    """A count and some names for each cause. Rare kinds come first, so a .doc is seen among sixty .jpg."""
+    kinds = Counter(Path(name).suffix.lower() for name in left_out)
+    files = defaultdict(list)
+    for name in sorted(left_out, key=lambda name: kinds[Path(name).suffix.lower()]):
+        files[left_out[name]].append(name)
+    return "; ".join(f"{len(names)} {cause} ({first_few(names)})" for cause, names in files.items())
 
 
 def hls_article(hls_id: str, lang: str = "de") -> Document:

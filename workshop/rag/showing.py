@@ -1,9 +1,9 @@
-"""Chunks, passages and cited answers for the eye. Whatever a document or a model wrote stays text."""
+"""Showing chunks and passages. Whatever a document or a model wrote stays text."""
 
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from workshop.display.text import escaped, printable, show
+from workshop.display.text import escaped, show
 from workshop.rag.chunker import chunk_with_offsets
 from workshop.rag.citations import NumberedPassages
 from workshop.rag.passages import Passage
@@ -28,45 +28,19 @@ def show_chunks(text: str, size: int = 800, overlap: int = 100) -> None:
 
 def show_passages(passages: Sequence[Passage]) -> None:
     """Search results, numbered, each with its source and licence."""
-    numbered = dict(enumerate(passages, 1))
-    show(_passages_html(numbered), _passages_text(numbered))
+    show(*html_and_text(dict(enumerate(passages, 1))))
 
 
-def answer_text(text: str, written_by: str, passages: NumberedPassages, cited: Collection[int]) -> str:
-    return printable(f"{text}\n\nWritten by {written_by}.\n\n{_passages_text(passages, cited)}")
-
-
-def answer_html(text: str, written_by: str, passages: NumberedPassages, cited: Collection[int]) -> str:
-    answer = (
-        f'<p style="{AS_WRITTEN}">{escaped(text)}</p><p><small>Written by {escaped(written_by)}.</small></p>'
-    )
-    return (
-        f'<div style="display:flex;flex-wrap:wrap;gap:1.5em"><div style="flex:2 1 16em">{answer}</div>'
-        f'<div style="flex:3 1 20em">{_passages_html(passages, cited)}</div></div>'
-    )
-
-
-def _heading(number: int, passage: Passage, cited: Collection[int]) -> str:
-    return f"[{number}] {passage.title}{' (cited)' if number in cited else ''}"
-
-
-def _credit(passage: Passage) -> str:
-    return f"Source: {passage.source}. Licence: {passage.licence}."
-
-
-def _passages_text(passages: NumberedPassages, cited: Collection[int] = ()) -> str:
-    blocks = [
-        f"{_heading(number, passage, cited)}\n    {' '.join(passage.text.split())}\n    {_credit(passage)}"
-        for number, passage in passages.items()
-    ]
-    return "\n\n".join(blocks) or "No passage was found."
-
-
-def _passages_html(passages: NumberedPassages, cited: Collection[int] = ()) -> str:
-    blocks = [
-        f'<p style="{AS_WRITTEN};padding:.5em;{SHADE.format(0.15 if number in cited else 0.04)}">'
-        f"<strong>{escaped(_heading(number, passage, cited))}</strong><br>{escaped(passage.text)}<br>"
-        f"<small>{escaped(_credit(passage))}</small></p>"
-        for number, passage in passages.items()
-    ]
-    return "".join(blocks) or "<p>No passage was found.</p>"
+def html_and_text(passages: NumberedPassages, cited: Collection[int] = ()) -> tuple[str, str]:
+    """The passages as HTML, and as plain text."""
+    page, plain = [], []
+    for number, passage in passages.items():
+        heading = f"[{number}] {passage.title}{' (cited)' if number in cited else ''}"
+        credit = f"Source: {passage.source}. Licence: {passage.licence}."
+        page.append(
+            f'<p style="{AS_WRITTEN};padding:.5em;{SHADE.format(0.15 if number in cited else 0.04)}">'
+            f"<strong>{escaped(heading)}</strong><br>{escaped(passage.text)}<br>"
+            f"<small>{escaped(credit)}</small></p>"
+        )
+        plain.append(f"{heading}\n    {' '.join(passage.text.split())}\n    {credit}")
+    return "".join(page) or "<p>No passage was found.</p>", "\n\n".join(plain) or "No passage was found."

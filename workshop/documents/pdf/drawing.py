@@ -1,71 +1,86 @@
 """What a page draws besides its letters: pictures, shapes and lines."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from ctypes import c_int
-from typing import Any
+from ctypes import c_float, c_int
+from typing import Any, NamedTuple
 
-from workshop.documents.pdf.pdfium import Box, box_of, pdfium, raw
+from pypdfium2 import PdfPage, PdfTextPage, raw
 
 STAMP = 300  # as many characters as a page number, a running head and a note on the download may have
 LARGE_PICTURE = 0.25  # of the page
 MANY_SHAPES = 200
 THIN = 6.5  # in points. PDFium gives a line twice the width that it has
-NOT_TEXT = -1
+NOT_TEXT, INVISIBLE = -1, raw.FPDF_TEXTRENDERMODE_INVISIBLE
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
 
 
 class Drawing:
-    def __init__(self, page: pdfium.PdfPage) -> None:
-        self.page = page
-        things = [raw.FPDFPage_GetObject(page.raw, place) for place in range(raw.FPDFPage_CountObjects(page))]
-        modes = list(map(raw.FPDFTextObj_GetTextRenderMode, things))
-        self.shapes = [thing for thing, mode in zip(things, modes, strict=True) if mode == NOT_TEXT]
-        self.invisible = [
-            thing
-            for thing, mode in zip(things, modes, strict=True)
-            if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
-        ]
-        self.pictures = [box_of(thing) for thing in self.shapes if raw.FPDF_PAGEOBJ_IMAGE in _kinds(thing)]
+    def __init__(self, page: PdfPage) -> None:
+        by_mode = defaultdict(list)
+        for place in range(raw.FPDFPage_CountObjects(page)):
+            thing = raw.FPDFPage_GetObject(page.raw, place)
+            by_mode[raw.FPDFTextObj_GetTextRenderMode(thing)].append(thing)
+        self.shapes = by_mode[NOT_TEXT]
+        self.pictures = [_box(shape) for shape in self.shapes if raw.FPDF_PAGEOBJ_IMAGE in _kinds(shape)]
+        parts = [part for shape in self.shapes for part in _parts(shape)]
+        self.invisible = by_mode[INVISIBLE]
+        self.invisible += [part for part in parts if raw.FPDFTextObj_GetTextRenderMode(part) == INVISIBLE]
 
     def drop_hidden_text(self) -> None:
         """Invisible text counts only over a picture, where text recognition puts it."""
         for thing in [] if self.pictures else self.invisible:
             raw.FPDFPageObj_SetIsActive(thing, False)
 
-    def may_show_text(self, text: pdfium.PdfTextPage) -> bool:
+    def seems_scanned(self, text: PdfTextPage) -> bool:
         """Whether the page may be a scan under a stamp, or have its letters drawn as outlines."""
-        if text.count_chars() < STAMP:
-            outlines = sum(_kinds(thing).count(raw.FPDF_PAGEOBJ_PATH) for thing in self.shapes)
-            if outlines > MANY_SHAPES:
-                return True
+        outlines = (_kinds(shape).count(raw.FPDF_PAGEOBJ_PATH) for shape in self.shapes)
+        if text.count_chars() < STAMP and sum(outlines) > MANY_SHAPES:
+            return True
         covered = sum(picture.width * picture.height for picture in self.pictures)
-        if not covered or covered < LARGE_PICTURE * self.page.get_width() * self.page.get_height():
+        if self.invisible or covered <= LARGE_PICTURE * text.page.get_width() * text.page.get_height():
             return False
         lefts, bottoms, rights, tops = zip(*self.pictures, strict=True)
-        written = text.get_text_bounded(min(lefts), min(bottoms), max(rights), max(tops))
-        modes = (raw.FPDFTextObj_GetTextRenderMode(part) for thing in self.shapes for part in _parts(thing))
-        return len(written) < STAMP and not self.invisible and raw.FPDF_TEXTRENDERMODE_INVISIBLE not in modes
+        return len(text.get_text_bounded(min(lefts), min(bottoms), max(rights), max(tops))) < STAMP
 
     def lines(self) -> Iterator[Box]:
         """The straight lines, and the four sides of each outlined rectangle."""
-        for thing in self.shapes:
-            if not 0 < raw.FPDFPath_CountSegments(thing) <= 5:
+        for shape in self.shapes:
+            if not 0 < (corners := raw.FPDFPath_CountSegments(shape)) <= 5:
                 continue
-            box, is_outlined = box_of(thing), c_int()
-            x, y = (box.left + box.right) / 2, (box.bottom + box.top) / 2
-            raw.FPDFPath_GetDrawMode(thing, c_int(), is_outlined)
+            left, bottom, right, top = box = _box(shape)
+            x, y, is_outlined = (left + right) / 2, (bottom + top) / 2, c_int()
+            raw.FPDFPath_GetDrawMode(shape, c_int(), is_outlined)
             if min(box.width, box.height) <= THIN:
-                yield (
-                    box._replace(left=x, right=x) if box.width < box.height else box._replace(bottom=y, top=y)
-                )
-            elif is_outlined.value and raw.FPDFPath_CountSegments(thing) > 3:
-                yield from (box._replace(right=box.left), box._replace(left=box.right))
-                yield from (box._replace(top=box.bottom), box._replace(bottom=box.top))
+                yield Box(x, bottom, x, top) if box.width < box.height else Box(left, y, right, y)
+            elif is_outlined.value and corners > 3:
+                yield from (Box(left, bottom, left, top), Box(right, bottom, right, top))
+                yield from (Box(left, bottom, right, bottom), Box(left, top, right, top))
+
+
+def _box(thing: Any) -> Box:
+    edges = [c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(thing, *edges)
+    return Box(*(edge.value for edge in edges))
 
 
 def _parts(thing: Any) -> list[Any]:
     """The thing itself, or all that is in it if it is a group."""
-    count = raw.FPDFFormObj_CountObjects(thing)
-    if count < 0:
+    if (count := raw.FPDFFormObj_CountObjects(thing)) < 0:
         return [thing]
     return [part for place in range(count) for part in _parts(raw.FPDFFormObj_GetObject(thing, place))]
 

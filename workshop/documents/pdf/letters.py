@@ -4,27 +4,23 @@ import re
 from ctypes import create_string_buffer
 from itertools import pairwise
 
-from workshop.documents.pdf.pdfium import Box, pdfium, raw
-from workshop.documents.tidying import LETTER, raised
+from pypdfium2 import PdfTextPage, raw
+
+from workshop.documents.markup import RAISE
+from workshop.documents.pdf.drawing import Box
+from workshop.documents.tidying import LETTER
 
 # Each accent as TeX draws it, on its own, and as a part of its letter.
-ACCENTS = dict(
-    zip(
-        "`´ˆ˜¯˘˙¨˚˝ˇ¸˛^~",
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0302\u0303",
-        strict=True,
-    )
-)
-ACCENT = re.compile(f"[{re.escape(''.join(ACCENTS))}]")
+ALONE = "`´ˆ˜¯˘˙¨˚˝ˇ¸˛^~"
+ON_LETTER = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0302\u0303"
+ACCENTS = dict(zip(ALONE, ON_LETTER, strict=True))
+ACCENT = re.compile(f"[{ALONE}]")
 LONGEST_LINE = 200
 NEAREST_FIRST = sorted(range(LONGEST_LINE, -LONGEST_LINE, -1), key=abs)
 LAST_DIGIT = re.compile(r"\d(?<=\w\d)(?!\w)")
 
 # TeX's bitmap fonts name no letters. Their codes are Latin-1's, but for these.
-TEX_CODES = str.maketrans(
-    dict(zip("\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\xf7\xff", "‹›“”„«»–—œß", strict=True))
-    | dict(zip("\x1b\x1c\x1d\x1e\x1f", ["ff", "fi", "fl", "ffi", "ffl"], strict=True))
-)
+TEX_CODES = str.maketrans("\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x1b\x1c\x1d\x1e\x1f÷ÿ", "‹›“”„«»–—ﬀﬁﬂﬃﬄœß")
 NO_LETTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]")
 LOST_IN_WORD = re.compile(rf"\ufffd(?:(?<={LETTER}.)|[a-zß-ÿ]|\ufffd\ufffd)")
 LONE_HYPHEN = re.compile(rf"\n-\n(?<={LETTER}\n-\n)(?=[a-zß-ÿ])")  # many fonts call a soft hyphen a hyphen
@@ -37,7 +33,7 @@ SPACED_OUT = re.compile(rf"(?<!\S){LETTER}(?: {LETTER}){{4,}}(?![\w'’])")
 class Letters:
     """One page's characters. Their places are looked up only where the text gives cause."""
 
-    def __init__(self, page: pdfium.PdfTextPage) -> None:
+    def __init__(self, page: PdfTextPage) -> None:
         self.page, self.text = page, page.get_text_range()
         if len(self.text) != (count := page.count_chars()):  # else a position would name another character
             codes = (raw.FPDFText_GetUnicode(page.raw, place) for place in range(count))
@@ -60,12 +56,12 @@ class Letters:
         return text, bool(LOST_IN_WORD.search(text)) or any(map(all, pairwise(nameless)))
 
     def between(self, start: int, end: int) -> str:
-        """PDFium writes U+FFFE for a hyphen and the line break after it."""
+        """The mended text between two places. PDFium writes U+FFFE for a hyphen at a line's end."""
         text = "".join(self.mended[start:end]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = text.replace("\uf0b7", "•")  # the bullet of Word's lists
         text = NO_LETTER.sub("\ufffd", text.replace("\r\n", "\n").replace("\ufffe", "-\n"))
         text = LONE_HYPHEN.sub("-\n", text)
-        return (SPACED_OUT.sub(_closed_up, text) if re.search(r" \w \w \w ", text) else text).strip()
+        return (SPACED_OUT.sub(_close_up, text) if re.search(r" \w \w \w ", text) else text).strip()
 
     def is_bold(self, place: int) -> bool:
         font = create_string_buffer(LONGEST_LINE)
@@ -73,43 +69,36 @@ class Letters:
         return bool(re.search(rb"(?i)bold|black|cmbx|sfbx", font.value))
 
     def _drop_cut_off(self) -> None:
-        """Text that lies beyond the edge of the page."""
+        """Drops the text that lies beyond the edge of the page."""
         left, bottom, right, top = self.page.page.get_bbox()
         shown = raw.FPDFText_GetBoundedText(self.page.raw, left, top, right, bottom, None, 0)
         if shown != raw.FPDFText_GetBoundedText(self.page.raw, -FAR, FAR, FAR, -FAR, None, 0):
             for place, letter in enumerate(self.text):
                 box = self.box(place)
-                if not letter.isspace() and (
-                    box.right < left or box.left > right or box.top < bottom or box.bottom > top
-                ):
+                is_beyond = box.right < left or box.left > right or box.top < bottom or box.bottom > top
+                if is_beyond and not letter.isspace():
                     self.mended[place] = ""
 
     def _nameless(self) -> list[bool]:
         """For a sample of the characters, whether the font fails to say which letter it is."""
-        handle = self.page.raw
         places = range(0, len(self.text), 1 if len(self.text) < LONGEST_LINE else SAMPLE_EVERY)
-        return [
-            raw.FPDFText_HasUnicodeMapError(handle, at) == 1 for at in places if self.text[at] not in " \r\n"
-        ]
+        letters = [place for place in places if self.text[place] not in " \r\n"]
+        return [raw.FPDFText_HasUnicodeMapError(self.page.raw, place) == 1 for place in letters]
 
     def box(self, place: int, loose: bool = False) -> Box:
         """The character's ink or, if `loose`, all the room that it takes in its line."""
-        if not loose:
-            return Box(*self.page.get_charbox(place))
-        room = raw.FS_RECTF()
-        raw.FPDFText_GetLooseCharBox(self.page.raw, place, room)
-        return Box(room.left, room.bottom, room.right, room.top)
+        return Box(*self.page.get_charbox(place, loose))
 
     def _place_accent(self, place: int) -> None:
-        """Z¨urich. The accent may also come after its word or its line, so its letter is sought by place."""
+        """Mends Z¨urich. The accent may also come later in the text, so its letter is sought by place."""
         accent, hanging = self.box(place), self.text[place] in "¸˛"
         for other in (place + step for step in NEAREST_FIRST):
-            if 0 <= other < len(self.text) and self._carries(other, accent, hanging):
+            if 0 <= other < len(self.text) and self._is_letter_of(other, accent, hanging):
                 self.mended[other] = self.mended[other].replace("ı", "i") + ACCENTS[self.text[place]]
                 self._close_gap(place)
                 return
 
-    def _carries(self, place: int, accent: Box, hanging: bool) -> bool:
+    def _is_letter_of(self, place: int, accent: Box, hanging: bool) -> bool:
         if not self.text[place].isalpha() or self.text[place] in ACCENTS:  # Unicode calls ˆ and ˇ letters
             return False
         letter = self.box(place)
@@ -133,25 +122,24 @@ class Letters:
                 self.mended[at] = "" if touching or at != spaces[0] else " "
 
     def _raise_note_number(self, last: int) -> None:
-        """1974¹ comes as 19741, and ²1951 as 21951, with one end of the number higher than the other."""
+        """Mends 19741 to 1974¹, and 21951 to ²1951, if one end of the number is higher than the other."""
         first = last
         while first and self.text[first - 1].isalnum() and last - first < LONGEST_NUMBER:
             first -= 1
-        low, high = sorted(
-            [self.box(first, loose=True), self.box(last, loose=True)], key=lambda box: box.bottom
-        )
+        ends = [self.box(first, loose=True), self.box(last, loose=True)]
+        low, high = sorted(ends, key=lambda box: box.bottom)
         if _is_above(high, low):
             for place in range(first, last + 1):
                 if _is_above(self.box(place, loose=True), low):
-                    self.mended[place] = raised(self.mended[place])
+                    self.mended[place] = self.mended[place].translate(RAISE)
 
 
 def _is_above(digit: Box, line: Box) -> bool:
-    """Beside a lowered digit, the others are higher too. But they are also larger."""
+    """Whether the digit is raised. Beside a lowered digit, the others are higher too, but also larger."""
     return line.bottom + 0.2 * line.height < digit.bottom < line.top and digit.height < 1.1 * line.height
 
 
-def _closed_up(found: re.Match[str]) -> str:
-    """A typewriter's emphasis, Z ü r i c h, but not a register's A B C D E or a table's x o x x o."""
+def _close_up(found: re.Match[str]) -> str:
+    """Joins a typewriter's Z ü r i c h, but not a register's A B C D E or a table's x o x x o."""
     letters = found[0].split()
     return "".join(letters) if letters != sorted(letters) and len(set(letters)) > 3 else found[0]

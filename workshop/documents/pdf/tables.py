@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from workshop.documents.pdf.drawing import Box
 from workshop.documents.pdf.letters import Letters
-from workshop.documents.pdf.pdfium import Box
 from workshop.documents.rows import Cell, as_grid, header_rows, table_text
-from workshop.documents.tidying import tidied
+from workshop.documents.tidying import tidy
 
 NEAR = 4.0  # in points. Lines that are closer than this are one
 MOST_CELLS = 3000  # on one page. More is a map or graph paper
@@ -29,7 +29,7 @@ class RuledTable:
         self.grid = as_grid(self.rows)
 
     def _row(self, bottom: float, top: float, upright: list[Box], level: list[Box]) -> list[Cell]:
-        """Where a line is missing, two cells are one."""
+        """The cells between two heights. Where a line is missing, two cells are one."""
         walls = {
             bisect(self.xs, line.left) - 1 for line in upright if line.bottom < (bottom + top) / 2 < line.top
         }
@@ -48,7 +48,7 @@ class RuledTable:
         return self.grid[row][column] if is_inside else None
 
     def take_header(self, earlier: "RuledTable") -> None:
-        """From the part of this table that stands on the page before."""
+        """Repeats the header of the part of this table that stands on the page before."""
         has_same_columns = len(self.xs) == len(earlier.xs)
         if has_same_columns and not header_rows(self.grid) and (header := header_rows(earlier.grid)):
             rows = earlier.rows[earlier.grid.index(header[0]) :][: len(header)]
@@ -72,21 +72,23 @@ def parts_of(letters: Letters, lines: Iterable[Box]) -> list[TextOrTable]:
         if cell is None:
             parts.append(letters.between(start, end))
             continue
-        cell.text = " ".join(tidied(letters.between(start, end)).split())
+        cell.text = " ".join(tidy(letters.between(start, end)).split())
         cell.emphasis = "bold" if letters.is_bold(start) else ""
         if table_of[cell] not in parts:
             parts.append(table_of[cell])
     return parts
 
 
-def page_texts(pages: list[list[TextOrTable]]) -> list[str]:
-    """A table goes on over the page if nothing but running heads and page numbers stands in between."""
+def page_texts(pages: Sequence[list[TextOrTable]]) -> list[str]:
+    """Each page's text. A table goes on over the page if only running heads and numbers stand between."""
     for page, following in pairwise(pages):
         tables = [[part for part in parts if isinstance(part, RuledTable)] for parts in (page, following)]
         if all(tables):
             last, first = tables[0][-1], tables[1][0]
             below, above = page[page.index(last) + 1 :], following[: following.index(first)]
-            if _wording(below) <= _wording(following) and _wording(above) <= _wording(page):
+            if _words_around(below) <= _words_around(following) and _words_around(above) <= _words_around(
+                page
+            ):
                 first.take_header(last)
     return [
         "\n".join(part if isinstance(part, str) else table_text(part.rows) for part in page).strip()
@@ -94,12 +96,12 @@ def page_texts(pages: list[list[TextOrTable]]) -> list[str]:
     ]
 
 
-def _wording(parts: list[TextOrTable]) -> set[str]:
+def _words_around(parts: list[TextOrTable]) -> set[str]:
     return {word for part in parts if isinstance(part, str) for word in re.findall(r"[^\W\d]+", part)}
 
 
 def _tables(lines: list[Box]) -> Iterator[RuledTable]:
-    """Upright lines that reach one another's height belong to one table."""
+    """One table for each group of upright lines that reach one another's height."""
     level = [line for line in lines if line.width > NEAR]
     groups: list[list[Box]] = []
     top = 0.0
