@@ -27,7 +27,7 @@ def decoded(data: bytes) -> str:
         return data.decode("utf-8-sig")
     if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)):
         return data.decode(json.detect_encoding(data), "replace")
-    if UTF8_LETTER.search(data):
+    if not data.decode("utf-8", "ignore").isascii() and UTF8_LETTER.search(data):  # the first is quicker
         return STRAY_BYTE.sub(_windows_letter, data.decode("utf-8-sig", "surrogateescape"))
     return data.decode("windows-1252", "replace")
 

@@ -187,6 +187,46 @@ def test_a_wrong_option_gets_its_cause_and_no_output(tmp_path, monkeypatch, opti
     assert [path.name for path in tmp_path.iterdir()] == ["in.xml"]
 
 
+def datafield(tag, indicator, **subfields):
+    content = "".join(f'<subfield code="{code[-1]}">{text}</subfield>' for code, text in subfields.items())
+    return f'<record><datafield tag="{tag}" ind1="{indicator}">{content}</datafield></record>'
+
+
+def tei_letter(date, body=""):
+    action = f"<correspAction><persName>Klee</persName><date {date}/></correspAction>"
+    return f"<TEI><teiHeader><correspDesc>{action}</correspDesc></teiHeader>{body}</TEI>"
+
+
+def ead_unit(content):
+    return f"<ead><archdesc><did><unitdate>um 1850</unitdate></did>{content}</archdesc></ead>"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (datafield(700, 3, a="Mann"), [("Mann", "Family", "")]),
+        (datafield(710, 1, a="Bern"), [("Bern", "PlaceOrGeographicName", "")]),
+        (datafield(650, 1, a="Letters", code_2="fast"), []),
+        (datafield(650, 1, a="Brief", code_2="gnd"), [("Brief", "SubjectHeading", "")]),
+        (datafield(100, 1, a="Klee").replace("<record>", "<record><leader>00000nz</leader>"), []),
+        (tei_letter('when="--07-19"'), [("Klee", "Person", "")]),
+        (tei_letter('notBefore="1900"'), [("Klee", "Person", "after 1900")]),
+        (
+            tei_letter(
+                'when="1900"', "<persName>Ke<del>h</del>ller</persName><note><orgName>SRG</orgName></note>"
+            ),
+            [("Klee", "Person", "1900"), ("Keller", "Person", "before 1901"), ("SRG", "CorporateBody", "")],
+        ),
+        (ead_unit('<index><persname relator="aut">Klee</persname></index>'), [("Klee", "Person", "um 1850")]),
+        (ead_unit("<index><persname>Klee</persname></index>"), [("Klee", "Person", "before 1851")]),
+        (ead_unit("<acqinfo><persname>Klee</persname><name>Bern</name></acqinfo>"), [("Klee", "Person", "")]),
+    ],
+)
+def test_a_name_comes_with_its_type_and_what_the_date_says_of_it(tmp_path, text, names):
+    file = open_library_file(saved(tmp_path, text), [])
+    assert [(name.text, name.type, name.when) for name in file.names()] == names
+
+
 def test_each_name_in_the_real_files_gets_a_number_in_its_own_place(shared, tmp_path):
     paths = sorted((shared / "formats").glob("*/*.xml"))
     assert len(paths) > 30

@@ -55,9 +55,9 @@ def test_every_input_cell_is_in_the_output_in_its_place(title, blocks, name, suf
         save(path := Path(folder) / name, rows)
         try:
             table = read_table(path, "name")
-        except WorkshopError as error:  # a cell of several lines may look like several rows
+        except WorkshopError as error:  # a quoted cell may look like several rows, or like a ditto mark
             assert name in SEPARATORS and "joins" in str(error)
-            assert any("\n" in text or text == SEPARATORS[name] for row in rows for text in row)
+            assert any("\n" in text or text[:1] == SEPARATORS[name] for row in rows for text in row)
             return
     ours = [f"line {table.line(number)}" for number in range(len(table.rows))]
     content = with_columns(table, [Column("gnd", ours)], Path(f"out{suffix}"))

@@ -171,7 +171,7 @@ def test_a_sheet_is_never_in_memory_whole(tmp_path):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert len(table.rows) == 1000
-    assert peak - len(table.content) < 10 * 2**20
+    assert peak - len(table.xlsx) < 10 * 2**20
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "ods", "xls"])

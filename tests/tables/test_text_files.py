@@ -94,6 +94,7 @@ def test_an_expected_word_in_a_title_or_in_the_data_is_not_the_header(saved, con
     ("content", "rows"),
     [
         ("sender,type\nFrisch,Person\nBern,Place\n", "row 1 .* or row 2"),
+        ("Sender:,Type:\nFrisch,Person\nBern,Place\n", "row 1 .* or row 2"),
         ("Frisch,Person\nKlee,Person\n", "row 1 .* or row 2"),
         ("name\nFrisch\n\nname,born\nKlee,1879\n", "row 1 .* or row 4"),
         ("name,type\n\nFrisch,Person,stray\n", "row 1 .* or row 3"),
@@ -110,6 +111,8 @@ def test_two_possible_headers_stop_the_reading(saved, content, rows):
     ("content", "header"),
     [
         ("List of letters\nMark;Title;Year\nA 1;Frisch, Max;1950\n", ["Mark", "Title", "Year"]),
+        ("Archive:,Bern\nSender,Place\nFrisch,Zug\n", ["Sender", "Place"]),
+        ("Sender:,Place:\nFrisch,Zug\n", ["Sender:", "Place:"]),
         ("A 1;Letters;1950\nA 2;Diaries;1951\n", []),
         ("A 1,Letters\nA 2,Diaries\n", []),
     ],
@@ -126,6 +129,7 @@ def test_with_nothing_expected_no_header_is_invented(saved, content, header):
         ('place;name;title\n";Spyri;Heidi\nBern;Klee;Band 5"\n', 2),
         ('name,title,year\nKeller,"Heinrich,1854\nFrisch,Band 5",1950\n', 2),
         ('place,year,name\n",",Klee\n', 2),
+        ('place,name,year\n",Klee,"\n', 2),
         ('name\nKlee\n"\n"\nFrisch\n', 3),
         ('name,title\nFrisch,"Stiller\nWalser\nKlee,a,b\nSpyri,Band 5"\n', 2),
         ('name\tnote\tx\nFrisch\t"open\nWalser\t5"\tx\n', 2),

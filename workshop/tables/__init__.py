@@ -2,8 +2,7 @@
 
 from workshop.files import write_file
 from workshop.tables.reading import read_table, read_tables
-from workshop.tables.sheet import stored
-from workshop.tables.table import Column, NoSuchColumn, Row, SeveralSheets, Table, cell_at, plain
+from workshop.tables.table import Column, NoSuchColumn, Row, SeveralSheets, Table, cell_at, plain, stored
 from workshop.tables.writing import free_header, left_behind, output_path, with_columns, write_table
 
 __all__ = [

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from workshop.tables.table import NoSuchColumn, Row, cell_at, filled, plain
 
@@ -12,75 +11,76 @@ Expected = str | Callable[[str], bool]
 """A header: its name, or a function that recognises it."""
 
 
-class _Found(NamedTuple):
-    """An expected header, found in the row with this index."""
-
-    row: int
-    place: int
-    text: str
-
-
-def expected_places(row: Row, expected: Expected) -> list[int]:
+def expected_places(row: Row, expected: Expected | None) -> list[int]:
+    """The places of the cells that hold the expected header."""
     if callable(expected):
         return [place for place in filled(row) if expected(row[place])]
-    return [place for place in filled(row) if plain(row[place]) == plain(expected)]
+    return [place for place in filled(row) if expected and plain(row[place]) == plain(expected)]
+
+
+class _Candidate:
+    """A row with an expected word: the header, a title (`Name: Keller papers`) or data (a type `Person`)."""
+
+    def __init__(self, top: list[Row], index: int, place: int) -> None:
+        self.index, self.place, self.row = index, place, top[index]
+        self.word = plain(self.row[place]).rstrip(" :")
+        self.width = filled(self.row)[-1] + 1
+        self.follows_gap = not filled(top[index - 1])
 
 
 def find_header(path: Path, top: list[Row], expected: Expected) -> int:
-    """The index of the header among rows of which at least one has an expected word.
-
-    Such a word can also stand in a title (`Name: Keller papers`) or in the data (the type `Person`).
-    """
+    """The header's line. At least one of the rows has an expected word."""
     header, *later = [
-        _Found(index, places[0], plain(row[places[0]]).rstrip(" :"))
+        _Candidate(top, index, places[0])
         for index, row in enumerate(top)
         if (places := expected_places(row, expected))
     ]
-    is_named = isinstance(expected, str)
-    if not is_named and (rival := _table_above(top, header.row)) is not None:
-        raise _two_headers(path, top, rival, header.row)
-    for word in later:
-        if top[word.row] == top[header.row] or _is_data(top, header, word, later, is_named):
+    if callable(expected) and (rivals := _possible_headers_above(top, header.index)):
+        raise _two_headers(path, top, rivals[-1], header.index)
+    for other in later:
+        if other.row == header.row or _is_data(other, header, later, expected):
             continue
-        if not _is_title(top, header, word):
-            raise _two_headers(path, top, header.row, word.row)
-        header = word
-    return header.row
+        if not _is_title(header, other, top):
+            raise _two_headers(path, top, header.index, other.index)
+        header = other
+    return header.index + 1
 
 
-def _is_data(top: list[Row], header: _Found, word: _Found, later: list[_Found], is_named: bool) -> bool:
-    """The word's row continues the table, or other rows have the same word in the same column."""
-    continues = bool(filled(top[word.row - 1])) and filled(top[word.row])[-1] <= filled(top[header.row])[-1]
-    if word.text == header.text:
-        return continues and is_named and word.place == header.place
-    alike = {tuple(top[one.row]) for one in later if (one.place, one.text) == (word.place, word.text)}
+def _is_data(other: _Candidate, header: _Candidate, later: list[_Candidate], expected: Expected) -> bool:
+    """Whether a later row continues the table, or more rows have its word in the same column."""
+    continues = not other.follows_gap and other.width <= header.width
+    if other.word == header.word:
+        return continues and not callable(expected) and other.place == header.place
+    alike = {tuple(one.row) for one in later if (one.place, one.word) == (other.place, other.word)}
     return continues or len(alike) > 1
 
 
-def _is_title(top: list[Row], first: _Found, second: _Found) -> bool:
+def _is_title(first: _Candidate, second: _Candidate, top: list[Row]) -> bool:
     """Whether the first is a title: it ends in a colon or has no rows below, and the second is set apart."""
-    is_label = cell_at(top[first.row], first.place).endswith(":")
-    if not is_label and any(map(filled, top[first.row + 1 : second.row])):
+    has_colon = cell_at(first.row, first.place).endswith(":")
+    if not has_colon and any(map(filled, top[first.index + 1 : second.index])):
         return False
-    after_gap = not filled(top[second.row - 1])
-    is_wider = filled(top[second.row])[-1] > filled(top[first.row])[-1]
-    if first.text == second.text:
-        return after_gap or is_wider
-    return after_gap and is_wider and (is_label or len(filled(top[first.row])) == 1)
+    if first.word == second.word:
+        return second.follows_gap or second.width > first.width
+    return second.follows_gap and second.width > first.width and (has_colon or len(filled(first.row)) == 1)
 
 
-def _table_above(top: list[Row], header: int) -> int | None:
-    """The index of a row that could head the header: as full, and with no empty row between them."""
-    needed = set(filled(top[header])[1:])
-    rival = None
-    for index in range(header - 1, -1, -1):
-        if not (places := filled(top[index])):
+def _possible_headers_above(top: list[Row], header: int) -> list[int]:
+    """The indexes of rows that could be the header instead: as full, and with no empty row in between."""
+    needed, rivals = set(filled(top[header])[1:]), []
+    for index, row in reversed(list(enumerate(top[:header]))):
+        if not (places := filled(row)):
             break
-        is_label = cell_at(top[index], places[0]).endswith(":")
-        is_dated_title = _has_year(top[index]) and not _has_year(top[header])
-        if needed and len(places) > 1 and needed <= set(places) and not (is_label or is_dated_title):
-            rival = index
-    return rival
+        is_title = len(places) == 1 or _is_caption(row) or (_has_year(row) and not _has_year(top[header]))
+        if needed and needed <= set(places) and not is_title:
+            rivals.append(index)
+    return rivals
+
+
+def _is_caption(row: Row) -> bool:
+    """Whether the row is like `Archive: | Bern`. A header may have colons too, but then in every cell."""
+    colons = [cell_at(row, place).endswith(":") for place in filled(row)]
+    return any(colons[:1]) and not all(colons)
 
 
 def _has_year(row: Row) -> bool:
@@ -95,20 +95,19 @@ def _two_headers(path: Path, top: list[Row], *indexes: int) -> NoSuchColumn:
     )
 
 
-def evident_header(top: list[Row]) -> int | None:
-    """With nothing expected: the first row of about the usual width, if it holds labels and not values."""
+def guess_header(top: list[Row]) -> int:
+    """The line of the first row of about the usual width, if it holds labels and not values. Otherwise 0."""
     widths = Counter(len(filled(row)) for row in top if filled(row))
     usual = max(widths, key=lambda width: (width * widths[width], width), default=0)
-    for index, row in enumerate(top):
-        if 2 * len(filled(row)) > usual:
-            labels = all(_is_label(top, index, place) for place in filled(row))
-            return index if labels and any(map(filled, top[index + 1 :])) else None
-    return None
+    for line, row in enumerate(top, 1):
+        if 2 * len(filled(row)) > usual and not _is_caption(row):
+            below = [other for other in top[line:] if filled(other) and other != row]
+            labels = (_is_label(row[place], [cell_at(one, place) for one in below]) for place in filled(row))
+            return line if below and all(labels) else 0
+    return 0
 
 
-def _is_label(top: list[Row], index: int, place: int) -> bool:
-    """A label has letters and no year, and does not come again below, not even as `A 2` below `A 1`."""
-    text = cell_at(top[index], place)
-    below = {re.sub(r"\d+", "0", cell_at(row, place)) for row in top[index + 1 :] if row != top[index]}
-    is_words = bool(re.search(r"[^\d\s.,:/-]", text)) and not _has_year([text])
-    return is_words and re.sub(r"\d+", "0", text) not in below
+def _is_label(text: str, below: list[str]) -> bool:
+    """Whether the text has words and no year, and is unlike the cells below: `A 1` is like `A 27`."""
+    shape, *shapes_below = (re.sub(r"\d+", "0", cell.strip()) for cell in [text, *below])
+    return bool(re.search(r"[^\d\s.,:/-]", text)) and not _has_year([text]) and shape not in shapes_below

@@ -14,6 +14,7 @@ BINARY_LEADER = re.compile(rb"\d{5}[ -~]{7}\d{5}[ -~]{7}[0-9A-Za-z]{3}\d{9}")
 BETWEEN_RECORDS = (b"\r", b"\n", b" ", b"\x1a")
 END_OF_RECORD = b"\x1d"
 XML_ROOTS = ("collection", "record", "records", "searchRetrieveResponse", "OAI-PMH")
+FIELDS = ("controlfield", "datafield")
 LEADER_LENGTH = 24
 
 
@@ -23,7 +24,7 @@ def is_binary_marc(path: Path) -> bool:
 
 
 def is_marc(path: Path) -> bool:
-    """Envelopes have many names, so in any other XML file it looks for a first field."""
+    """Whether the file is binary MARC, or XML with a usual outermost element or a MARC field near its top."""
     root = root_name(path)
     with path.open("rb") as file:
         has_field = root != "" and b"datafield" in file.read(100_000)
@@ -40,7 +41,7 @@ def read_marc(path: Path) -> Iterator[Record]:
 def xml_records(path: Path) -> Iterator[Element]:
     found = False
     for element in read_elements(path, ["record"]):
-        if element.children("controlfield", "datafield"):  # an envelope has `record` elements of its own
+        if element.children(*FIELDS):  # an envelope has `record` elements of its own
             found = True
             yield element
     if not found:
@@ -56,7 +57,7 @@ def field_from(element: Element) -> Field:
 
 
 def _record_from(element: Element) -> Record:
-    record = Record(fields=[field_from(one) for one in element.children("controlfield", "datafield")])
+    record = Record(fields=[field_from(one) for one in element.children(*FIELDS)])
     for leader in element.children("leader"):
         record.leader = Leader(leader.text.ljust(LEADER_LENGTH)[:LEADER_LENGTH])
     return record
@@ -72,13 +73,13 @@ def binary_records(path: Path) -> Iterator[tuple[Record, int]]:
             if not (length := file.read(5)):
                 return
             try:
-                yield _decoded(length + file.read(max(0, int(length) - 5))), start
+                yield _record_in(length + file.read(max(0, int(length) - 5))), start
             except (PymarcException, ValueError, IndexError) as error:
                 raise WorkshopError(f"Record {number} of {path.name} is damaged: {error}") from None
 
 
-def _decoded(data: bytes) -> Record:
-    """Many systems write UTF-8 without saying so in the leader. MARC-8 with accents is never valid UTF-8."""
+def _record_in(data: bytes) -> Record:
+    """The record, as UTF-8 if it can be, whatever its leader says. Otherwise it is MARC-8."""
     if not data.endswith(END_OF_RECORD):
         raise ValueError("it is not as long as its leader says.")
     try:

@@ -7,27 +7,25 @@ from contextlib import suppress
 from datetime import datetime, time
 from pathlib import Path
 from xml.etree.ElementTree import Element, iterparse
-from zipfile import ZipFile
 
 from workshop.errors import WorkshopError
-from workshop.tables.number_formats import typed
-from workshop.tables.sheet import MOST_COLUMNS, MOST_ROWS, Area, Sheet, put, shown
-from workshop.tables.table import Row
+from workshop.tables.number_formats import unformatted
+from workshop.tables.sheet import MOST_COLUMNS, MOST_ROWS, Area, Sheet, put
+from workshop.tables.table import Row, shown
 
-CONTENT = "content.xml"
 OFFICE, STYLE, TABLE, TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
 )
 CELLS = (f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
+WHITESPACE = {f"{TEXT}s": " ", f"{TEXT}tab": "\t", f"{TEXT}line-break": "\n"}
 MOST_SPACES = 1000
 
 
-def read_sheets(path: Path, packed: ZipFile) -> Iterator[Sheet]:
-    xml = packed.read(CONTENT)
+def ods_sheets(path: Path, xml: bytes) -> list[Sheet]:
     if xml.count(b"</table:table-row>") > MOST_ROWS + 3:
         raise WorkshopError(f"{path.name} has more than {MOST_ROWS:,} rows. Split it.")
-    hiding_styles = set()
-    sheet = _OdsSheet(path)
+    sheets: list[Sheet] = []
+    sheet, hiding_styles = _OdsSheet(path), set()
     for _, element in iterparse(io.BytesIO(xml)):
         if element.tag == f"{TABLE}table-row":
             sheet.add_row(element)
@@ -39,15 +37,15 @@ def read_sheets(path: Path, packed: ZipFile) -> Iterator[Sheet]:
         elif element.tag == f"{TABLE}table":
             sheet.title = element.get(f"{TABLE}name") or "Sheet"
             sheet.hidden = element.get(f"{TABLE}style-name") in hiding_styles
-            yield sheet
+            sheets.append(sheet)
             sheet = _OdsSheet(path)
+    return sheets
 
 
 class _OdsSheet(Sheet):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self.runs: list[tuple[range, Row, bool]] = []
-        """Rows that are alike are stored once: their lines, their cells, and whether they are hidden."""
+        self.runs: list[tuple[range, Row, bool]] = []  # equal rows: their lines and cells, and if hidden
         self.next_line, self.next_place = 1, 0
 
     def numbered_rows(self) -> Iterator[tuple[int, Row]]:
@@ -69,7 +67,7 @@ class _OdsSheet(Sheet):
         place = 0
         for cell in (child for child in element if child.tag in CELLS):
             repeated = _count(cell, "columns-repeated")
-            if text := _text(cell):
+            if text := _cell_text(cell):
                 for step in range(min(repeated, MOST_COLUMNS + 1)):
                     put(row, place + step, text)
                 height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
@@ -89,15 +87,15 @@ def _is_hidden(element: Element) -> bool:
     return element.get(f"{TABLE}visibility", "visible") != "visible"
 
 
-def _text(cell: Element) -> str:
-    """As shown, unless that hides the century of a date or the digits of a long number."""
-    text = "\n".join([_paragraph(child) for child in cell if child.tag in (f"{TEXT}p", f"{TEXT}h")])
+def _cell_text(cell: Element) -> str:
+    """What the cell shows, unless that hides the century of a date or the digits of a long number."""
+    text = "\n".join([_words(child) for child in cell if child.tag in (f"{TEXT}p", f"{TEXT}h")])
     if date := cell.get(f"{OFFICE}date-value"):
-        value = typed(datetime.fromisoformat(date)) if re.match(r"(?!0000)\d{4}-", date) else date
+        value = unformatted(datetime.fromisoformat(date)) if re.match(r"(?!0000)\d{4}-", date) else date
         hides_century = date[:4] not in text and len(re.findall(r"\w+", text)) > 2
         return shown(text, value) if text.strip("#") and not hides_century else value
     if number := cell.get(f"{OFFICE}value"):
-        value = typed(float(number))
+        value = unformatted(float(number))
         return shown(text, value) if text.strip("#") and not re.search(r"\dE\+\d", text) else value
     if truth := cell.get(f"{OFFICE}boolean-value"):
         return shown(text or truth.upper(), truth.capitalize())
@@ -105,17 +103,14 @@ def _text(cell: Element) -> str:
     if clock := cell.get(f"{OFFICE}time-value"):
         value = clock
         with suppress(ValueError):  # more than 24 hours
-            value = typed(time.fromisoformat(re.sub("[HM]", ":", clock.strip("PTS"))))
+            value = str(time.fromisoformat(re.sub("[HM]", ":", clock.strip("PTS"))))
     return shown(text or value, value)
 
 
-def _paragraph(element: Element) -> str:
-    if element.tag == f"{TEXT}s":
-        return " " * min(int(element.get(f"{TEXT}c", 1)), MOST_SPACES)
-    if element.tag == f"{TEXT}tab":
-        return "\t"
-    if element.tag == f"{TEXT}line-break":
-        return "\n"
-    if not element.tag.startswith(TEXT):  # a comment or a picture
+def _words(element: Element) -> str:
+    """The text of a paragraph, or of a part of one, without comments and pictures."""
+    if element.tag in WHITESPACE:
+        return WHITESPACE[element.tag] * min(int(element.get(f"{TEXT}c", 1)), MOST_SPACES)
+    if not element.tag.startswith(TEXT):
         return ""
-    return (element.text or "") + "".join([_paragraph(child) + (child.tail or "") for child in element])
+    return (element.text or "") + "".join([_words(child) + (child.tail or "") for child in element])

@@ -4,9 +4,8 @@ A *line* is the number that a spreadsheet program shows beside a row. A *place* 
 """
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,36 +23,32 @@ class SeveralSheets(WorkshopError):
 
 
 class Column(NamedTuple):
-    """A column to add, with one cell for each of the table's rows."""
+    """A column to add, with a cell for each row. With a `place`, it replaces the column that is there."""
 
     header: str
     cells: Sequence[str]
     place: int | None = None
-    """Of the column that it replaces. Without it, the column comes after the last one."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     path: Path
     header: Row
     rows: list[Row]
-    above: list[Row] = field(default_factory=list)
-    """A title or the like, above the header."""
-    lines: Sequence[int] = ()
-    """The line of each row. Without it, the rows follow the header without a gap."""
+    above: list[Row] = field(default_factory=list)  # a title or the like
+    lines: Sequence[int] = ()  # of the header and of each row
+    width: int = 0  # merged cells can make a table wider than any of its rows
     separator: str = ""
+    encoding: str = "utf-8-sig"  # for a CSV output
     sheet: str = ""
     other_sheets: Sequence[str] = ()
-    hidden_lines: frozenset[int] = frozenset()
-    hidden_places: frozenset[int] = frozenset()
-    least_width: int = 0
-    """Merged cells and formulas can take up columns in which no row has any text."""
-    is_xlsx: bool = False
-    content: bytes = field(default=b"", repr=False)
+    hidden_lines: set[int] = field(default_factory=set)
+    hidden_places: set[int] = field(default_factory=set)
+    xlsx: bytes = field(default=b"", repr=False)  # the whole file, if it is an XLSX file
 
-    @cached_property
-    def width(self) -> int:
-        return max(self.least_width, len(self.header), max(map(len, self.rows), default=0))
+    def __post_init__(self) -> None:
+        self.lines = self.lines or range(self.header_line, self.header_line + len(self.rows) + 1)
+        self.width = max(self.width, len(self.header), max(map(len, self.rows), default=0))
 
     @property
     def header_line(self) -> int:
@@ -61,13 +56,7 @@ class Table:
 
     def line(self, row: int) -> int:
         """The number that a spreadsheet program shows beside `rows[row]`."""
-        return self.lines[row] if self.lines else self.header_line + 1 + row
-
-    def numbered_rows(self) -> Iterator[tuple[int, Row]]:
-        """The header and the rows, each with its line."""
-        yield self.header_line, self.header
-        for number, row in enumerate(self.rows):
-            yield self.line(number), row
+        return self.lines[row + 1]
 
     def has(self, column: str) -> bool:
         return plain(column) in map(plain, self.header)
@@ -83,12 +72,21 @@ class Table:
         return places[0]
 
 
+def no_such_column(path: Path, wanted: str, rows: Iterable[Row]) -> NoSuchColumn:
+    """An error that lists the cells of the fullest row, which is probably the header."""
+    fullest = max(rows, key=lambda row: len(filled(row)), default=[])
+    found = ", ".join(repr(fullest[place][:40]) for place in filled(fullest)[:30])
+    instead = f"Its columns seem to be: {found}." if found else "Its first rows are empty."
+    return NoSuchColumn(f"{path.name} has no {wanted}. {instead}")
+
+
 def plain(text: str) -> str:
     """The text without differences of letter case and spacing."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def cell_at(row: Row, place: int | None) -> str:
+    """The cell's text without spaces around it, or "" if the row has no such cell."""
     return row[place].strip() if place is not None and place < len(row) else ""
 
 
@@ -97,8 +95,22 @@ def filled(row: Row) -> list[int]:
     return [place for place, cell in enumerate(row) if cell.strip()]
 
 
-def no_such_column(path: Path, wanted: str, rows: Iterable[Row]) -> NoSuchColumn:
-    fullest = max(rows, key=lambda row: len(filled(row)), default=[])
-    found = ", ".join(repr(fullest[place][:40]) for place in filled(fullest)[:30])
-    instead = f"Its columns seem to be: {found}." if found else "Its first rows are empty."
-    return NoSuchColumn(f"{path.name} has no {wanted}. {instead}")
+class ShownText(str):
+    """The text that a cell shows, together with the different value that the file stores."""
+
+    __slots__ = ("stored",)
+    stored: str
+
+
+def shown(text: str, stored: str) -> str:
+    """A cell that shows `text`, and remembers what the file stores."""
+    if text == stored:
+        return text
+    cell = ShownText(text)
+    cell.stored = stored
+    return cell
+
+
+def stored(cell: str) -> str:
+    """What the file stores: `0.5` for `50%`, and nothing in the lower rows of a merged cell."""
+    return cell.stored if isinstance(cell, ShownText) else cell

@@ -1,4 +1,4 @@
-"""A copy of her table, with added columns for proposals and for her decisions on them."""
+"""A copy of a table, with added columns for proposals and for a person's decisions on them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,13 +16,11 @@ from workshop.tables.writing import with_columns
 class WorkingCopy:
     table: Table
     path: Path
-    headers: Sequence[str]
-    """Of the added columns."""
-    rows: list[dict[str, str]]
-    """The added cells of each row, by their headers."""
+    headers: Sequence[str]  # of the added columns
+    rows: list[dict[str, str]]  # the added cells of each row, by their headers
 
     def cells(self, header: str) -> list[str]:
-        """One of her own columns."""
+        """The cells of one of the table's own columns."""
         place = self.table.place(header)
         return [cell_at(row, place) for row in self.table.rows]
 
@@ -59,6 +57,7 @@ def copy_of(table: Table, out: Path, headers: Sequence[str], decisions: Sequence
 
 
 def _earlier_rows(table: Table, out: Path, headers: Sequence[str]) -> dict[str, list[dict[str, str]]]:
+    """The added cells of the rows in `out`, by each row's own cells."""
     other_work = WorkshopError(f"{out.name} holds other work, which would be lost. Choose another output.")
     try:
         earlier = open_copy(out, headers)

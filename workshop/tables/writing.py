@@ -4,93 +4,89 @@ import csv
 import glob
 import io
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from pathlib import Path
 
 from workshop.errors import WorkshopError
 from workshop.files import write_file
-from workshop.tables.delimited import is_utf8
-from workshop.tables.sheet import DAMAGE, damaged
-from workshop.tables.table import Column, Row, Table, plain
-from workshop.tables.xlsx.adding import workbook_with
-from workshop.tables.xlsx.new import new_workbook
+from workshop.tables.sheet import reporting_damage
+from workshop.tables.table import Column, Row, Table
+from workshop.tables.xlsx_adding import workbook_with
+from workshop.tables.xlsx_writing import new_workbook
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
-FORMULA = re.compile(r"(?!-[\d.,'’]* ?%?\Z)(?:\s*[=+\-@]| *[\t\r])")
-"""How a formula can begin. A negative number or a lone dash is none."""
+FORMULA = re.compile(r"(?!-[\d.,'’]* ?%?\Z)(?:\s*[=+\-@]| *[\t\r])")  # but not a negative number or a dash
 
 
 def output_path(source: Path, out: str | Path | None, ending: str) -> Path:
-    """Unless it is named, the output lies beside the input: `names-linked.csv`."""
+    """Where the output goes. Unless it is named, it lies beside the input: `names-linked.csv`."""
     stem, suffix = f"{source.stem}-{ending}", source.suffix.lower()
     # An earlier release wrote XLSX for an XLSM file, and a job that it began goes on there.
     is_begun_as_xlsx = suffix == ".xlsm" and any(source.parent.glob(f"{glob.escape(stem)}.xlsx*"))
     if suffix not in TEXT_SUFFIXES + WORKBOOK_SUFFIXES or is_begun_as_xlsx:
         suffix = ".xlsx"
     path = Path(out).expanduser() if out else source.with_name(stem + suffix)
-    if path.exists() and source.exists() and path.samefile(source):
-        raise WorkshopError(f"{path} is the input, which is never overwritten. Choose another output.")
-    _suffix(path, source)
+    refuse_overwriting(source, path)
+    _checked_suffix(path, source.suffix)
     return path
 
 
-def _suffix(out: Path, source: Path | None) -> str:
-    allowed = [*TEXT_SUFFIXES, ".xlsx"]
-    if source and source.suffix.lower() == ".xlsm":
-        allowed.append(".xlsm")
-    if out.is_dir() or out.suffix.lower() not in allowed:
-        raise WorkshopError(
-            f"The output must be a file that ends in .csv, .tsv or .xlsx, which {out} is not."
-        )
-    return out.suffix.lower()
+def refuse_overwriting(source: Path, out: Path) -> None:
+    if out.exists() and source.exists() and out.samefile(source):
+        raise WorkshopError(f"{out} is the input, which is never overwritten. Choose another output.")
+
+
+def _checked_suffix(out: Path, source_suffix: str = "") -> str:
+    """The output's suffix, if it can be written. Only an XLSM file can become one."""
+    suffix = out.suffix.lower()
+    is_allowed = suffix in (*TEXT_SUFFIXES, ".xlsx") or suffix == source_suffix.lower() == ".xlsm"
+    if out.is_dir() or not is_allowed:
+        raise WorkshopError(f"The output must be a file that ends in .csv, .tsv or .xlsx, unlike {out}.")
+    return suffix
 
 
 def free_header(table: Table, name: str) -> str:
     """The header for an added column: with a number, if the table has such a column already."""
-    taken = set(map(plain, table.header))
     headers = chain([name], (f"{name}_{number}" for number in count(2)))
-    return next(header for header in headers if plain(header) not in taken)
+    return next(header for header in headers if not table.has(header))
 
 
 def with_columns(table: Table, columns: Sequence[Column], out: Path) -> bytes:
     """The content for `out`: all of the table, and these columns."""
-    suffix, placed = _suffix(out, table.path), _placed(table, columns)
+    suffix, by_place = _checked_suffix(out, table.path.suffix), _by_place(table, columns)
     if suffix in TEXT_SUFFIXES:
-        return _text_with(table, placed, suffix)
-    if table.is_xlsx:
-        try:
-            return workbook_with(table, placed, keep_macros=suffix == ".xlsm")
-        except DAMAGE as error:
-            raise damaged(table.path) from error
-    return new_workbook(table.sheet, _rows_with(table, placed), table.header_line)
+        return _text_with(table, by_place, suffix)
+    if not table.xlsx:
+        return new_workbook(table.sheet, _rows_with(table, by_place), table.header_line)
+    with reporting_damage(table.path):
+        return workbook_with(table, by_place, keep_macros=suffix == ".xlsm")
 
 
 def write_table(out: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    table = Table(out, list(header), [list(row) for row in rows])
-    _suffix(out, None)
-    write_file(out, with_columns(table, [], out))
+    """Write a new table, in the format that the suffix names."""
+    _checked_suffix(out)
+    write_file(out, with_columns(Table(out, list(header), [list(row) for row in rows]), [], out))
 
 
 def left_behind(table: Table, out: Path) -> str:
     """A sentence on what the input has and `out` will not have, or ""."""
     suffix = out.suffix.lower()
-    if table.is_xlsx and (table.path.suffix.lower(), suffix) == (".xlsm", ".xlsx"):
+    if table.xlsx and (table.path.suffix.lower(), suffix) == (".xlsm", ".xlsx"):
         return f"{out.name} leaves the macros behind. An output that ends in .xlsm keeps them."
-    if not table.sheet or (table.is_xlsx and suffix in WORKBOOK_SUFFIXES):
+    if not table.sheet or (table.xlsx and suffix in WORKBOOK_SUFFIXES):
         return ""
     others = f", and the other sheets ({', '.join(table.other_sheets)})" if table.other_sheets else ""
     hidden = " Hidden rows and columns become visible." if table.hidden_lines or table.hidden_places else ""
-    cure = "write to XLSX" if table.is_xlsx else "save the input as XLSX first, and write to XLSX"
+    cure = "write to XLSX" if table.xlsx else "save the input as XLSX first, and write to XLSX"
     return (
         f"{out.name} gets the values of the sheet {table.sheet!r}, as text. It leaves behind any formulas, "
         f"formatting, comments and pictures{others}.{hidden} To keep everything, {cure}."
     )
 
 
-def _placed(table: Table, columns: Sequence[Column]) -> dict[int, Column]:
+def _by_place(table: Table, columns: Sequence[Column]) -> dict[int, Column]:
     """The columns by their places, from left to right."""
     placed, new_places = {}, count(table.width)
     for column in columns:
@@ -104,25 +100,27 @@ def _placed(table: Table, columns: Sequence[Column]) -> dict[int, Column]:
 
 
 def _rows_with(table: Table, columns: dict[int, Column]) -> Iterator[tuple[int, Row]]:
-    """Every row with its line, from the title on."""
+    """Every row of the output with its line, from the title on."""
     yield from enumerate(table.above, 1)
     width = max([table.width, *(place + 1 for place in columns)])
-    texts = [chain([column.header], column.cells) for column in columns.values()]
-    for (line, row), *ours in zip(table.numbered_rows(), *texts, strict=True):
+    added = [chain([column.header], column.cells) for column in columns.values()]
+    for line, row, *texts in zip(table.lines, [table.header, *table.rows], *added, strict=True):
         row = row + [""] * (width - len(row))
-        for place, text in zip(columns, ours, strict=True):
+        for place, text in zip(columns, texts, strict=True):
             row[place] = text
         yield line, row
 
 
 def _text_with(table: Table, columns: dict[int, Column], suffix: str) -> bytes:
-    """Cells of an input CSV file stay as they are. In any other, a formula is marked as text."""
+    """The content of a CSV or TSV file. Cells that come from such a file stay exactly as they are."""
+    separator = "\t" if suffix == ".tsv" else table.separator or ","
+    if separator == "\t" and suffix not in (".tsv", table.path.suffix.lower()):
+        separator = ","
     content = io.BytesIO()
-    text = io.TextIOWrapper(content, _encoding(table), errors="replace", newline="")
-    writer = csv.writer(text, delimiter=_separator(table, suffix))
-    marked = {place: _column_as_text(column) for place, column in columns.items()}
-    previous = 0
-    for line, row in _rows_with(table, marked):
+    text = io.TextIOWrapper(content, table.encoding, errors="replace", newline="")
+    writer, previous = csv.writer(text, delimiter=separator), 0
+    safe = {place: Column(_as_text([one.header])[0], _as_text(one.cells)) for place, one in columns.items()}
+    for line, row in _rows_with(table, safe):
         if not table.separator:
             row = _as_text(row)
         elif line == 1 and row and re.fullmatch("sep=.?", row[0]):  # Excel's line, which names the separator
@@ -135,26 +133,6 @@ def _text_with(table: Table, columns: dict[int, Column], suffix: str) -> bytes:
     return content.getvalue()
 
 
-def _column_as_text(column: Column) -> Column:
-    header, *cells = _as_text([column.header, *column.cells])
-    return Column(header, cells)
-
-
-def _as_text(cells: Row) -> Row:
-    """An apostrophe before a cell that begins like a formula marks it as text."""
+def _as_text(cells: Sequence[str]) -> Row:
+    """The cells, with an apostrophe before each that begins like a formula."""
     return [cell if cell[:1].isalnum() or not FORMULA.match(cell) else f"'{cell}" for cell in cells]
-
-
-def _separator(table: Table, suffix: str) -> str:
-    if suffix == ".tsv":
-        return "\t"
-    if table.separator == "\t" and suffix != table.path.suffix.lower():
-        return ","
-    return table.separator or ","
-
-
-def _encoding(table: Table) -> str:
-    """Excel reads UTF-8 only after a byte-order mark. An input without one gets none."""
-    if table.separator and is_utf8(table.content) and not table.content.startswith(BOM_UTF8):
-        return "utf-8"
-    return "utf-8-sig"

@@ -2,19 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
-from workshop.linking.library_files.names import (
-    LONGEST_NOTE,
-    FileName,
-    add_to_attribute,
-    at_the_latest,
-    marked_number,
-    start_tag,
-    text_of,
-)
+from workshop.linking.library_files.names import FileName, Slot, at_the_latest, marked_number, text_of
 from workshop.records.record import GND_URI
+from workshop.tables.markup import add_to_attribute, attribute
 from workshop.tables.xml_stream import Element, read_elements
 
 TYPES = {
@@ -26,17 +19,14 @@ TYPES = {
     "name": "Person",
 }
 UNITS = ["archdesc", "c", *(f"c{level:02}" for level in range(1, 13))]
-CORRESPONDENT = re.compile(
-    r"verfasser|absender|adressat|empfänger|author|sender|addressee|recipient|aut$|rcp$"
-)
+GND_SOURCES = ("GND", "DE-588", "PND", "GKD", "SWD")
+WROTE_OR_GOT = re.compile("verfasser|absender|adressat|empfänger|author|sender|addressee|recipient|aut$|rcp$")
 
 
 def names_in_ead(path: Path) -> Iterator[FileName]:
     for unit in read_elements(path, UNITS):
         found_in = unit.get("id") or text_of(*_described(unit, "unitid")[:1]) or f"line {unit.line}"
-        title = text_of(*_described(unit, "unittitle"))[:LONGEST_NOTE]
-        dates = next(filter(None, (_described(one, "unitdate") for one in [unit, *unit.ancestors()])), [])
-        when = "; ".join(_with_hyphens(date.get("normal")) or text_of(date) for date in dates)
+        title, when = text_of(*_described(unit, "unittitle")), _dates(unit)
         for element in unit.descendants(*TYPES):
             parent = element.parent.name if element.parent else ""
             if element.name != "name" or parent in ("origination", "indexentry", "controlaccess"):
@@ -44,16 +34,20 @@ def names_in_ead(path: Path) -> Iterator[FileName]:
 
 
 def _described(unit: Element, name: str) -> list[Element]:
+    """The elements of this name in the unit's description."""
     return [element for description in unit.children("did") for element in description.descendants(name)]
 
 
-def _with_hyphens(dates: str) -> str:
-    return re.sub(r"\b(\d{4})(\d\d)(\d\d)\b", r"\1-\2-\3", dates)
+def _dates(unit: Element) -> str:
+    """The unit's dates, or those of the nearest unit above it that has some."""
+    dates = next(filter(None, (_described(one, "unitdate") for one in [unit, *unit.ancestors()])), [])
+    text = "; ".join(date.get("normal") or text_of(date) for date in dates)
+    return re.sub(r"\b(\d{4})(\d\d)(\d\d)\b", r"\1-\2-\3", text)
 
 
 def _when_for(name: Element, when: str) -> str:
-    """Who wrote or got a letter was alive then. Papers go on after their owner, and donors come later."""
-    if CORRESPONDENT.match((name.get("role") or name.get("relator")).lower()):
+    """What the unit's date says of a name. Papers go on after their owner, and donors come later."""
+    if WROTE_OR_GOT.match((name.get("role") or name.get("relator")).lower()):
         return when
     around = {one.name for one in name.ancestors()}
     return at_the_latest(when) if around & {"origination", "unittitle", "controlaccess", "index"} else ""
@@ -61,27 +55,17 @@ def _when_for(name: Element, when: str) -> str:
 
 def _name(element: Element, found_in: str) -> FileName:
     parts = element.children("part")  # EAD3
-    written = ", ".join(map(text_of, parts)) or text_of(element)
-    normal = element.get("normal")
-    attribute = "identifier" if parts else "authfilenumber"
-    source, number = element.get("source"), element.get(attribute)
-    is_gnd = source.upper() in ("GND", "DE-588", "PND", "GKD", "SWD")
-    return FileName(
-        written if normal in written else normal,
-        TYPES[element.name],
-        found_in,
-        number=marked_number(number) or (number if is_gnd else ""),
-        slot=None if number else start_tag(element, _writer(attribute, bool(source), is_gnd)),
-    )
+    written, normal = ", ".join(map(text_of, parts)) or text_of(element), element.get("normal")
+    key = "identifier" if parts else "authfilenumber"
+    value = element.get(key)
+    number = marked_number(value) or (value if element.get("source").upper() in GND_SOURCES else "")
+    slot = None if value else Slot.in_tag_of(element, partial(_with_number, key))
+    text = written if normal in written else normal
+    return FileName(text, TYPES[element.name], found_in, number=number, slot=slot)
 
 
-@cache
-def _writer(attribute: str, has_source: bool, is_gnd: bool) -> partial[str]:
-    return partial(_with_number, attribute, has_source, is_gnd)
-
-
-def _with_number(attribute: str, has_source: bool, is_gnd: bool, tag: str, number: str) -> str:
-    """Another source stays, and the number beside it is then written as an address."""
-    if not has_source:
-        tag = add_to_attribute(tag, "source", "GND")
-    return add_to_attribute(tag, attribute, GND_URI + number if has_source and not is_gnd else number)
+def _with_number(key: str, tag: str, number: str) -> str:
+    """The tag with the number. Another source stays, and the number is then written as an address."""
+    if not (source := attribute(tag, "source").strip()):
+        tag, source = add_to_attribute(tag, "source", "GND"), "GND"
+    return add_to_attribute(tag, key, number if source.upper() in GND_SOURCES else GND_URI + number)

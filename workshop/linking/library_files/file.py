@@ -12,24 +12,29 @@ from workshop.display import show_notice
 from workshop.display.progress import track
 from workshop.errors import WorkshopError
 from workshop.linking.columns.layout import Layout
+from workshop.linking.library_files import ead, marc, tei
 from workshop.linking.library_files.names import FileName, Slot
 from workshop.linking.options import option
 from workshop.tables import Table, plain, read_table
+from workshop.tables.marc import is_binary_marc, is_marc
+from workshop.tables.writing import refuse_overwriting
 from workshop.tables.xml_stream import root_name
 
-Reader = Callable[[Path], Iterator[FileName]]
 HEADER = ["name", "type", "life dates", "when", "note", "found_in"]
 COLUMNS = {"name": "name", "type": "type", "dates": "life dates", "when": "when", "found_in": "found_in"}
+TEI_ROOTS = ("TEI", "teiCorpus", "listPerson", "listOrg")
+READERS = {"ead": ead.names_in_ead, **dict.fromkeys(TEI_ROOTS, tei.names_in_tei)}  # by the outermost element
+LONGEST_NOTE = 150
 CHUNK_BYTES = 2**20
 
 
 @dataclass(frozen=True)
 class LibraryFile:
     path: Path
-    reader: Reader
+    reader: Callable[[Path], Iterator[FileName]]
 
     def names(self) -> Iterator[FileName]:
-        """Read afresh each time. `B12, name 2` is the second name in the record with the id B12."""
+        """The names, read from the file. `B12, name 2` is the second name in the record with the id B12."""
         seen: Counter[str] = Counter()
         for name in track(self.reader(self.path), f"Reading {self.path.name}"):
             if name.text:
@@ -60,7 +65,7 @@ class LibraryFile:
         return _layout(read_table(path, "found_in", sheet=sheet), reviewed=True)
 
     def with_links(self, layout: Layout) -> Iterator[bytes]:
-        """A link is written only where the file still has that name, and no number for it."""
+        """The copy's bytes. A link is written only where the file still has that name, and no number."""
         links = {layout.cell(one.row, "found_in"): one for one in layout.mentions if one.outcome.gnd}
         numbers = {}
         for name in self.names() if links else []:
@@ -79,8 +84,7 @@ class LibraryFile:
     def path_for_copy(self, out: str | Path | None) -> Path:
         path = Path(out).expanduser() if out else self.path.with_stem(f"{self.path.stem}-linked")
         usual = ".xml" if root_name(self.path) else ".mrc"
-        if path.exists() and path.samefile(self.path):
-            raise WorkshopError(f"{path} is the input, which is never overwritten. Choose another output.")
+        refuse_overwriting(self.path, path)
         if path.is_dir() or path.suffix.lower() not in (self.path.suffix.lower(), usual):
             raise WorkshopError(
                 f"{self.path.name} keeps its format, so the output must be a file that ends in {usual}, "
@@ -96,7 +100,9 @@ class LibraryFile:
                 while chunk := file.read(min(CHUNK_BYTES, start - file.tell())):
                     yield chunk
                 piece = file.read(end - start)
-                text = piece.decode(encoding := _encoding(piece))
+                # Only ASCII is added, so Latin-1, which keeps each byte as it is, does for all but UTF-16.
+                encoding = {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}.get(piece[:2], "latin-1")
+                text = piece.decode(encoding)
                 for slot in slots:
                     text = slot.with_number(text, numbers[slot])
                 yield text.encode(encoding)
@@ -105,29 +111,16 @@ class LibraryFile:
 
 
 def open_library_file(path: Path, options_for_tables: Iterable[object]) -> LibraryFile | None:
-    """None if the file is neither XML nor binary MARC. Its content tells, not its name."""
-    if not (path.is_file() and (reader := _reader_for(path))):
+    """The file, or None if it is not MARC, TEI or EAD. Its content tells, not its name."""
+    if not (path.is_file() and (root_name(path) in READERS or is_marc(path))):
         return None
     if any(options_for_tables):
         raise WorkshopError(
             f"{path.name} is no table: it states its names, types and dates itself. Leave out the options "
             f"for columns. A reviewed sheet of its names goes into {option('decisions')}."
         )
-    return LibraryFile(path, reader)
-
-
-def _reader_for(path: Path) -> Reader | None:
-    from workshop.linking.library_files import ead, marc, tei
-    from workshop.tables.marc import is_binary_marc, is_marc
-
-    if is_binary_marc(path):
-        return marc.names_in_binary
-    root = root_name(path)
-    if root == "ead":
-        return ead.names_in_ead
-    if root in ("TEI", "teiCorpus", "listPerson", "listOrg"):
-        return tei.names_in_tei
-    return marc.names_in_xml if is_marc(path) else None
+    marc_reader = marc.names_in_binary if is_binary_marc(path) else marc.names_in_xml
+    return LibraryFile(path, READERS.get(root_name(path), marc_reader))
 
 
 def _layout(table: Table, reviewed: bool = False) -> Layout:
@@ -135,10 +128,6 @@ def _layout(table: Table, reviewed: bool = False) -> Layout:
 
 
 def _row(name: FileName) -> list[str]:
-    """Texts that come again and again are kept in memory once."""
-    return [*map(sys.intern, [name.text, name.type, name.dates, name.when]), name.note, name.found_in]
-
-
-def _encoding(piece: bytes) -> str:
-    """Only ASCII is added, so Latin-1, which keeps each byte as it is, does for all but UTF-16."""
-    return {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}.get(piece[:2], "latin-1")
+    """The name's cells. Texts that come again and again are kept in memory once."""
+    shared = map(sys.intern, [name.text, name.type, name.dates, name.when, name.note[:LONGEST_NOTE]])
+    return [*shared, name.found_in]

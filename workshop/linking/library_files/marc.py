@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from pymarc import Field, Record
 
 from workshop.errors import WorkshopError
-from workshop.linking.library_files.names import LONGEST_NOTE, FileName, Slot, at_the_latest, marked_number
+from workshop.linking.library_files.names import FileName, Slot, at_the_latest, marked_number
 from workshop.linking.matching import clean
 from workshop.records.identifiers import normalise_gnd
-from workshop.tables.marc import binary_records, field_from, xml_records
-from workshop.tables.xml_stream import prefix_of
+from workshop.tables.marc import FIELDS, binary_records, field_from, xml_records
+from workshop.tables.markup import prefix_of
 
 PLACE = "PlaceOrGeographicName"
 TYPES = {
@@ -29,9 +29,7 @@ LONGEST_BINARY_RECORD = 99_999
 
 def names_in_xml(path: Path) -> Iterator[FileName]:
     for position, record in enumerate(xml_records(path), 1):
-        elements = [
-            one for one in record.children("controlfield", "datafield") if one.get("tag") in USED_TAGS
-        ]
+        elements = [one for one in record.children(*FIELDS) if one.get("tag") in USED_TAGS]
         leader = "".join(one.text for one in record.children("leader"))
         for index, name in _names(leader, list(map(field_from, elements)), position):
             yield name._replace(slot=Slot(elements[index].start, elements[index].end, _xml_with_number))
@@ -41,7 +39,7 @@ def names_in_binary(path: Path) -> Iterator[FileName]:
     for position, (record, start) in enumerate(binary_records(path), 1):
         end = start + int(record.leader[:5])
         for index, name in _names(str(record.leader), record.fields, position):
-            yield name._replace(slot=Slot(start, end, _writer_for_field(index)))
+            yield name._replace(slot=Slot(start, end, partial(_binary_with_number, index)))
 
 
 def _names(leader: str, fields: list[Field], position: int) -> Iterator[tuple[int, FileName]]:
@@ -50,7 +48,7 @@ def _names(leader: str, fields: list[Field], position: int) -> Iterator[tuple[in
     control = {field.tag: field.data or "" for field in fields if field.control_field}
     found_in = control.get("001", "").strip() or f"record {position}"
     when = "" if is_authority_record else _published(control.get("008", ""))
-    title = next((clean(field.get("a", ""))[:LONGEST_NOTE] for field in fields if field.tag == "245"), "")
+    title = next((clean(field.get("a", "")) for field in fields if field.tag == "245"), "")
     for index, field in enumerate(fields):
         if (type := _type(field)) and not (is_authority_record and field.tag < "200"):
             text, dates = _name_and_dates(field, type)
@@ -58,12 +56,12 @@ def _names(leader: str, fields: list[Field], position: int) -> Iterator[tuple[in
 
 
 def _published(field_008: str) -> str:
-    """A book may appear long after its author's death. A serial or a set goes on after its first year."""
+    """By when the book's people were born. Empty for a serial or a set, which goes on after its year."""
     return at_the_latest(field_008[7:11]) if field_008[6:7] in ("s", "e", "r", "t") else ""
 
 
 def _type(field: Field) -> str:
-    """Empty if the field holds no name that a GND number would stand for."""
+    """The name's type. Empty if the field holds no name that a GND number would stand for."""
     type = TYPES.get(field.tag + field.get("D", "") if field.tag == "689" else field.tag, "")
     if not type or not field.get("a") or field.get_subfields(*"tkvxyz"):  # a work, or a subdivision
         return ""
@@ -84,26 +82,21 @@ def _name_and_dates(field: Field, type: str) -> tuple[str, str]:
 
 
 def _number(field: Field) -> str:
-    """`(DE-588)` comes first, as some systems put another number into the GND's address."""
+    """The field's GND number. `(DE-588)` wins, as some systems put another number into the address."""
     values = sorted(field.get_subfields("0", "1"), key=lambda value: not value.startswith("("))
     return marked_number(*values) or next(filter(normalise_gnd, values), "")
 
 
 def _xml_with_number(field: str, number: str) -> str:
-    """The new subfield is indented like the first."""
+    """The field with one more subfield, which is indented like the first."""
     content, prefix = field.rstrip(), prefix_of(field)
     indent = re.search(r">(\s*)<", field)
     subfield = f'<{prefix}subfield code="0">(DE-588){number}</{prefix}subfield>'
     return content + (indent[1] if indent else "") + subfield + field[len(content) :]
 
 
-@cache
-def _writer_for_field(index: int) -> partial[str]:
-    return partial(_binary_with_number, index)
-
-
 def _binary_with_number(index: int, data: str, number: str) -> str:
-    """The record is not decoded, so MARC-8 stays MARC-8."""
+    """The record with one more subfield. It is not decoded, so MARC-8 stays MARC-8."""
     record = Record(data.encode("latin-1"), to_unicode=False)
     record.fields[index].add_subfield("0", f"(DE-588){number}".encode())  # type: ignore[arg-type]
     if len(changed := record.as_marc()) > LONGEST_BINARY_RECORD:

@@ -3,77 +3,65 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from workshop.linking.library_files.names import (
-    LONGEST_NOTE,
-    FileName,
-    add_to_attribute,
-    at_the_latest,
-    marked_number,
-    start_tag,
-    text_of,
-)
+from workshop.linking.library_files.names import FileName, Slot, at_the_latest, marked_number, text_of
 from workshop.records.record import GND_URI
-from workshop.tables.xml_stream import Element, prefix_of, read_elements
+from workshop.tables.markup import add_to_attribute, prefix_of
+from workshop.tables.xml_stream import Element, read_elements
 
 TYPES = {"persName": "Person", "orgName": "CorporateBody", "placeName": "PlaceOrGeographicName"}
 NAME_IN_ENTRY = {"person": "persName", "org": "orgName", "place": "placeName"}
 PARTS = ["correspDesc", *NAME_IN_ENTRY, "teiHeader", "div", "TEI", "teiCorpus"]
+EDITORIAL = ("teiHeader", "note", "front", "back")
 
 
 def names_in_tei(path: Path) -> Iterator[FileName]:
     letter_dates: list[str] = []
     for part in read_elements(path, PARTS):
         if part.name == "correspDesc":
-            letter_dates.append(_date_of_letter(part))
+            letter_dates.append(next(map(_date, _in_actions(part, "date")), ""))
             yield from _correspondents(part, letter_dates[-1])
         elif part.name in NAME_IN_ENTRY:
             yield from _entry(part)
         else:
-            yield from _mentioned(part, at_the_latest(letter_dates[0]) if len(letter_dates) == 1 else "")
+            yield from _mentioned(
+                part, part, at_the_latest(letter_dates[0]) if len(letter_dates) == 1 else ""
+            )
         if part.name == "TEI":
             letter_dates = []
 
 
-def _date_of_letter(letter: Element) -> str:
-    dates = [date for action in letter.children("correspAction") for date in action.children("date")]
-    return _date(dates[0]) if dates else ""
+def _in_actions(letter: Element, *tags: str) -> list[Element]:
+    """The elements with these tags that describe the sending or receiving of a letter."""
+    return [element for action in letter.children("correspAction") for element in action.children(*tags)]
 
 
 def _date(element: Element) -> str:
-    if element.get("when").startswith("--"):  # a day without a year
-        return ""
-    first, last = (
-        element.get("notBefore") or element.get("from"),
-        element.get("notAfter") or element.get("to"),
-    )
-    if element.get("when") or not (first or last):
-        return element.get("when") or text_of(element)
-    if first and last:
-        return f"{first}/{last}"
-    return f"after {first}" if first else at_the_latest(last)
+    """The element's date or span of time. A day without a year, such as `--07-19`, is none."""
+    if when := element.get("when"):
+        return "" if when.startswith("--") else when
+    first = element.get("notBefore") or element.get("from")
+    last = element.get("notAfter") or element.get("to")
+    if first:
+        return f"{first}/{last}" if last else f"after {first}"
+    return at_the_latest(last) if last else text_of(element)
 
 
 def _correspondents(letter: Element, when: str) -> Iterator[FileName]:
-    """CMIF takes one address in `ref`, and its places belong to GeoNames."""
-    for action in letter.children("correspAction"):
-        for element in action.children("persName", "orgName", "name"):
-            if _long_tag(element) in ("persName", "orgName"):
-                name = _name(element, letter)._replace(when=when)
-                yield name._replace(slot=None) if element.get("ref") else name
+    """Senders and recipients. CMIF takes only one address in `ref`, and its places belong to GeoNames."""
+    for element in _in_actions(letter, "persName", "orgName", "name"):
+        if _long_tag(element) in ("persName", "orgName"):
+            name = _name(element, letter)
+            yield name._replace(when=when, slot=None if element.get("ref") else name.slot)
 
 
-def _mentioned(part: Element, when: str) -> Iterator[FileName]:
-    """The editors' header and notes may name people who came after the letter."""
-    for element in _names_inside(part):
-        by_editor = any(one.name in ("teiHeader", "note", "front", "back") for one in element.ancestors())
-        yield _name(element, part)._replace(when="" if by_editor else when)
-
-
-def _names_inside(part: Element) -> Iterator[Element]:
-    """A `name` around a `persName` or the like leaves the number to that."""
-    for element in part.descendants("name", *TYPES):
-        is_wrapper = element.name == "name" and any(element.descendants(*TYPES))
-        yield from _names_inside(element) if is_wrapper or not _long_tag(element) else [element]
+def _mentioned(part: Element, inside: Element, when: str) -> Iterator[FileName]:
+    """The names in a text. The editors' header and notes may name people who came after the letter."""
+    for element in inside.descendants("name", *TYPES):
+        if not _long_tag(element) or (element.name == "name" and any(element.descendants(*TYPES))):
+            yield from _mentioned(part, element, when)  # a `name` around a `persName` takes no number
+        else:
+            by_editor = any(one.name in EDITORIAL for one in element.ancestors())
+            yield _name(element, part)._replace(when="" if by_editor else when)
 
 
 def _long_tag(name: Element) -> str:
@@ -82,33 +70,33 @@ def _long_tag(name: Element) -> str:
 
 
 def _name(element: Element, part: Element) -> FileName:
-    """A `ref` such as `#p12` points to a register, which is where the number belongs."""
+    """The element's name. With a `ref` such as `#p12` it has no slot: the number belongs in the register."""
     references = element.get("ref").split()
-    slot = start_tag(element, _with_ref) if all("://" in one for one in references) else None
+    slot = Slot.in_tag_of(element, _with_ref) if all("://" in one for one in references) else None
     found_in = part.get("xml:id") or f"line {part.line}"
     number = marked_number(*references, element.get("key"))
-    return FileName(_written(element), TYPES[_long_tag(element)], found_in, number=number, slot=slot)
+    return FileName(_full_name(element), TYPES[_long_tag(element)], found_in, number=number, slot=slot)
 
 
 def _entry(entry: Element) -> Iterator[FileName]:
-    """Registers list a wife or a son inside someone's entry, under that person's name."""
+    """The name of a register's entry, unless it is a wife or son who is listed under someone else's name."""
     if not (element := _main_name(entry)):
         return
     others = filter(None, map(_main_name, entry.ancestors()))
-    if entry.name == "person" and _written(element) in map(_written, others):
+    if entry.name == "person" and _full_name(element) in map(_full_name, others):
         return
     name = _name(element, entry)
     yield name._replace(
         dates=_life_dates(entry),
-        note=text_of(*entry.children("occupation", "note"))[:LONGEST_NOTE],
+        note=text_of(*entry.children("occupation", "note")),
         number=_number_of_entry(entry) or name.number,
-        slot=name.slot if entry.name == "place" else start_tag(entry, _with_idno),
+        slot=name.slot if entry.name == "place" else Slot.in_tag_of(entry, _with_idno),
     )
 
 
 def _main_name(entry: Element) -> Element | None:
-    names = entry.children(NAME_IN_ENTRY.get(entry.name, ""))
-    return min(names, key=lambda name: name.get("type") not in ("reg", "main", "pref"), default=None)
+    forms = entry.children(NAME_IN_ENTRY.get(entry.name, ""))
+    return min(forms, key=lambda form: form.get("type") not in ("reg", "main", "pref"), default=None)
 
 
 def _number_of_entry(entry: Element) -> str:
@@ -119,28 +107,26 @@ def _number_of_entry(entry: Element) -> str:
 
 
 def _life_dates(person: Element) -> str:
-    events = [("*", one) for one in person.children("birth")] + [
-        ("†", one) for one in person.children("death")
-    ]
+    events = [(sign, one) for sign, tag in [("*", "birth"), ("†", "death")] for one in person.children(tag)]
     dates = [(sign, _date(next(event.descendants("date"), event))) for sign, event in events]
     return ", ".join(f"{sign} {date}" for sign, date in dates if date)
 
 
-def _written(name: Element) -> str:
+def _full_name(name: Element) -> str:
     surnames, forenames = name.children("surname"), name.children("forename", "nameLink", "genName")
     if surnames and forenames:
         return f"{text_of(*surnames)}, {text_of(*forenames)}"
-    return " ".join(_reading(name).split())
+    return " ".join(_edited_text(name).split())
 
 
-def _reading(part: Element | str) -> str:
+def _edited_text(part: Element | str) -> str:
     """The text as the edition reads it: with corrections in place of errors, and without notes."""
     if isinstance(part, str):
         return part
     replaced = part.name in ("sic", "abbr", "orig") and part.parent and part.parent.name == "choice"
     if replaced or part.name in ("note", "del"):
         return ""
-    text = "".join(map(_reading, part.content))
+    text = "".join(map(_edited_text, part.content))
     stands_apart = part.name in ("lb", "forename", "surname", "roleName") and part.get("break") != "no"
     return f" {text} " if stands_apart else text
 
@@ -150,6 +136,6 @@ def _with_ref(tag: str, number: str) -> str:
 
 
 def _with_idno(opening: str, number: str) -> str:
-    """The `idno` becomes the first child, and the former one keeps its indentation."""
+    """The entry's opening, with an `idno` as its first child. The next child keeps its indentation."""
     prefix, indent = prefix_of(opening), opening[len(opening.rstrip()) :]
     return f'{opening}<{prefix}idno type="uri">{GND_URI}{number}</{prefix}idno>{indent}'

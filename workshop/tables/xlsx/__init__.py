@@ -1,1 +1,0 @@
-"""XLSX files: reading one, adding columns to a copy of one, and writing a new one."""
