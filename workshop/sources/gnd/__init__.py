@@ -12,7 +12,7 @@ from workshop.records.languages import in_german
 from workshop.records.matching import fit_of
 from workshop.records.record import ALL_TYPES, GND_URI, Record, Row
 from workshop.records.words import Fit, folded_words
-from workshop.sources.gnd.queries import queries
+from workshop.sources.gnd import queries
 from workshop.sources.local import gnd_copy
 from workshop.sources.local.gnd_copy import Store
 from workshop.sources.local.lobid_rows import member_row
@@ -137,7 +137,7 @@ def _as_hit(one: Record) -> Row:
 def _similar(name: str, type: str, whole: bool) -> Row:
     """What to add to a result: the records with the name when slips are forgiven, or of another type."""
     for searched_type, fuzzy in dict.fromkeys([(type, True), ("", False), ("Person", True)]):
-        found = first_page(queries(name, searched_type).first, searched_type, fuzzy)
+        found = first_page(queries.queries(name, searched_type).first, searched_type, fuzzy)
         if records := _with_name(name, list(map(Record.from_row, found.rows)))[:HITS]:
             rows = [record.as_row() if whole else _as_similar(name, record) for record in records]
             told = found.as_result()
