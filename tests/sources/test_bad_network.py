@@ -11,7 +11,7 @@ import pytest
 
 from tests.sources.replies import ARENDT, suggestions, table
 from workshop.errors import LookupFailed, ToolError
-from workshop.sources import gnd, sparql, wikidata
+from workshop.sources import gnd, sparql, wikidata, works
 from workshop.sources.plumbing import etiquette, http
 
 
@@ -167,6 +167,14 @@ def test_a_long_retry_after_keeps_every_process_away(wait, service, later):
     assert len(server.seen) == 1
     later(3601)
     assert wikidata.linked_ids("116473207")["outcome"] == "nothing_found"
+
+
+def test_a_pause_holds_for_a_look_up_that_asks_two_hosts(service):
+    search = service(("<html>Slow down</html>", 429, {"Retry-After": 3600}))
+    service(table())
+    os.environ["WORKSHOP_URL_WIKIDATA_API"] = search.url
+    assert wikidata.search("Hannah Arendt")["fixture"] and works.by_title("Wilhelm Tell")["fixture"]
+    assert len(search.seen) == 1
 
 
 def test_a_host_is_asked_one_request_at_a_time(service):

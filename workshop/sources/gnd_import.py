@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import time
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from datetime import date
@@ -23,6 +24,8 @@ from workshop.sources.local.lobid_rows import member_row
 MEGABYTE = 2**20
 LONGEST_LINE = 20 * MEGABYTE
 Report = Callable[[str, int, int], None]
+SERIAL = f"id % {LENGTH_STEP}"  # a record's place in the order of import
+NOT_WHOLE = "json_extract(row, '$.whole') IS NULL"
 # The draft needs no journal, as it is thrown away if anything goes wrong. Of an earlier copy, only the
 # records stay. Format version 1 had an index for each other authority.
 SETUP = f"""
@@ -35,7 +38,7 @@ DROP TABLE IF EXISTS about; CREATE TABLE about (json TEXT NOT NULL);
 # Of a record and the news that it was merged, the one that was imported later holds.
 SETTLE_MERGES = f"""
 DELETE FROM records WHERE id IN (
-    SELECT id FROM merged CROSS JOIN records ON records.gnd = former WHERE id % {LENGTH_STEP} < serial
+    SELECT id FROM merged CROSS JOIN records ON records.gnd = former WHERE {SERIAL} < serial
 );
 DELETE FROM merged WHERE EXISTS (SELECT 1 FROM records WHERE records.gnd = former);
 """
@@ -71,7 +74,7 @@ def _build_and_replace(target: Path, paths: list[Path], complete: bool, report: 
         if gnd_copy.at(target):
             shutil.copyfile(target, draft)
         with closing(sqlite3.connect(draft)) as database:
-            copy = _build(database, target, paths, complete, report)
+            copy = _build(Store(database), target, paths, complete, report)
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
         with suppress(OSError):
@@ -86,45 +89,30 @@ def _build_and_replace(target: Path, paths: list[Path], complete: bool, report: 
         draft.unlink(missing_ok=True)
 
 
-def _build(
-    database: sqlite3.Connection, target: Path, paths: list[Path], complete: bool, report: Report
-) -> Copy:
+def _build(store: Store, target: Path, paths: list[Path], complete: bool, report: Report) -> Copy:
     """Adds the files' records to the draft, indexes it, and describes it."""
-
-    def count(condition: str, *values: int) -> int:
-        return int(database.execute(f"SELECT count(*) FROM records WHERE {condition}", values).fetchone()[0])
-
-    def rows() -> Iterator[Row]:
-        for path in paths:
-            for row in _read_file(path, report, nameless):
-                types.add(row["type"])
-                yield row
-
-    types: set[str] = set()
-    nameless: list[str] = []
-    store, earlier = Store(database), gnd_copy.at(target)
+    database, earlier, nameless = store.database, gnd_copy.at(target), list[str]()
     database.executescript(gnd_copy.TABLES + SETUP)
-    [first] = database.execute(f"SELECT coalesce(max(id % {LENGTH_STEP}) + 1, 0) FROM records").fetchone()
-    store.add(rows(), first)
-    if not types:
-        raise WorkshopError("The files hold no record.")
+    [first] = database.execute(f"SELECT coalesce(max({SERIAL}) + 1, 0) FROM records").fetchone()
+    store.add((row for path in paths for row in _read_file(path, report, nameless)), first)
     database.executescript(SETTLE_MERGES)
-    kept = count(f"id % {LENGTH_STEP} < ?", first)
-    counts = {type: count("id >= ? AND id < ?", *ids_of(type)) for type in (*ALL_TYPES, "other")}
-    counts = {type: number for type, number in counts.items() if number}
-    store.index(lambda done: report("Indexing records", done, sum(counts.values())))
+    counts, added = _counts(store), _counts(store, f"{SERIAL} >= {first}")
+    if not added:
+        raise WorkshopError("The files hold no record.")
+    store.index(lambda done: report("Indexing records", done, counts.total()))
 
     # A file was downloaded on the day it was last written. A copy is as old as its oldest part.
     days = [min(date.fromtimestamp(path.stat().st_mtime), date.today()).isoformat() for path in paths]
-    if earlier and kept and not (complete and types >= set(counts)):
+    kept = counts.total() - added.total()
+    if earlier and kept and not (complete and added.keys() == counts.keys()):
         days += [earlier.day, earlier.updated]
-    complete_types = {*(types if complete else ()), *(earlier.complete if earlier else ())}
+    complete_types = {*(added if complete else ()), *(earlier.complete if earlier else ())}
     about: Row = {
-        "complete": [type for type in counts if type in complete_types],
+        "complete": [type for type in ALL_TYPES if type in counts and type in complete_types],
         "day": min(days),
         "updated": max(days),
-        "counts": counts,
-        "shortened": count("json_extract(row, '$.whole') IS NULL") if earlier and earlier.shortened else 0,
+        "counts": dict(counts),
+        "shortened": _counts(store, NOT_WHOLE).total() if earlier and earlier.shortened else 0,
     }
     database.execute("INSERT INTO about VALUES (?)", [json.dumps(about)])
     database.commit()
@@ -134,6 +122,13 @@ def _build(
     if kept and complete:
         remarks.append(f"{kept:,} earlier records stay. To be rid of them, delete the copy and import again.")
     return Copy(target, **about, remarks=remarks)
+
+
+def _counts(store: Store, condition: str = "TRUE") -> Counter[str]:
+    """How many records meet the condition, for each type that has any."""
+    query = f"SELECT count(*) FROM records WHERE id >= ? AND id < ? AND {condition}"
+    counts = {one: store.database.execute(query, ids_of(one)).fetchone()[0] for one in (*ALL_TYPES, "other")}
+    return Counter({type: count for type, count in counts.items() if count})
 
 
 def _read_file(path: Path, report: Report, nameless: list[str]) -> Iterator[Row]:

@@ -1,14 +1,11 @@
 """Articles of the Historical Dictionary of Switzerland (HLS), by id. None comes with the package."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import Any
 
 from workshop.errors import LookupFailed, Rejected, ToolError
 from workshop.sources.plumbing import http
 from workshop.sources.plumbing.lookups import Found, Lookup, look_up
-
-if TYPE_CHECKING:
-    from bs4 import Tag
 
 LICENCE = "CC BY-SA 4.0"
 NAMES = {
@@ -74,5 +71,5 @@ def _read_page(markup: str) -> dict[str, str]:
     }
 
 
-def _text(element: "Tag", between: str = "") -> str:
+def _text(element: Any, between: str = "") -> str:
     return " ".join(element.get_text(between).replace("\xad", "").split())

@@ -26,6 +26,7 @@ MOST_CANDIDATES = 1000
 MORE = f"Only the first {HITS} hits are shown; there may be more."
 WITHOUT_DETAIL = "Nothing was found with the detail, so these are the hits for the name alone."
 SIMILAR = "No hit has this name. Those under similar have it in another spelling, form or type."
+SOURCE_KEYS = ("fixture", "source", "origin", "retrieved")
 CATEGORIES = {
     "Person": "Individualisierte Person",
     "CorporateBody": "Körperschaft",
@@ -140,8 +141,7 @@ def _similar(name: str, type: str, whole: bool) -> Row:
         found = first_page(queries.queries(name, searched_type).first, searched_type, fuzzy)
         if records := _with_name(name, list(map(Record.from_row, found.rows)))[:HITS]:
             rows = [record.as_row() if whole else _as_similar(name, record) for record in records]
-            told = found.as_result()
-            source = {key: told[key] for key in ("fixture", "source", "origin", "retrieved") if key in told}
+            source = {key: value for key, value in found.as_result().items() if key in SOURCE_KEYS}
             return {"similar": rows, "note": SIMILAR} | source
     return {}
 

@@ -9,14 +9,10 @@ from workshop.records.words import key, words_of
 
 
 class Queries(NamedTuple):
-    first: str
-    """Few enough words to find every rival."""
-    wider: list[str]
-    """For when the record has the name in another form."""
-    telling: str
-    """The one word that says most."""
-    details: list[str]
-    """Words of which one can be added to a search that finds too much."""
+    first: str  # few enough words to find every namesake
+    wider: list[str]  # for when the record has the name in another form
+    telling: str  # the one word that says most
+    details: list[str]  # words of which one can be added to a search that finds too much
 
 
 def queries(name: str, type: str) -> Queries:
@@ -31,6 +27,7 @@ def _for_person(text: str) -> Queries:
     typed = {key(word): word for word in words_of(re.sub(r"\b[dD]['’]", " ", LOST_BLANK.sub(" ", text)))}
 
     def spelt(*words: str) -> str:
+        """These words in the spelling and order in which they were typed."""
         wanted = {word.rstrip(".") for word in words}
         return " ".join(word for plain, word in typed.items() if plain in wanted and len(plain) > 1)
 
@@ -42,10 +39,8 @@ def _for_person(text: str) -> Queries:
     as_typed = " ".join(word for word in words_of(text) if len(word) > 1)  # d'Ascoli may be one word there
     others = [*surnames, *map(key, BIRTH_NAME.findall(text)), *name.words[::-1]][:6]
     wider = [as_typed] if re.search(r"\w['’]\w", text) or LOST_BLANK.search(text) else []
-    wider += [spelt(word, forename) for word in others if word != forename] + [
-        spelt(surname),
-        spelt(forename),
-    ]
+    wider += [spelt(word, forename) for word in others if word != forename]
+    wider += [spelt(surname), spelt(forename)]
     return Queries(first or " ".join(words_of(text)), wider, spelt(surname), list(forename[:1]))
 
 

@@ -54,7 +54,7 @@ def _texts(values: Any) -> list[str]:
 
 
 def _add_links(links: list[Row], values: Any, role: str) -> None:
-    """lobid lists a spouse under `hasSpouse`, and again under `familialRelationship`. We list her once."""
+    """Adds each linked record once. lobid has a spouse under `hasSpouse` and `familialRelationship`."""
     for value in values:
         for name in _texts([value]):
             address = value.get("id", "") if isinstance(value, dict) else ""
@@ -69,7 +69,7 @@ def _add_links(links: list[Row], values: Any, role: str) -> None:
 
 
 def _join_values(row: Row) -> None:
-    """Some fields of a Record hold one text. Dates that disagree are kept beside what they share."""
+    """Makes one text of the fields that hold only one. Dates that disagree are kept beside it."""
     for field in ("birth", "death", "published"):
         if dates := row.get(field):
             row[field] = one_date(dates)

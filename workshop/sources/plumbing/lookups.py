@@ -1,4 +1,4 @@
-"""A look-up: what is asked, and who answers it.
+"""A look-up: checking what is asked, and finding who answers it.
 
 First comes a reply saved lately, then the service, then a recording, and last the offline data.
 A saved reply or recording is a "fixture": one JSON file, in the cache or under `fixtures/`.
@@ -117,18 +117,18 @@ class Found:
     def as_result(self) -> dict[str, Any]:
         """The dictionary that a tool returns."""
         if self.rows:
-            told = {"outcome": "found"}
+            outcome = {"outcome": "found"}
         elif self.unknown:
             # The model reads the note, so a recording needs the one that its replay will give.
             note = NO_NETWORK if self.failure and not settings.recording_folder() else NOT_OFFLINE
-            told = {"outcome": "not_in_offline_data", "note": NOT_IN_COPY if self.copy else note}
+            outcome = {"outcome": "not_in_offline_data", "note": NOT_IN_COPY if self.copy else note}
         else:
-            told = {"outcome": "nothing_found", "note": NOTHING_FOUND}
+            outcome = {"outcome": "nothing_found", "note": NOTHING_FOUND}
         source = f"{self.source}. The live look-up failed: {self.failure}" if self.failure else self.source
         about = filled(
             source=source, origin=self.origin, retrieved=self.retrieved, failure=bool(self.failure)
         )
-        return {"results": self.rows, "fixture": self.origin != "live", **told, **self.details, **about}
+        return {"results": self.rows, "fixture": self.origin != "live", **outcome, **self.details, **about}
 
 
 def filled(**fields: Any) -> Row:
@@ -209,7 +209,7 @@ def _saved_lately(lookup: Lookup) -> Found | None:
 
 
 def _ask_and_save(lookup: Lookup, live: Ask) -> Found:
-    """`live` raises LookupFailed unless the reply is good, so only good replies are saved."""
+    """Asks the service and saves its reply. `live` raises LookupFailed for a bad one, so none is saved."""
     host = etiquette.host_of(lookup.address)
     with etiquette.turn(host):
         if saved := _saved_lately(lookup):  # someone ahead of us in the queue has just asked the same
