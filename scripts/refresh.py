@@ -13,7 +13,7 @@ from pathlib import Path
 import nbformat
 
 from workshop import settings
-from workshop.course.execution import read_notebook, without_outputs
+from workshop.course.execution import read_notebook
 from workshop.course.lessons import COPIES, SOURCE, for_small_tier
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -65,7 +65,7 @@ def with_figures(page):
 def lessons():
     """Each lesson without outputs, the script of lesson 01, and the 8 GB copies of both."""
     files = {
-        path: nbformat.writes(without_outputs(read_notebook(path))) + "\n"
+        path: nbformat.writes(read_notebook(path, outputs=False)) + "\n"
         for path in (ROOT / SOURCE).glob("[0-9][0-9]_*.ipynb")
     }
     files[ROOT / SOURCE / "first_tool_loop.py"] = standalone_script()

@@ -1,7 +1,5 @@
 """In half a laptop's screen, nothing is cut off and no column is a few letters wide."""
 
-from collections import defaultdict
-
 import pytest
 
 from tests.browser.participant import expect
@@ -34,9 +32,9 @@ def test_a_lesson_runs_as_it_says_and_its_outputs_fit(she, name, with_file_list)
 
 
 def test_the_report_cuts_nothing_off_and_its_pages_lead_to_each_other(page, tmp_path):
-    runs = [LessonRun(path, read_notebook(path), 1, "", defaultdict(list)) for path in EXECUTED]
+    runs = [LessonRun(path, b"", read_notebook(path)) for path in EXECUTED]
     runs[0].failure = "cell 1: " + "x" * 300
-    index = write_report(runs, "8b", "Replay", tmp_path)
+    index = write_report(runs, tmp_path)
     for path in [index, *sorted(index.parent.glob("8b/*.html"))]:
         page.goto(path.as_uri())
         assert page.evaluate(HARD_TO_READ, "html, body *:not(style)") == [], path.name

@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tests.servers import serving
 from workshop import settings
+from workshop.cli import COMMANDS, main
 from workshop.course.execution import output_text
 
 ARENDT = "What is the GND identifier of Hannah Arendt?"
@@ -155,12 +156,35 @@ def test_run_types_what_a_cells_metadata_says_there_only_and_reports_what_did_no
         (["record"], "ollama serve"),
         (["eval"], "ollama serve"),
         (["eval", "--tolerance", "5"], "tolerance"),
+        (["eval", "--repeats", "0"], "from 1 to 100"),
+        (["serve", "--port", "70000"], "from 0 to 65535"),
     ],
 )
 def test_what_cannot_work_is_refused_with_its_reason(workshop, arguments, told):
     code, said = workshop(*arguments)
     assert code == 1
     assert told in said
+
+
+@pytest.mark.parametrize("name", ["--help", *COMMANDS])
+def test_each_command_has_help(name, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([name, "--help"])
+    assert capsys.readouterr().out.startswith("usage: workshop")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [(["lnik"], "lnik"), (["link"], "FILE"), (["ask", "--tier", "8gb"], "4b"), (["run", "--wri"], "--wri")],
+)
+def test_a_mistyped_command_does_nothing_and_names_the_slip(arguments, told, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments)
+    assert told in capsys.readouterr().err.partition("error:")[2]
+
+
+def test_options_may_stand_between_the_names(workshop):
+    assert "no notebook 99" in workshop("run", "01", "--tier", "4b", "99")[1]
 
 
 def test_eval_measures_plots_and_resumes(workshop, folder, ollama):
@@ -177,7 +201,7 @@ def test_eval_measures_plots_and_resumes(workshop, folder, ollama):
 
 
 def test_importing_the_tools_or_the_commands_loads_nothing_heavy():
-    program = "import sys, workshop.tools, workshop.cli; workshop.cli.make_app(); print(*sys.modules)"
+    program = "import sys, workshop.tools, workshop.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {
         "ollama",

@@ -3,11 +3,14 @@
 import re
 
 import pytest
+from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.course.slips import SLIPS
 from workshop import settings
-from workshop.course.execution import execute, output_text, read_notebook, solutions, write_notebook
+from workshop.course import jupyter
+from workshop.course.execution import execute, output_text, read_notebook, solutions
+from workshop.course.report import write_notebook
 
 LESSONS = sorted({lesson for lesson, _ in SLIPS})
 
@@ -77,6 +80,21 @@ def test_a_failed_cell_leaves_no_old_result_for_the_next_to_show(tmp_path):
     assert "Heidi ['hello']" in shown[4]
     assert "second judge" in shown[6]
     assert "did not finish" in shown[8]
+
+
+@pytest.mark.parametrize(("lesson", "words"), [("03", "name records"), ("07", "Der Gehülfe")])
+def test_her_own_question_in_a_replay_is_explained_and_run_all_goes_on(tmp_path, monkeypatch, lesson, words):
+    cells = code_of(lesson)
+    changed = next(cell for cell in cells if words in cell.source)
+    changed.source = changed.source.replace(words, "her own words")
+    cells = cells[: cells.index(changed) + 4]
+    with jupyter.own_kernel() as folder:  # as in JupyterLab, where an error would end the run
+        monkeypatch.setenv("JUPYTER_PATH", str(folder))
+        monkeypatch.setenv("WORKSHOP_AUTO_APPROVE", "1")
+        notebook = NotebookClient(new_notebook(cells=cells)).execute(cwd=str(tmp_path))
+    shown = list(map(output_text, notebook.cells))
+    assert ["not recorded" in text for text in shown] == ["her own words" in cell.source for cell in cells]
+    assert shown[-1]
 
 
 def test_the_right_answer_of_a_quiz_is_not_always_in_one_place():

@@ -9,6 +9,7 @@ from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -29,7 +30,7 @@ def fill(tmp_path, monkeypatch):
     monkeypatch.setattr(bundle.subprocess, "call", lambda command, **_: 0)
 
     def filled(models=(), with_copy=False):
-        bundle.fill(tmp_path / "stick", ["linux"], ["3.13"], models, with_copy, print)
+        bundle.fill(tmp_path / "stick", ["linux"], ["3.13"], models, with_copy)
         return max((tmp_path / "stick").glob("workshop-*"))
 
     return filled
@@ -45,7 +46,7 @@ def test_the_packages_of_each_laptop_include_all_that_they_need_themselves(syste
         with suppress(PackageNotFoundError):  # it is for another system
             if version(name) in wanted:
                 needs += requires(name) or []
-    laptop = bundle.SYSTEMS[system]._asdict() | {
+    laptop = bundle.SYSTEMS[system] | {
         "platform_system": {"windows": "Windows", "linux": "Linux"}.get(system, "Darwin"),
         "python_version": python,
         "python_full_version": f"{python}.9",
@@ -55,8 +56,8 @@ def test_the_packages_of_each_laptop_include_all_that_they_need_themselves(syste
 
 
 def test_her_text_and_recordings_are_handed_out_and_her_private_files_are_not(fill):
-    code = {"cell_type": "code", "source": ['own_file("Rules")'], "outputs": [{"text": "a donor's name"}]}
-    Path("notebooks/09_own.ipynb").write_text(json.dumps({"cells": [code]}), "utf-8")
+    code = new_code_cell('own_file("Rules")', outputs=[new_output("stream", text="a donor's name")])
+    Path("notebooks/09_own.ipynb").write_text(json.dumps(new_notebook(cells=[code])), "utf-8")
     for name in (
         "notebooks/rules.txt",
         "notebooks/donors.csv",
@@ -108,7 +109,7 @@ def test_a_model_and_the_copy_reach_the_laptop(fill, tmp_path):
 
     os.environ["OLLAMA_MODELS"] = str(laptop := tmp_path / "laptop")
     settings.override(data=str(tmp_path / "data"))
-    bundle.unpack(stick, print)
+    bundle.unpack(stick)
     arrived = [file for file in laptop.rglob("*") if file.is_file()]
     assert {file.relative_to(laptop).as_posix(): file.read_text("utf-8") for file in arrived} == files
     assert gnd.search("Ada Muster")["results"][0]["gnd"] == "900000001"
@@ -118,7 +119,7 @@ def test_what_cannot_be_bundled_is_refused_before_anything_is_written(fill, tmp_
     with pytest.raises(WorkshopError, match="import-gnd"):
         fill(with_copy=True)
     with pytest.raises(WorkshopError, match="intel-mac"):
-        bundle.fill(tmp_path / "stick", ["macos"], ["3.13"], [], False, print)
+        bundle.fill(tmp_path / "stick", ["macos"], ["3.13"], [], False)
     with pytest.raises(WorkshopError, match="another project"):
-        bundle.fill(start.HERE, ["linux"], ["3.13"], [], False, print)
+        bundle.fill(start.HERE, ["linux"], ["3.13"], [], False)
     assert not (tmp_path / "stick").exists()

@@ -9,8 +9,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.servers import serving
 from workshop import settings
-from workshop.course.execution import write_notebook
 from workshop.course.lessons import lay_out
+from workshop.course.report import write_notebook
 
 HER_LESSON = """from workshop.rag import Index, cited_answer, read_documents
 

@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 
 from scripts import refresh
 from workshop import settings
-from workshop.course import kernel
+from workshop.course import jupyter
 from workshop.course.execution import execute, output_text, read_notebook
 
 LESSONS = sorted(settings.bundled("notebooks").glob("[0-9][0-9]_*.ipynb"))
@@ -69,7 +69,7 @@ def test_a_cell_is_for_reading_or_says_that_it_is_not(path):
 
 def test_a_lesson_that_asks_for_decisions_ends_under_nbconvert_and_decides_nothing(tmp_path, monkeypatch):
     notebook = read_notebook(settings.bundled("notebooks") / "06_link_your_names.ipynb")
-    with kernel.own_kernel() as folder:
+    with jupyter.own_kernel() as folder:
         monkeypatch.setenv("JUPYTER_PATH", str(folder))
         NotebookClient(notebook).execute(cwd=str(tmp_path))
     assert "Nobody is there to decide" in "".join(map(output_text, notebook.cells))

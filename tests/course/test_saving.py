@@ -1,14 +1,12 @@
 """`--write` in a checkout, whose lessons stay without outputs."""
 
-from collections import defaultdict
-
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from workshop import settings
-from workshop.course.execution import LessonRun, output_text, read_notebook, write_notebook
+from workshop.course.execution import LessonRun, output_text, read_notebook
 from workshop.course.lessons import find_notebooks
-from workshop.course.saving import as_found, save_outputs
+from workshop.course.report import save_outputs, write_notebook
 
 STATUS = "Live with small:1b on 2026-01-02 | offline"
 
@@ -24,21 +22,20 @@ def checkout(tmp_path, monkeypatch):
 
 
 def run_and_write(name):
-    found = as_found(find_notebooks("8b", [name]))
-    (path,) = found
+    (path,) = find_notebooks([name])
     (notebook := read_notebook(path)).cells[0].outputs = [new_output("stream", text=STATUS)]
-    save_outputs([LessonRun(path, notebook, 0, "", defaultdict(list))], found)
+    save_outputs([LessonRun(path, path.read_bytes(), notebook)])
 
 
 @pytest.mark.parametrize("name", ["01", "tier-8gb/01_a.ipynb"])
 def test_a_lessons_outputs_go_to_a_labelled_copy_and_no_lesson_changes(checkout, name):
-    before = as_found(list(checkout.rglob("*.ipynb")))
+    before = {path: path.read_bytes() for path in checkout.rglob("*.ipynb")}
     run_and_write(name)
     (copy,) = (checkout / "executed").iterdir()
     label, cell = read_notebook(copy).cells
     assert "Live with small:1b on 2026-01-02," in label.source
     assert (copy.name, output_text(cell)) == ("01_a.ipynb", STATUS)
-    assert as_found(list(before)) == before
+    assert {path: path.read_bytes() for path in before} == before
 
 
 def test_any_other_notebook_keeps_its_own_outputs(checkout):

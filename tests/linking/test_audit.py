@@ -1,9 +1,6 @@
-import typer
-from typer.testing import CliRunner
-
 from benchmarks.linking_lobid import Lobid, member, online
 from benchmarks.linking_names import invented_namesakes
-from workshop.cli.audit import command
+from workshop.cli import main
 from workshop.linking import audit_links
 from workshop.records.record import GND_URI, Record
 
@@ -47,12 +44,10 @@ def test_a_number_counts_wherever_it_stands_in_a_cell(tmp_path):
         assert [(row.status, row.current_gnd) for row in rows] == [("ok", POLITICIAN.gnd), ("empty", "")]
 
 
-def test_the_command_audits(tmp_path):
+def test_the_command_audits(tmp_path, capsys):
     (tmp_path / "in.csv").write_text(f"who,id\nMax Frisch,{WRITER.gnd}\n")
-    app = typer.Typer()
-    app.command()(command)
-    run = CliRunner().invoke(app, [str(tmp_path / "in.csv"), "--column", "who", "--gnd", "id"])
-    assert run.exit_code == 0 and "in-audited.csv: 1 wrong" in run.output
+    main(["audit", str(tmp_path / "in.csv"), "--column", "who", "--gnd", "id"])
+    assert "in-audited.csv: 1 wrong" in capsys.readouterr().out
 
 
 def test_a_merged_number_inside_the_names_cell_is_merged_and_not_doubtful(tmp_path):

@@ -1,9 +1,9 @@
+from io import StringIO
+
 import pytest
-import typer
-from typer.testing import CliRunner
 
 from benchmarks.linking_lobid import Lobid, online
-from workshop.cli.link import command
+from workshop.cli import main
 from workshop.errors import ModelError, NobodyThere, WorkshopError
 from workshop.linking import link_names
 from workshop.models import ScriptedModel
@@ -129,15 +129,13 @@ def test_known_ids_measure_distinct_cases(link):
     assert "1 of 2 (50.0%; 95% interval 9.5% to 90.5%)" in str(quality)
 
 
-def test_the_command_reviews_and_reports(tmp_path):
+def test_the_command_reviews_and_reports(tmp_path, capsys, monkeypatch):
     (tmp_path / "in.csv").write_text(f"who,year,id\nGottfried Keller,1873,{POLITICIAN}\n")
-    app = typer.Typer()
-    app.command()(command)
+    monkeypatch.setattr("sys.stdin", StringIO("1\n"))
     options = ["--column", "who", "--birth", "year", "--known", "id", "--autonomy", "draft", "--no-model"]
-    run = CliRunner().invoke(
-        app, [str(tmp_path / "in.csv"), "--out", str(tmp_path / "out.tsv"), *options], "1\n"
-    )
-    assert run.exit_code == 0 and "1 linked" in run.output and "Precision: 1 of 1" in run.output
+    main(["link", str(tmp_path / "in.csv"), "--out", str(tmp_path / "out.tsv"), *options])
+    said = capsys.readouterr().out
+    assert "1 linked" in said and "Precision: 1 of 1" in said
     assert f"\t{POLITICIAN}\t{POLITICIAN}\t" in (tmp_path / "out.tsv").read_text("utf-8")
 
 

@@ -4,10 +4,9 @@ import json
 import numpy as np
 import pytest
 from pymarc import Field, Record, Subfield, record_to_xml
-from typer.testing import CliRunner
 
 from tests.servers import serving
-from workshop.cli import make_app
+from workshop.cli import main
 from workshop.errors import WorkshopError
 from workshop.sources.gnd_import import import_gnd
 from workshop.sources.local import gnd_copy
@@ -39,9 +38,10 @@ def column(folder, header):
     return [row[header] for row in csv.DictReader((folder / "out.csv").read_text("utf-8-sig").splitlines())]
 
 
-def test_the_command_suggests_with_reasons_and_assigns_nothing(folder):
+def test_the_command_suggests_with_reasons_and_assigns_nothing(folder, capsys):
     arguments = "subjects new.csv --examples indexed.csv --vocabulary headings.tsv --out out.csv --no-model"
-    assert "lacks 1 of the examples' subjects" in CliRunner().invoke(make_app(), arguments).output
+    main(arguments.split())
+    assert "lacks 1 of the examples' subjects" in capsys.readouterr().out
     assert column(folder, "id") == ["007", "008", "009"]
     assert column(folder, "suggested_subjects") == [PHYSICS, "", BULLYING]
     assert column(folder, "suggested_labels") == ["Physik", "", "Mobbing"]

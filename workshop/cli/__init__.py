@@ -1,66 +1,41 @@
-"""The `workshop` command. Each module here is one thin command, which imports its work when it runs."""
+"""The `workshop` command: `options` says what each command takes, and `commands` what it does."""
 
 import io
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
+from glob import glob
 
-import typer
-
-from workshop.cli import (
-    ask,
-    audit,
-    bundle,
-    doctor,
-    eval,
-    import_gnd,
-    init,
-    lab,
-    link,
-    record,
-    run,
-    serve,
-    subjects,
-)
+from workshop import settings
+from workshop.cli.options import COMMANDS, overview
 from workshop.errors import WorkshopError
 
-COMMANDS: dict[str, Callable[..., None]] = {
-    "lab": lab.command,
-    "doctor": doctor.command,
-    "ask": ask.command,
-    "link": link.command,
-    "audit": audit.command,
-    "serve": serve.command,
-    "subjects": subjects.command,
-    "import-gnd": import_gnd.command,
-    "init": init.command,
-    "run": run.command,
-    "record": record.command,
-    "eval": eval.command,
-    "bundle": bundle.command,
-}
+__all__ = ["COMMANDS", "main"]
+SETTINGS = ("tier", "model", "replay", "offline", "language")
 
 
-def make_app() -> typer.Typer:
-    app = typer.Typer(
-        help="Put a small local model to work on library authority data, without trusting it.",
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    for name, command in COMMANDS.items():
-        passes_on = {"allow_extra_args": True, "ignore_unknown_options": True} if name == "lab" else None
-        app.command(name, context_settings=passes_on)(command)
-    return app
-
-
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command that the arguments name. An error that the person can mend has no traceback."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a cp1252 console has no ř
+    name, *words = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if os.name == "nt":  # there, the shell leaves ~ and * to the program
+        words = [file for word in map(os.path.expanduser, words) for file in glob(word) or [word]]  # noqa: PTH207
+    if name not in COMMANDS:
+        overview.parse_args([name, *words])  # prints the help or an error, and exits
+    if name == "lab":
+        options, for_jupyter = COMMANDS[name].parse_known_args(words)
+        options.for_jupyter = for_jupyter
+    else:
+        options = COMMANDS[name].parse_intermixed_args(words)
+    values = vars(options)
+    settings.override(**{setting: values.pop(setting, None) for setting in SETTINGS})
     try:
-        make_app()(prog_name="workshop")
+        values.pop("command")(**values)
+    except KeyboardInterrupt:
+        sys.exit(130)  # the usual status after Ctrl-C
     except (WorkshopError, OSError) as error:
         from workshop.display.text import printable
 
-        sys.exit("\n".join(map(printable, str(error).splitlines())))
+        sys.exit(printable(str(error)))

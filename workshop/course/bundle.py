@@ -12,73 +12,64 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
+import nbformat
 from packaging.requirements import Requirement
 
 from workshop import settings
-from workshop.course import lessons
+from workshop.course import jupyter, lessons
+from workshop.course.execution import read_notebook
 from workshop.errors import WorkshopError
-from workshop.files import replacing
+from workshop.files import replacing, write_file
 from workshop.models import ollama
 from workshop.sources.local import gnd_copy
 
-Tell = Callable[[str], object]
 PROJECT_FILES = ("pyproject.toml", "constraints.txt", "README.md", "LICENSE")
 PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
-
-
-class System(NamedTuple):
-    os_name: str
-    sys_platform: str
-    platform_machine: str
-    wheel_tags: Sequence[str]
-
-
-LINUX_TAGS = ["manylinux2014_x86_64", *(f"manylinux_2_{minor}_x86_64" for minor in range(17, 29))]
+# For each system, what constraints.txt asks about it, and pip's names for the wheels that run on it.
 SYSTEMS = {
-    "windows": System("nt", "win32", "AMD64", ["win_amd64"]),
-    "mac": System("posix", "darwin", "arm64", ["macosx_13_0_arm64"]),
-    "intel-mac": System("posix", "darwin", "x86_64", ["macosx_13_0_x86_64"]),
-    "linux": System("posix", "linux", "x86_64", LINUX_TAGS),
+    "windows": {"os_name": "nt", "sys_platform": "win32", "platform_machine": "AMD64"},
+    "mac": {"os_name": "posix", "sys_platform": "darwin", "platform_machine": "arm64"},
+    "intel-mac": {"os_name": "posix", "sys_platform": "darwin", "platform_machine": "x86_64"},
+    "linux": {"os_name": "posix", "sys_platform": "linux", "platform_machine": "x86_64"},
+}
+WHEEL_TAGS = {
+    "windows": ["win_amd64"],
+    "mac": ["macosx_13_0_arm64"],
+    "intel-mac": ["macosx_13_0_x86_64"],
+    "linux": ["manylinux2014_x86_64", *(f"manylinux_2_{minor}_x86_64" for minor in range(17, 29))],
 }
 
 
 def fill(
-    stick: Path, systems: Sequence[str], pythons: Sequence[str], models: Sequence[str], gnd: bool, tell: Tell
+    stick: Path, systems: Sequence[str], pythons: Sequence[str], models: Sequence[str], gnd: bool
 ) -> None:
-    """What is on the stick already stays, so a second attempt carries on where the first stopped."""
-    _check(stick, systems, pythons)
+    """Fill the stick, by default for every system and Python. A second attempt carries on after the first."""
+    is_bundle = (stick / "wheels").is_dir()
+    if (stick / "pyproject.toml").exists() or ((stick / "start.py").exists() and not is_bundle):
+        raise WorkshopError(f"{stick} holds another project. Name an empty folder, or an earlier bundle.")
+    for option, values, known in (("--system", systems, SYSTEMS), ("--python", pythons, PYTHONS)):
+        if unknown := [value for value in values if value not in known]:
+            raise WorkshopError(f"{option} is {unknown[0]!r}. It must be one of: {', '.join(known)}.")
     large_files = {source: place for name in models for source, place in _model_files(name)}
     if gnd:
         if not (copy := gnd_copy.current()):
             raise WorkshopError("There is no copy of the GND here. Make one with `workshop import-gnd`.")
         large_files[copy.path] = Path(gnd_copy.FILE)
-    for system in systems:
-        for python in pythons:
-            tell(f"Fetching the packages for {system} with Python {python}.")
+    for system in systems or SYSTEMS:
+        for python in pythons or PYTHONS:
             _download(stick / "wheels", system, python)
     for source, place in large_files.items():
         if place.parent.name != "blobs" or not (stick / place).exists():  # a blob never changes
-            _copy(source, stick / place, tell)
+            _copy(source, stick / place)
     course = stick / f"workshop-{datetime.now():%Y-%m-%d-%H%M%S}"
     _copy_package(course)
-    _copy_lessons(course, tell)
+    _copy_lessons(course)
     for folder in (course, stick):  # last, since a course counts as whole once it has this file
         _copy(_project_folder() / "start.py", folder / "start.py")
-
-
-def _check(stick: Path, systems: Sequence[str], pythons: Sequence[str]) -> None:
-    if (stick / "pyproject.toml").exists() or (
-        (stick / "start.py").exists() and not (stick / "wheels").is_dir()
-    ):
-        raise WorkshopError(f"{stick} holds another project. Name an empty folder, or an earlier bundle.")
-    for option, values, known in (("--system", systems, SYSTEMS), ("--python", pythons, PYTHONS)):
-        if unknown := [value for value in values if value not in known]:
-            raise WorkshopError(f"{option} is {unknown[0]!r}. It must be one of: {', '.join(known)}.")
 
 
 def _project_folder() -> Path:
@@ -88,19 +79,20 @@ def _project_folder() -> Path:
 
 
 def packages_for(system: str, python: str) -> list[Requirement]:
-    """Those in the first part of constraints.txt that this laptop needs. pip would go by our own system."""
+    """The packages of constraints.txt's first part that such a laptop needs. pip goes by our own system."""
     lines = (_project_folder() / "constraints.txt").read_text("utf-8").partition("\n\n")[0].splitlines()
     packages = [Requirement(line) for line in lines if not line.startswith("#")]
     # Debian 12 has Python 3.11.2, and some packages ask for a later 3.11.
-    laptops = [SYSTEMS[system]._asdict() | {"python_full_version": f"{python}.{patch}"} for patch in (2, 99)]
+    laptops = [SYSTEMS[system] | {"python_full_version": f"{python}.{patch}"} for patch in (2, 99)]
     return [one for one in packages if not one.marker or any(map(one.marker.evaluate, laptops))]
 
 
 def _download(wheels: Path, system: str, python: str) -> None:
+    print(f"Fetching the packages for {system} with Python {python}.")
     for_any_system = {tuple(wheel.name.lower().split("-")[:2]) for wheel in wheels.glob("*-none-any.whl")}
-    pip = [sys.executable, "-P", "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
+    pip = [*jupyter.PYTHON, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
     pip += [f"--dest={wheels}", f"--python-version={python}.99"]
-    pip += [f"--platform={tag}" for tag in SYSTEMS[system].wheel_tags]
+    pip += [f"--platform={tag}" for tag in WHEEL_TAGS[system]]
     versions: dict[str, list[str]] = {}
     for package in packages_for(system, python):
         name, version = package.name.replace("-", "_"), str(package.specifier).removeprefix("==")
@@ -116,7 +108,7 @@ def _download(wheels: Path, system: str, python: str) -> None:
 
 
 def _copy_package(course: Path) -> None:
-    """Laid out as a checkout is, so that participants can read the code."""
+    """Copy the package, laid out as a checkout so that participants can read the code."""
     for name in PROJECT_FILES:
         _copy(_project_folder() / name, course / name)
     folders = [
@@ -131,20 +123,16 @@ def _copy_package(course: Path) -> None:
                 _copy(folder / file, course / folder.name / file)
 
 
-def _copy_lessons(course: Path, tell: Tell) -> None:
-    """Without outputs, and with no file of the instructor's but those that a lesson's code names."""
+def _copy_lessons(course: Path) -> None:
+    """Copy the lessons without outputs, and of the instructor's files only those that their code names."""
     folder, code = lessons.course_folder() / lessons.SOURCE, ""
     notebooks = sorted(folder.glob("[0-9][0-9]_*.ipynb"))
     for path in notebooks:
-        notebook = json.loads(path.read_bytes())
-        for cell in notebook["cells"]:
-            if cell["cell_type"] == "code":
-                cell.update(outputs=[], execution_count=None)
-                code += "".join(cell["source"])
-        text = json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
-        for tier, copy in ((lessons.SOURCE, text), (lessons.COPIES, lessons.for_small_tier(text))):
-            (course / tier).mkdir(exist_ok=True)
-            (course / tier / path.name).write_text(copy, "utf-8")
+        notebook = read_notebook(path, outputs=False)
+        code += "".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+        text = nbformat.writes(notebook) + "\n"
+        write_file(course / lessons.SOURCE / path.name, text.encode())
+        write_file(course / lessons.COPIES / path.name, lessons.for_small_tier(text).encode())
     for file in _files_in(folder):
         if folder / file in notebooks or file.parts[0] == settings.WORK:
             continue
@@ -152,7 +140,7 @@ def _copy_lessons(course: Path, tell: Tell) -> None:
             _copy(folder / file, course / lessons.SOURCE / file)
             _copy(folder / file, course / lessons.COPIES / file)
         else:
-            tell(f"{file} stays here, since no lesson's code names it.")
+            print(f"{file} stays here, since no lesson's code names it.")
 
 
 def _is_named(file: Path, code: str) -> bool:
@@ -183,7 +171,7 @@ def _model_files(name: str) -> Iterator[tuple[Path, Path]]:
     raise WorkshopError(f"{folder} has no list of the files of {name}. Pull the model again.")
 
 
-def unpack(stick: Path, tell: Tell) -> None:
+def unpack(stick: Path) -> None:
     """Put the stick's models and its copy of the GND on this laptop. Nothing that is there is replaced."""
     models = Path(os.environ.get("OLLAMA_MODELS") or Path.home() / ".ollama" / "models")
     # In this order, blobs come before manifests, so Ollama never lists a model that is half there.
@@ -191,18 +179,18 @@ def unpack(stick: Path, tell: Tell) -> None:
     places[stick / gnd_copy.FILE] = gnd_copy.location()
     for source, target in places.items():
         if source.is_file() and not target.exists():
-            _copy(source, target, tell)
+            _copy(source, target)
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """Relative to the folder, and without hidden files and Python's caches."""
+    """The files in and below a folder, relative to it, without hidden files and Python's caches."""
     files = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return [file for file in files if not any(part.startswith((".", "__pycache__")) for part in file.parts)]
 
 
-def _copy(source: Path, target: Path, tell: Tell = lambda text: None) -> None:
+def _copy(source: Path, target: Path) -> None:
     if megabytes := source.stat().st_size // 10**6:
-        tell(f"Copying {megabytes:,} MB to {target.parent}.")
+        print(f"Copying {megabytes:,} MB to {target.parent}.")
     try:
         with replacing(target) as draft:
             shutil.copyfile(source, draft)
@@ -216,6 +204,6 @@ def _copy(source: Path, target: Path, tell: Tell = lambda text: None) -> None:
 
 if __name__ == "__main__":  # start.py runs this once the package is installed
     try:
-        unpack(Path(sys.argv[1]), print)
+        unpack(Path(sys.argv[1]))
     except WorkshopError as failure:
         print(f"{failure} The lessons work without it.")

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+import psutil
+
 from workshop import settings
 from workshop.course.opening import unattended
 from workshop.display.progress import progress
@@ -15,10 +17,9 @@ from workshop.errors import ModelError, WorkshopError
 from workshop.models import Ollama, live_model, ollama
 from workshop.models.ollama_errors import UPDATE
 from workshop.models.replay import Replay
-from workshop.run import run_tool_loop
 from workshop.sources import gnd, wikidata
 from workshop.sources.local import gnd_copy
-from workshop.tools import TOOLS, conversation
+from workshop.tools import TOOLS, conversation, run_tool_loop
 from workshop.transcript import note
 
 LARGE_TIER_GB = 14  # a "16 GB" laptop reports a little less
@@ -30,7 +31,6 @@ GET_OLLAMA = {
     "Windows": "Install Ollama from ollama.com/download and start it from the Start menu.",
     "Linux": "Install Ollama as ollama.com/download describes, then run `sudo systemctl start ollama`.",
 }
-SET_VARIABLE = {"Windows": '$env:{name}="{value}" (PowerShell)'}
 
 
 class Diagnosis(NamedTuple):
@@ -40,8 +40,6 @@ class Diagnosis(NamedTuple):
 
 
 def memory_gb() -> float:
-    import psutil
-
     return psutil.virtual_memory().total / 2**30
 
 
@@ -56,8 +54,7 @@ def doctor() -> bool:
     """Check everything and show each result as it comes. Returns whether nothing needs fixing."""
     settings.override(tier=best_tier())
     states = []
-    for diagnosis in examine():
-        state, subject, text = diagnosis
+    for state, subject, text in examine():
         page = f'<div style="margin:.2em 0"><strong>{state} {subject}:</strong> {escaped(text)}</div>'
         show(page, f"{state:4} {subject}: {text}")
         states.append(state)
@@ -67,7 +64,7 @@ def doctor() -> bool:
 def examine() -> Iterator[Diagnosis]:
     yield Diagnosis("OK", "Python", platform.python_version())  # an older one could not have imported this
     yield _memory()
-    yield from _models()
+    yield from _models(settings.model())
     yield from _services()
     yield _fixtures()
     yield _gnd_copy()
@@ -76,8 +73,9 @@ def examine() -> Iterator[Diagnosis]:
 def _how_to_set(switch: str, value: str) -> str:
     if in_notebook():
         return f'write {switch}="{value}" inside start(…), in each lesson\'s first cell.'
-    name = f"WORKSHOP_{switch.upper()}"
-    return SET_VARIABLE.get(platform.system(), "export {name}={value}").format(name=name, value=value)
+    if platform.system() == "Windows":
+        return f'$env:WORKSHOP_{switch.upper()}="{value}" (PowerShell)'
+    return f"export WORKSHOP_{switch.upper()}={value}"
 
 
 def _memory() -> Diagnosis:
@@ -86,34 +84,35 @@ def _memory() -> Diagnosis:
         cure = _how_to_set("replay", "always")
         return Diagnosis("NOTE", "Memory", f"{size:.0f} GB is too little for a model. Use recordings: {cure}")
     if size < LARGE_TIER_GB and tier == "8b":
-        return Diagnosis(
-            "FIX", "Memory", f"{size:.0f} GB is too little for the 8B. Open the lessons in tier-8gb/."
-        )
-    return Diagnosis(
-        "OK",
-        "Memory",
-        f"{size:.0f} GB. Your tier is {tier}: use the lessons in {settings.TIER_FOLDERS[tier]}/.",
-    )
+        cure = "Open the lessons in tier-8gb/."
+        return Diagnosis("FIX", "Memory", f"{size:.0f} GB is too little for the 8B. {cure}")
+    folder = settings.TIER_FOLDERS[tier]
+    return Diagnosis("OK", "Memory", f"{size:.0f} GB. Your tier is {tier}: use the lessons in {folder}/.")
 
 
-def _models() -> Iterator[Diagnosis]:
-    name = settings.model()
+def _models(name: str) -> Iterator[Diagnosis]:
     if isinstance(live_model(name), Ollama):
         try:
-            names = list(ollama.installed_models())
+            installed = ollama.installed_models()
         except ModelError as error:
             cure = GET_OLLAMA.get(platform.system(), GET_OLLAMA["Linux"])
             yield Diagnosis("FIX", "Ollama", f"{error} {cure} Until then, the lessons replay recordings.")
             return
-        yield _version(name, ollama.is_among(name, names))
-        yield (model := _chat_model(name, names))
-        yield _embedding_model()
-        if model.state != "OK":
+        is_installed = ollama.is_among(name, installed)
+        yield _version(name, is_installed)
+        others = "" if is_installed else ollama.other_models(installed)
+        if problem := _get_model(name, others):
+            text = f"{problem} Without it, the lessons replay recordings. {others}"
+            yield Diagnosis("FIX", "Model", text.strip())
+        else:
+            yield Diagnosis("OK", "Model", name)
+        yield _embedding_model(settings.embedding_model())
+        if problem:
             return
     yield _tool_call(name)
 
 
-def _version(model: str, is_pulled: bool) -> Diagnosis:
+def _version(model: str, is_installed: bool) -> Diagnosis:
     version = ""
     with suppress(ModelError):
         version = ollama.version()
@@ -123,7 +122,7 @@ def _version(model: str, is_pulled: bool) -> Diagnosis:
         return Diagnosis("FIX", "Ollama", f"{version} is too old: the course needs {OLDEST_OLLAMA}. {UPDATE}")
     if model in settings.TIER_MODELS.values() and _numbers(version) < _numbers(OLLAMA_FOR_APERTUS):
         text = f"You have {version}, and {model} is made for {OLLAMA_FOR_APERTUS} or newer. {UPDATE}"
-        return Diagnosis("NOTE" if is_pulled else "FIX", "Ollama", text)
+        return Diagnosis("NOTE" if is_installed else "FIX", "Ollama", text)
     return Diagnosis("OK", "Ollama", version)
 
 
@@ -131,43 +130,28 @@ def _numbers(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", version)[:3]]
 
 
-def _chat_model(name: str, names: list[str]) -> Diagnosis:
-    others = "" if ollama.is_among(name, names) else ollama.other_models(names)
-    if lack := _lack(name, others):
-        return Diagnosis(
-            "FIX", "Model", f"{lack} Without it, the lessons replay recordings. {others}".strip()
-        )
-    return Diagnosis("OK", "Model", name)
-
-
-def _embedding_model() -> Diagnosis:
-    if lack := _lack(name := settings.embedding_model()):
-        return Diagnosis("NOTE", "Embeddings", f"{lack} Without it, lesson 04 searches by keywords.")
+def _embedding_model(name: str) -> Diagnosis:
+    if problem := _get_model(name):
+        return Diagnosis("NOTE", "Embeddings", f"{problem} Without it, lesson 04 searches by keywords.")
     return Diagnosis("OK", "Embeddings", name)
 
 
-def _lack(name: str, others: str = "") -> str:
-    """Why Ollama does not have this model after an offer to download it, or "" if it has."""
-    question = f"{others} Download {name} now?".strip()
-    try:
-        if ollama.has_model(name) or (_wants_download(question) and _pull(name)):
-            return ""
-    except ModelError as error:
-        return f"{name} was not downloaded. {error}"
+def _get_model(name: str, others: str = "") -> str:
+    """Offer to download the model if Ollama lacks it. Returns why it is still missing, or else ""."""
+    if not ollama.has_model(name) and _says_yes(f"{others} Download {name} now?".strip()):
+        try:
+            with progress(f"{name} (MB)") as update:
+                ollama.pull(name, lambda done, total: update(done // 10**6, total // 10**6))
+        except ModelError as error:
+            return f"{name} was not downloaded. {error}"
     how = "run this cell again and type y" if in_notebook() else f"run `ollama pull {name}`"
-    return f"{name} is missing. To get it, {how}."
+    return "" if ollama.has_model(name) else f"{name} is missing. To get it, {how}."
 
 
-def _wants_download(question: str) -> bool:
+def _says_yes(question: str) -> bool:
     with suppress(EOFError, OSError, RuntimeError):  # nobody there means no
         return not unattended() and input(f"{question} [y]es / [n]o: ").strip().lower() in ("y", "yes")
     return False
-
-
-def _pull(name: str) -> bool:
-    with progress(f"{name} (MB)") as update:
-        ollama.pull(name, lambda done, total: update(done // 10**6, total // 10**6))
-    return ollama.has_model(name)
 
 
 def _tool_call(name: str) -> Diagnosis:
@@ -181,10 +165,8 @@ def _tool_call(name: str) -> Diagnosis:
     seconds = sum(note(message).get("seconds", 0) for message in messages)
     if ran := [message["tool_name"] for message in messages if note(message).get("ok")]:
         return Diagnosis("OK", "Tool call", f"{name} called {ran[0]} after {seconds:.0f} s.")
-    cure = f"Try another model: {_how_to_set('model', 'NAME')}"
-    return Diagnosis(
-        "FIX", "Tool call", f"{name} made no working call. {messages[-1]['content'][:300]} {cure}"
-    )
+    said, cure = messages[-1]["content"][:300], _how_to_set("model", "NAME")
+    return Diagnosis("FIX", "Tool call", f"{name} made no working call. {said} Try another model: {cure}")
 
 
 def _services() -> Iterator[Diagnosis]:
@@ -209,34 +191,28 @@ def _services() -> Iterator[Diagnosis]:
         else:
             yield Diagnosis("OK", service, f"{result['source']}.")
     if not settings.contact():
-        cure = _how_to_set("contact", "YOUR_EMAIL")
-        yield Diagnosis(
-            "NOTE", "Contact", f"Wikimedia allows 10 requests a minute without a contact address: {cure}"
-        )
+        limit = "Wikimedia allows 10 requests a minute without a contact address"
+        yield Diagnosis("NOTE", "Contact", f"{limit}: {_how_to_set('contact', 'YOUR_EMAIL')}")
 
 
 def _fixtures() -> Diagnosis:
+    problem = "The offline data or the recordings are missing."
     try:
-        with settings.pin_to_fixtures():
-            found = wikidata.linked_ids("11850391X")["results"]
         replay = Replay(settings.model())
+        with settings.pin_to_fixtures():
+            if replay.recorded and wikidata.linked_ids("11850391X")["results"]:
+                text = f"The offline data answers, and replies of {replay.name} can be replayed."
+                return Diagnosis("OK", "Fixtures", text)
     except (WorkshopError, OSError) as error:
-        return Diagnosis("FIX", "Fixtures", f"{error} Install the package again.")
-    if not found or not replay.recorded:
-        return Diagnosis(
-            "FIX", "Fixtures", "The offline data or the recordings are missing. Install the package again."
-        )
-    return Diagnosis(
-        "OK", "Fixtures", f"The offline data answers, and replies of {replay.name} can be replayed."
-    )
+        problem = str(error)
+    return Diagnosis("FIX", "Fixtures", f"{problem} Install the package again.")
 
 
 def _gnd_copy() -> Diagnosis:
     try:
-        copy = gnd_copy.current()
+        if copy := gnd_copy.current():
+            return Diagnosis("OK", "GND copy", copy.described())
     except WorkshopError as error:
         return Diagnosis("FIX", "GND copy", str(error))
-    if copy:
-        return Diagnosis("OK", "GND copy", copy.described())
     advice = "For your own names offline, see `workshop import-gnd --help`."
     return Diagnosis("NOTE", "GND copy", f"There is none. {advice}")

@@ -3,14 +3,13 @@
 import textwrap
 from collections.abc import Callable, Sequence
 
-from workshop.course.mishaps import described
+from workshop.course.failures import cause_of, cure_for
 from workshop.display import show_notice
 from workshop.errors import WorkshopError
 from workshop.tally import tally
 from workshop.transcript import note, persons_words
 
 NOT_YET = "Not yet."
-LONGEST_VALUE = 300
 ANYTHING_TRUE = object()
 
 
@@ -34,37 +33,27 @@ def check(
     try:
         value = test()
     except AssertionError as slip:
-        show_notice(f"{NOT_YET} {str(slip) or hint}")
-        return
+        return show_notice(f"{NOT_YET} {str(slip) or hint}")
     except Exception as error:
-        show_notice(f"{NOT_YET} {what} gave no result. {described(error)}\n{hint}".strip())
-        return
-    if expected := _unmet(value, gives, holds):
-        advice = _common_slip(value, gives) or hint
-        show_notice(f"{NOT_YET} {what} gave {_short(value)}.\nExpected: {expected}.\n{advice}".strip())
-    else:
-        show_notice("Solved.")
-
-
-def _unmet(value: object, gives: object, holds: Sequence[str]) -> str:
-    """What was expected, or "" if the value is that."""
+        reason = cure_for(error) or f"{cause_of(error).rstrip('.')}."
+        return show_notice(f"{NOT_YET} {what} gave no result. {reason}\n{hint}".strip())
     if missing := [text for text in holds if text not in str(value)]:
-        return f"something with {' and '.join(map(repr, missing))} in it"
-    if gives is ANYTHING_TRUE:
-        return "" if value else "True"
-    return "" if value == gives else _short(gives)
-
-
-def _common_slip(value: object, gives: object) -> str:
+        expected = f"something with {' and '.join(map(repr, missing))} in it"
+    elif gives is ANYTHING_TRUE and not value:
+        expected = "True"
+    elif gives is not ANYTHING_TRUE and value != gives:
+        expected = _short(gives)
+    else:
+        return show_notice("Solved.")
     if value is None:
-        return "None means that nothing came back. A function hands back its result with return, not print."
-    if isinstance(value, str) and isinstance(gives, int | float):
-        return "That is text, and a number is needed. Take away any quotation marks or str() around it."
-    return ""
+        hint = "None means that nothing came back. A function hands back its result with return, not print."
+    elif isinstance(value, str) and isinstance(gives, int | float):
+        hint = "That is text, and a number is needed. Take away any quotation marks or str() around it."
+    return show_notice(f"{NOT_YET} {what} gave {_short(value)}.\nExpected: {expected}.\n{hint}".strip())
 
 
 def _short(value: object) -> str:
-    return textwrap.shorten(repr(value), LONGEST_VALUE, placeholder=" …")
+    return textwrap.shorten(repr(value), 300, placeholder=" …")
 
 
 def last_exchange(transcript: object) -> str:

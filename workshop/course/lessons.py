@@ -1,6 +1,5 @@
-"""Where the lessons are, and how the 8 GB copies follow from them."""
+"""The lessons as files: finding them, and copying them."""
 
-import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,39 +8,30 @@ from workshop import settings
 from workshop.errors import WorkshopError
 
 SOURCE, COPIES = settings.TIER_FOLDERS["8b"], settings.TIER_FOLDERS["4b"]
-EXECUTED = "executed"
-SETS_TIER = re.compile(r"""\bstart\(\s*(?:tier\s*=\s*)?["'](8b|4b)["']""")
 
 
 def course_folder() -> Path:
-    """The participant's own lessons, or else the package's."""
+    """The folder with the participant's own lessons, or else the package's."""
     return settings.own_course() or settings.bundled(SOURCE).parent
 
 
 def is_checkout() -> bool:
-    return (settings.bundled(SOURCE).parent / "pyproject.toml").is_file()
+    return settings.bundled("pyproject.toml").is_file()
 
 
-def find_notebooks(tier: str, names: Sequence[str] = ()) -> list[Path]:
-    """All lessons of a tier, or those named by path or by the start of their name, such as 05."""
-    folder = course_folder() / settings.TIER_FOLDERS[tier]
+def find_notebooks(names: Sequence[str]) -> list[Path]:
+    """All lessons of the tier, or those named by path or by the start of their name, such as 05."""
+    folder = course_folder() / settings.TIER_FOLDERS[settings.tier()]
     lessons, found = sorted(folder.glob("*.ipynb")), []
     for name in names:
-        fitting = (
-            [Path(name)] if Path(name).is_file() else [path for path in lessons if path.name.startswith(name)]
-        )
-        if not fitting:
-            raise WorkshopError(
-                f"There is no notebook {name}. {folder} has: {', '.join(p.stem for p in lessons)}."
-            )
-        found += fitting
+        if Path(name).is_file():
+            found.append(Path(name))
+        elif fitting := [path for path in lessons if path.name.startswith(name)]:
+            found += fitting
+        else:
+            known = ", ".join(path.stem for path in lessons)
+            raise WorkshopError(f"There is no notebook {name}. {folder} has: {known}.")
     return list({path.resolve(): path for path in found or lessons}.values())
-
-
-def tier_of(code: str) -> str:
-    """The tier that a notebook's code runs on: the one that it sets, or else the one in the settings."""
-    named = SETS_TIER.search(code)
-    return named[1] if named else settings.tier()
 
 
 def lay_out(folder: Path) -> tuple[list[Path], list[Path]]:
@@ -49,7 +39,7 @@ def lay_out(folder: Path) -> tuple[list[Path], list[Path]]:
     written, kept = [], []
     for name in (SOURCE, COPIES):
         (folder / name).mkdir(parents=True, exist_ok=True)
-        for source in files_in(settings.bundled(name)):
+        for source in [*settings.bundled(name).glob("*.ipynb"), *settings.bundled(name).glob("*.py")]:
             target = folder / name / source.name
             if not target.exists():
                 shutil.copyfile(source, target)
@@ -62,13 +52,3 @@ def lay_out(folder: Path) -> tuple[list[Path], list[Path]]:
 def for_small_tier(text: str) -> str:
     """The text of a lesson's 8 GB copy. Only the tier in its first cell differs."""
     return text.replace('start(tier=\\"8b\\"', 'start(tier=\\"4b\\"')
-
-
-def executed_copy(path: Path) -> Path | None:
-    """Where the outputs of a checkout's lesson go, since the lesson itself must open without any."""
-    is_lesson = is_checkout() and path.resolve().parent in map(settings.bundled, (SOURCE, COPIES))
-    return settings.bundled(EXECUTED) / path.name if is_lesson else None
-
-
-def files_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if path.suffix in (".ipynb", ".py"))

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from workshop import settings
-from workshop.course.mishaps import BACKSLASH, UPLOAD
+from workshop.course.failures import BACKSLASH, UPLOAD
 from workshop.display.table import show_table
 from workshop.display.text import escaped, show
 from workshop.errors import WorkshopError
@@ -56,7 +56,7 @@ def own_file(name: str | Path) -> Path | None:
 
 
 def _files_named(path: Path) -> list[Path]:
-    """An upload lands in the folder that Jupyter's list shows, and Windows hides the end of a file's name."""
+    """The files of this name wherever an upload may land. Capitals and the ending need not be typed."""
     for place in (folder / path for folder in (Path(), settings.work_folder(), Path(".."))):
         if place.exists():
             return [place]
@@ -67,6 +67,7 @@ def _files_named(path: Path) -> list[Path]:
 
 
 def _uploaded() -> str:
+    """A sentence that names the participant's files beside the notebook, or "" if there are none."""
     own = [path for path in sorted(Path().glob("[!._]*.*")) if path.suffix not in (".ipynb", ".py", ".jsonl")]
     return f"Beside this notebook: {_names(own)}." if own else ""
 

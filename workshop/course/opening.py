@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from workshop import settings
-from workshop.course import mishaps
+from workshop.course import failures
 from workshop.display import show_notice
 from workshop.errors import WorkshopError
 from workshop.models import choose_model
@@ -39,7 +39,7 @@ def start(
         contact: your e-mail address, which the services ask of those who send many requests.
     """
     if shell := _shell():
-        mishaps.load_ipython_extension(shell)
+        failures.load_ipython_extension(shell)
     given = {"tier": tier, "model": model, "replay": replay, "offline": offline, "contact": contact}
     _switch_to({name: _checked(name, value) for name, value in given.items()})
     show_notice(status_line())

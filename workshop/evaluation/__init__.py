@@ -1,9 +1,9 @@
 """Measuring instead of trusting: labelled cases, repeated runs, intervals and plots."""
 
 from workshop.evaluation.cases import Case, bundled_cases, read_cases
-from workshop.evaluation.plotting import plot, show_plot
-from workshop.evaluation.runs import Attempt, loop_subject, measure, read_rows
-from workshop.evaluation.summary import Rate, rate, show_mistakes
+from workshop.evaluation.intervals import Rate
+from workshop.evaluation.runs import Attempt, loop_subject, measure, rate, rates_by_tag, read_rows
+from workshop.evaluation.showing import plot, show_mistakes, show_plot
 
 __all__ = [
     "Attempt",
@@ -14,6 +14,7 @@ __all__ = [
     "measure",
     "plot",
     "rate",
+    "rates_by_tag",
     "read_cases",
     "read_rows",
     "show_mistakes",

@@ -2,6 +2,7 @@
 
 import math
 from statistics import NormalDist
+from typing import NamedTuple
 
 from workshop.errors import WorkshopError
 
@@ -9,6 +10,23 @@ Z = NormalDist().inv_cdf(0.975)
 DRAFT_RATE = 0.5
 """Below this, a person would spend more time refusing drafts than using them."""
 MOST_CASES = 100_000
+
+
+class Rate(NamedTuple):
+    right: float
+    """The sum of each case's share of right runs."""
+    cases: int
+
+    @property
+    def share(self) -> float:
+        return self.right / self.cases if self.cases else 0.0
+
+    def verdict(self, tolerance: float) -> str:
+        return verdict(self.right, self.cases, tolerance)
+
+    def __str__(self) -> str:
+        low, high = wilson(self.right, self.cases)
+        return f"{round(self.right, 2):g} of {self.cases}, {self.share:.0%} ({low:.0%} to {high:.0%})"
 
 
 def wilson(right: float, total: int) -> tuple[float, float]:

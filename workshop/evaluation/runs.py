@@ -2,11 +2,13 @@
 
 import json
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from workshop.checks import without_markers
@@ -14,6 +16,7 @@ from workshop.display import show_notice
 from workshop.display.progress import track
 from workshop.errors import ModelError, WorkshopError
 from workshop.evaluation.cases import Case
+from workshop.evaluation.intervals import Rate
 from workshop.models import Model
 from workshop.tools import run_tool_loop
 from workshop.transcript import Message, calls, last_question, note
@@ -90,11 +93,12 @@ def measure(
         case = by_question[question]
         row = {"version": FORMAT_VERSION, "name": name, "setup": setup, "question": question}
         rows[question, repeat] = row | {"repeat": repeat, "before": case.before} | _attempt(subject, case)
-        _append(path, judged(rows[question, repeat], case))
-    return [judged(rows[question, repeat], by_question[question]) for question, repeat in wanted]
+        _append(path, _with_judgement(rows[question, repeat], case))
+    return [_with_judgement(rows[question, repeat], by_question[question]) for question, repeat in wanted]
 
 
 def _earlier_rows(path: Path, name: str, resume: bool, setup: str) -> list[RunResult]:
+    """The saved rows that may be resumed. If they may not, the file is renamed and there are none."""
     rows = read_rows(path)
     if others := {row["name"] for row in rows} - {name}:
         raise WorkshopError(f"{path} holds the results of {others.pop()}, not of {name}. Name another file.")
@@ -115,8 +119,8 @@ def _attempt(subject: Answerer, case: Case) -> RunResult:
     return {"seconds": seconds} | asdict(Attempt(attempt) if isinstance(attempt, str) else attempt)
 
 
-def judged(row: RunResult, case: Case) -> RunResult:
-    """The row with today's judgement, so that mending a label needs no new run."""
+def _with_judgement(row: RunResult, case: Case) -> RunResult:
+    """The row, judged by the case as it is today, so that mending a label needs no new run."""
     messages = row["messages"][last_question(row["messages"]) :]
     needless = case.no_look_up and any(map(calls, messages))
     by_desk = bool(messages) and note(messages[-1]).get("origin") == "desk"
@@ -127,6 +131,23 @@ def judged(row: RunResult, case: Case) -> RunResult:
         "marked": any(f"\n[{marker}: " in added for marker in ("UNVERIFIED", "MISMATCH", "UNSUPPORTED")),
         "states_identifier": bool(case.stated(row["answer"])),
     }
+
+
+def rate(rows: Sequence[RunResult]) -> Rate:
+    """How many cases were right. Repeats are averaged first: one question asked ten times is one case."""
+    runs = defaultdict(list)
+    for row in rows:
+        runs[row["question"]].append(row["right"])
+    return Rate(sum(fmean(results) for results in runs.values()), len(runs))
+
+
+def rates_by_tag(rows: Sequence[RunResult]) -> dict[str, Rate]:
+    """The rate of "all" rows, and one for each tag that only some of them have."""
+    rates = {"all": rate(rows)}
+    for tag in sorted({tag for row in rows for tag in row["tags"]}):
+        if len(tagged := [row for row in rows if tag in row["tags"]]) < len(rows):
+            rates[tag] = rate(tagged)
+    return rates
 
 
 def read_rows(path: Path) -> list[RunResult]:

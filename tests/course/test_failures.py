@@ -8,8 +8,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.servers import serving
 from workshop import settings
-from workshop.course.execution import execute, write_notebook
-from workshop.course.mishaps import cure_for
+from workshop.course.execution import execute
+from workshop.course.failures import cure_for
+from workshop.course.report import write_notebook
 from workshop.course.stand_in import ollama_address
 from workshop.models.ollama import connect
 

@@ -1,22 +1,36 @@
-"""The dot plot, as SVG. It has a white ground of its own, so it is readable on a light or a dark page."""
+"""Showing a measurement: its mistakes as a table, and its rates as a dot plot in SVG."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 
+from workshop.display.table import show_table
 from workshop.display.text import escaped, printable, show
-from workshop.evaluation.intervals import DRAFT_RATE, wilson
-from workshop.evaluation.summary import Rate
+from workshop.evaluation.cases import Case
+from workshop.evaluation.intervals import DRAFT_RATE, Rate, wilson
+from workshop.evaluation.runs import RunResult
 
 AXIS, MARGIN, ROW, LETTER = 440, 44, 30, 8  # in pixels
 BLUE, RED, GREY = "#2166ac", "#b2182b", "#555"
 
 
+def show_mistakes(rows: Sequence[RunResult], cases: Sequence[Case]) -> None:
+    """The cases with a wrong run: what was answered, and what would have been right."""
+    table = []
+    for case in cases:
+        runs = [row for row in rows if row["question"] == case.question]
+        if wrong := [row["answer"] for row in runs if not row["right"]]:
+            expected = case.reference or ", ".join([*case.expect, *case.words])
+            said = " / ".join(dict.fromkeys(wrong))
+            table.append([case.question, said, expected, f"{len(wrong)} of {len(runs)}"])
+    title = f"Wrong: {len(table)} of {len(cases)} cases."
+    show_table([title], ["Case", "Answered", "Expected", "Wrong runs"], table)
+
+
 def show_plot(rates: Mapping[str, Rate], tolerance: float | None = None) -> None:
     """Each rate as a dot with its 95% interval, and the figures in words beneath."""
     source = f"data:image/svg+xml;base64,{base64.b64encode(plot(rates, tolerance).encode()).decode()}"
-    alternative = escape(printable(_description(rates, tolerance)))
-    image = f'<img style="max-width:100%" alt="{alternative}" src="{source}">'
+    image = f'<img style="max-width:100%" alt="{_description(rates, tolerance)}" src="{source}">'
     show(f"{image}<p>{escaped(_figures(rates))}</p>", _figures(rates))
 
 
@@ -24,7 +38,11 @@ def plot(rates: Mapping[str, Rate], tolerance: float | None = None) -> str:
     """The text of an SVG file. With a tolerance, it shows what a lower bound must reach for each setting."""
     labels = [f"{name} (n = {measured.cases})" for name, measured in rates.items()]
     left, bottom = 20 + LETTER * max(map(len, labels), default=0), ROW * len(rates)
-    shapes = _axis(bottom)
+    shapes = [_line(0, bottom, 1, bottom, f'stroke="{GREY}"')]
+    for share in (0, 0.25, 0.5, 0.75, 1):
+        shapes.append(_line(share, bottom, share, bottom + 5, f'stroke="{GREY}"'))
+        shapes.append(_text(share, bottom + 21, f"{share:.0%}"))
+    shapes.append(_text(0.5, bottom + 42, "Right answers, with the 95% interval"))
     for place, (setting, share) in enumerate(_bounds(tolerance).items()):
         top = -26 + 18 * place  # the two labels stand at different heights, since their lines may be close
         shapes.append(_line(share, top - 12, share, bottom, f'stroke="{RED}" stroke-dasharray="5 4"'))
@@ -37,17 +55,17 @@ def plot(rates: Mapping[str, Rate], tolerance: float | None = None) -> str:
     size = f'width="{left + AXIS + MARGIN}" height="{bottom + 2 * MARGIN + 8}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" font-family="sans-serif" font-size="14">'
-        f'<title>{escape(printable(_description(rates, tolerance)))}</title><rect {size} fill="white"/>'
+        f'<title>{_description(rates, tolerance)}</title><rect {size} fill="white"/>'
         f'<g transform="translate({left} {MARGIN})">{"".join(shapes)}</g></svg>'
     )
 
 
 def _bounds(tolerance: float | None) -> dict[str, float]:
+    """The lower bound that each setting needs."""
     if tolerance is None:
         return {}
-    return (
-        {"act": 1 - tolerance, "draft": DRAFT_RATE} if 1 - tolerance > DRAFT_RATE else {"act": 1 - tolerance}
-    )
+    act = 1 - tolerance
+    return {"act": act, "draft": DRAFT_RATE} if act > DRAFT_RATE else {"act": act}
 
 
 def _figures(rates: Mapping[str, Rate]) -> str:
@@ -55,17 +73,11 @@ def _figures(rates: Mapping[str, Rate]) -> str:
 
 
 def _description(rates: Mapping[str, Rate], tolerance: float | None) -> str:
-    needs = [
-        f"{setting} needs a lower bound of {share * 100:g}%" for setting, share in _bounds(tolerance).items()
-    ]
-    return "; ".join([f"Dot plot of right answers. {_figures(rates)}", *needs]) + "."
-
-
-def _axis(y: int) -> list[str]:
-    shapes = [_line(0, y, 1, y, f'stroke="{GREY}"')]
-    for share in (0, 0.25, 0.5, 0.75, 1):
-        shapes += [_line(share, y, share, y + 5, f'stroke="{GREY}"'), _text(share, y + 21, f"{share:.0%}")]
-    return [*shapes, _text(0.5, y + 42, "Right answers, with the 95% interval")]
+    """The plot in words, escaped for HTML, for someone who cannot see it."""
+    text = f"Dot plot of right answers. {_figures(rates)}"
+    for setting, share in _bounds(tolerance).items():
+        text += f"; {setting} needs a lower bound of {share * 100:g}%"
+    return escape(printable(f"{text}."))
 
 
 def _line(share: float, y: int, to_share: float, to_y: int, style: str) -> str:
