@@ -27,10 +27,8 @@ PAGES = re.compile(
     rf"(?:(?: ?[-–/] ?|, | (?:to|bis|à|al?) |{AND})\d{{1,4}})*(?!\d)"
     r"|\b\d{1,3}:\d{1,4}\b(?:[-–]\d+)?|(?<=\d{4}\)[,:] )\d+[-–]\d+|\b\d+ ?ff\."  # 14:1749, (1990), 1201-1210
 )
-EVENT_WORDS = "|".join(
-    f"(?P<{event}>{'|'.join(words.split())})" for event, words in EVERYDAY["events"].items()
-)
-EVENT = re.compile(rf"(?i)(?<![^\W_])(?<!\*)(?:{EVENT_WORDS})")
+BIRTH, DEATH = ("|".join(EVERYDAY["events"][event].split()) for event in ("birth", "death"))
+EVENT = re.compile(rf"(?i)(?<![^\W_])(?<!\*)(?:(?P<birth>{BIRTH})|(?P<death>{DEATH}))")
 
 
 class Claim(NamedTuple):
@@ -47,10 +45,8 @@ class Prose:
     def __init__(self, text: str, finder: NameFinder, asked: Sequence[Mention] = ()) -> None:
         self.text, self.asked = text, asked
         identifiers = find_identifiers(text)
-        labels = [
-            Span(*one.span()) for pattern in (NAMES, PAGES) for one in pattern.finditer(latin_only(text))
-        ]
-        rest = blanked(text, [*identifiers, *labels])
+        labels = [*NAMES.finditer(latin_only(text)), *PAGES.finditer(latin_only(text))]
+        rest = blanked(text, [*identifiers, *(Span(*label.span()) for label in labels)])
         dates = [one for one in find_dates(rest) if one.year or not SURNAME.match(text, one.end)]
         rest = blanked(rest, dates)
         terms = list(find_terms(rest))
@@ -100,7 +96,7 @@ class Prose:
         return tuple({one.records: one for one in (*main, *last)}.values())
 
     def _in_row(self, cells: list[Span], header: list[Span], current: Sequence[Mention]) -> Iterator[Claim]:
-        """A cell takes its name and its label from its row, or else from its column."""
+        """The claims of a table's row. A cell takes its name and label from the row, or else its column."""
         named = self.subjects(cells[0].start, cells[-1].end)
         for cell, heading in zip(cells, header + [Span(0, 0)] * len(cells), strict=False):
             label = self.written(heading) + ("" if named else self.written(cells[0]))
@@ -125,7 +121,7 @@ class Prose:
                 yield Claim(value, [*nearest, *others], given_as.get(value, frozenset()))
 
     def _groups(self, named: list[Mention]) -> list[list[Mention]]:
-        """Names that stand side by side, as in "A, B and C", form one group."""
+        """The names in groups of those that stand side by side, as in "A, B and C"."""
         groups: list[list[Mention]] = []
         for mention in named:
             if groups and SIDE_BY_SIDE.fullmatch(self.text, groups[-1][-1].end, mention.start):
@@ -137,8 +133,8 @@ class Prose:
     def _may_be_about(self, value: Value, other: Mention, nearest: Mention, is_in_sentence: bool) -> bool:
         """Whether a value may be about someone else than the name that stands nearest to it."""
         is_identifier, between = isinstance(value, Identifier), self.text[nearest.end : value.start]
-        sorts = {one.records[0].is_person for one in (nearest, other) if one.records}
-        if len(sorts) == 2 and (is_in_sentence or not is_identifier):
+        is_person = {one.records[0].is_person for one in (nearest, other) if one.records}
+        if is_person == {True, False} and (is_in_sentence or not is_identifier):
             return True  # "Wilhelm Tell by Schiller, 1804"
         if not _belongs_to(nearest, other):
             return False
@@ -180,8 +176,9 @@ class Prose:
             elif is_last:  # "born into a poor family and died in 1911"
                 yield frozenset(before[-1:] + after)
             else:
-                start += len(clause) if after and not before else 0
                 yield frozenset(before or after)
+                if after and not before:  # this date has used up the word after it
+                    start += len(clause)
 
 
 def events_in(text: str) -> list[str]:
@@ -195,8 +192,9 @@ def _nearest(values: Sequence[Value], groups: list[list[Mention]]) -> Iterator[t
         yield from ((value, []) for value in values)
         return
     starts = [group[0].start for group in groups]
-    step_back = 0 if values[0].start < starts[0] and values[-1].start < starts[-1] else 1
-    places = [max(0, bisect_left(starts, value.start) - step_back) for value in values]
+    places = [bisect_left(starts, value.start) for value in values]  # of the next names
+    if values[0].start >= starts[0] or values[-1].start >= starts[-1]:
+        places = [max(0, place - 1) for place in places]
     for number, (value, place) in enumerate(zip(values, places, strict=True)):
         group = groups[place]
         if not isinstance(value, Term):  # "A and B have 1 and 2" gives each their own

@@ -138,7 +138,9 @@ class NameFinder:
     def _longest_fit(self, words: list[Word]) -> tuple[list[Word], Fit, tuple[Retrieved, ...]]:
         """As many of the words as fit a name well, or else poorly. With the fit, and whose name it is."""
         poor_fits = []
-        for count in [count for count, word in enumerate(words, 1) if word.has_capital][::-1]:
+        for count in range(len(words), 0, -1):
+            if not words[count - 1].has_capital:
+                continue
             name = self.text[words[0].start : words[count - 1].end]
             spellings = [spelling for word in words[:count] for spelling in self._spellings(word)]
             candidates = {one: None for spelling in spellings for one in self.by_word[spelling]}

@@ -63,6 +63,8 @@ def _namesakes(review: Review) -> Iterator[str]:
     """The namesakes of a record that the answer uses, unless it speaks of them too."""
     stated = [claim.value for claim in review.answer.claims]
     for mention, values in review.values_about.items():
+        if len(mention.records) < 2:
+            continue
         namesakes = [one for one in mention.records if one.is_person == mention.records[0].is_person]
         chosen = next((one for one in namesakes if _has_own_value(one, namesakes, values)), None)
         if not chosen or not review.named_in_full.isdisjoint(namesakes):
@@ -76,7 +78,7 @@ def _namesakes(review: Review) -> Iterator[str]:
 
 def _has_own_value(retrieved: Retrieved, namesakes: Sequence[Retrieved], values: Sequence[Value]) -> bool:
     """Whether one of the values is this record's and not every namesake's."""
-    own = filter(retrieved.fields_with, values if len(namesakes) > 1 else [])
+    own = filter(retrieved.fields_with, values)
     return any(not all(one.fields_with(value) for one in namesakes) for value in own)
 
 

@@ -33,11 +33,11 @@ DATA = Path(__file__).parent / "data"
 
 
 class Term(NamedTuple):
-    """An occupation or a nationality, where a text names it."""
+    """An occupation, a nationality or a country, where a text names it."""
 
     table: str
     keys: frozenset[str]
-    """Language-neutral. More than one where a word has several senses."""
+    """The same in every language. More than one where a word has several senses."""
     start: int
     end: int
 
@@ -118,23 +118,20 @@ def _broader() -> dict[str, list[str]]:
 def _terms() -> tuple[dict[str, tuple[str, frozenset[str]]], set[str]]:
     """Every wording with its table and keys, and the words with which a longer wording opens."""
     terms: dict[str, tuple[str, frozenset[str]]] = {}
-    for table, key, wording in _wordings():
-        known_table, keys = terms.get(wording, (table, frozenset()))
-        if known_table == table:
-            terms[wording] = table, keys | {key}
+    for table in ("occupations", "nationalities"):
+        for row in table_rows(table):
+            for wording in _wordings(row):
+                known_table, keys = terms.get(wording, (table, frozenset()))
+                if known_table == table:
+                    terms[wording] = table, keys | {row["key"]}
     return terms, {wording.split()[0] for wording in terms if " " in wording}
 
 
-def _wordings() -> Iterator[tuple[str, str, str]]:
-    for table in ("occupations", "nationalities"):
-        for row in table_rows(table):
-            for language in ENDINGS:
-                for wording in filter(None, row[language].split("|")):
-                    for form in _inflected(" ".join(folded_words(wording)), language):
-                        yield table, row["key"], form
-    for row in table_rows("nationalities"):
-        for country in row["country"].split("|"):
-            yield "countries", row["key"], " ".join(folded_words(country))
+def _wordings(row: dict[str, str]) -> Iterator[str]:
+    for column in [*LANGUAGES, "country"]:
+        for wording in filter(None, row.get(column, "").split("|")):
+            folded = " ".join(folded_words(wording))
+            yield from [folded] if column == "country" else _inflected(folded, column)
 
 
 def _inflected(word: str, language: str) -> list[str]:
@@ -163,18 +160,19 @@ def likely_languages(text: str) -> list[str]:
 def _everyday_words() -> dict[str, set[str]]:
     entries = [_catalogue()["common"]["words"], *_catalogue()["field"].values()]
     texts = [without_accents(" ".join(column)) for column in zip(*entries, strict=True)]
-    return {
-        code: set(re.findall(r"[a-z]+", text)) - {"von"} for code, text in zip(LANGUAGES, texts, strict=True)
-    }
+    words = [set(re.findall(r"[a-z]+", text)) - {"von"} for text in texts]  # names have it in any language
+    return dict(zip(LANGUAGES, words, strict=True))
 
 
 class Wording:
+    """What code says about a record, in one language."""
+
     def __init__(self, language: str = "en") -> None:
         self.language = language
         self._place = list(LANGUAGES).index(language)
 
     def _entry(self, table: str, key: str) -> str:
-        """A key that the catalogue lacks, such as a learner's `shelfmark`, stands for itself."""
+        """The words for a key, or the key itself if we have none, as for a learner's `shelfmark`."""
         entry = _catalogue()[table].get(key)
         return entry[self._place] if entry else key
 

@@ -51,7 +51,7 @@ OPENERS = _words("""
 
 QUOTES = "\"'«»‹›„“”‚‘’*_"
 _WORD_AFTER = re.compile(rf"[\s(\[{QUOTES}–—-]*(\w*)(\.?)")
-_UP_TO_LAST_WORD = re.compile(r"(?s).*[^\w.](?<!\d{4}[-–/])")
+_UP_TO_LAST_WORD = re.compile(r"(?s)\A.*[^\w.](?<!\d{4}[-–/])")  # a span of years, 1740-42, is one word
 _LETTERS_APART = re.compile(
     r"(?<!\w)(?:z\.\s+[BT]|d\.\s+h|u\.\s+a|p\.\s+e[xs]|e\.\s+g|i\.\s+e)$", re.IGNORECASE
 )
@@ -76,15 +76,9 @@ def ends_sentence(text: str, stop: int, end: int) -> bool:
     if text[stop] != ".":
         return True
     before = text[max(0, stop - LONGEST_WORD) : stop]
-    word = _last_word(before)
+    word = _UP_TO_LAST_WORD.sub("", before)
     if word.lower() in LEADING or (len(word) < 3 and _LETTERS_APART.search(before)):
         return False
     if word.lower() in ABBREVIATIONS or _SHORTENED.fullmatch(word):
         return following in OPENERS and not shortened
     return True
-
-
-def _last_word(text: str) -> str:
-    """Without a bracket or article in front: `(vgl` gives `vgl`. A span of years, `1740-42`, stays whole."""
-    found = _UP_TO_LAST_WORD.match(text)
-    return text[found.end() :] if found else text
