@@ -5,7 +5,7 @@ import json
 import re
 import zlib
 
-from workshop.records.record import GND_URI, TYPES, spoken
+from workshop.records.record import GND_URI, TYPES, forename_first
 
 # Each takes the record's name and the field's values. A field that is not listed takes ANY_FIELD.
 ANY_FIELD = ["The record of {name} has: {values}.", "Im Datensatz von {name} steht:\n{lines}"]
@@ -44,7 +44,7 @@ def type_of(member):
 
 def name_of(member):
     heading = member["preferredName"]
-    return spoken(heading) if type_of(member) == "Person" else heading
+    return forename_first(heading) if type_of(member) == "Person" else heading
 
 
 def whose_number(member):
@@ -75,7 +75,7 @@ def _written(field, value):
         return value.removeprefix(GND_URI)
     label = value.get("label", value.get("id"))
     if re.match("has|famil|acquaint|professional|pseudonym|realId|firstAuthor", field):
-        name = label if ":" in label else spoken(label)  # a family's heading is not turned round
+        name = label if ":" in label else forename_first(label)  # a family's heading is not turned round
         return f"{name} (GND {value['id'].removeprefix(GND_URI)})"
     if re.match("affiliation|succeeding|preceding|related(Work|Corporate)", field):
         return f"{label}, GND {value['id'].removeprefix(GND_URI)}"

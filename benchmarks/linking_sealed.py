@@ -3,7 +3,7 @@
 import csv
 import json
 
-from workshop.records.record import spoken, year
+from workshop.records.record import forename_first, year
 from workshop.sources.local.lobid_rows import read_member
 
 
@@ -40,4 +40,4 @@ def _persons(shared, numbers):
         ]
     for name, birth, death, number in persons:
         if number in numbers or birth.startswith(("184", "186")):
-            yield spoken(name), f"{year(birth)}-{year(death)}" if birth or death else "", number
+            yield forename_first(name), f"{year(birth)}-{year(death)}" if birth or death else "", number

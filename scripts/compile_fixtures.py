@@ -15,7 +15,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from workshop.records.fields import LEFT_OUT
-from workshop.records.record import GND_URI, Record, spoken, year
+from workshop.records.record import GND_URI, Record, forename_first, year
 from workshop.sources.local.lobid_rows import EXTRACT, OTHER_AUTHORITY
 from workshop.sources.local.offline import Item
 from workshop.sources.plumbing.lookups import filled
@@ -61,12 +61,12 @@ def several(cell: str) -> tuple[str, ...]:
 
 def known_as(person: Row) -> str:
     """The German Wikipedia's title without its qualifier. It may be a pen name that the heading lacks."""
-    return re.sub(r" \(.*\)$", "", person["dewiki_title"]) or spoken(person["preferred_name"])
+    return re.sub(r" \(.*\)$", "", person["dewiki_title"]) or forename_first(person["preferred_name"])
 
 
 def person_record(row: Row) -> Record:
     name, variants = row["preferred_name"], several(row["variant_names"])
-    if known_as(row) not in map(spoken, (name, *variants)):
+    if known_as(row) not in map(forename_first, (name, *variants)):
         variants += (known_as(row),)
     occupations = several(row["occupations_de"])
     return Record(
@@ -141,7 +141,7 @@ def item_row(record: Record) -> dict:
     """What our queries would read of the item."""
     if record.type == "Work":
         return record.as_row()
-    name = spoken(record.name) if record.type == "Person" else record.name
+    name = forename_first(record.name) if record.type == "Person" else record.name
     return replace(record, name=name, type="", variants=(), occupations=(), gender="").as_row()
 
 
@@ -150,7 +150,9 @@ def person_item(row: Row, terms: Row) -> tuple[Item, Statements]:
     life = f"({year(record.birth)}–{year(record.death)})" if record.birth or record.death else ""
     description = f"{', '.join(record.occupations)} {life}".strip()
     aliases = [
-        alias for alias in dict.fromkeys(map(spoken, (record.name, *record.variants))) if alias != name
+        alias
+        for alias in dict.fromkeys(map(forename_first, (record.name, *record.variants)))
+        if alias != name
     ]
     item = Item(
         row["wikidata"],
@@ -170,7 +172,7 @@ def person_item(row: Row, terms: Row) -> tuple[Item, Statements]:
 
 def work_item(row: Row, terms: Row) -> tuple[Item, Statements]:
     """Every work is a literary work, as in Wikidata. Its form is the sheet's own classification."""
-    author, when = spoken(row["author_name"]), f" ({row['year']})" if row["year"] else ""
+    author, when = forename_first(row["author_name"]), f" ({row['year']})" if row["year"] else ""
     descriptions = {"en": f"{row['form'] or 'work'} by {author}{when}", "de": f"Werk von {author}{when}"}
     item = Item(
         row["wikidata"],

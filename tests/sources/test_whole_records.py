@@ -10,7 +10,7 @@ from rdflib import Graph, URIRef
 from benchmarks.linking_lobid import Lobid, online
 from workshop.checks import mark_answer
 from workshop.records.fields import FIELD_OF, LEFT_OUT, READ_APART
-from workshop.records.record import GND_URI, Record, spoken
+from workshop.records.record import GND_URI, Record, forename_first
 from workshop.sources import catalogue, gnd
 from workshop.sources.gnd_import import import_gnd
 from workshop.sources.local import offline
@@ -81,7 +81,7 @@ def test_a_body_is_found_by_its_abbreviation():
 
 def added_lines(record):
     """What is added to a right answer after a search and a look-up of the record."""
-    name = spoken(record.name) if record.type == "Person" else record.name
+    name = forename_first(record.name) if record.type == "Person" else record.name
     messages = [{"role": "user", "content": f"Whose number is {record.gnd}?"}]
     for tool, arguments in [
         (search_gnd, {"name": record.name[:200], "type": record.type}),

@@ -14,7 +14,7 @@ from workshop.records.dates import Date, find_dates
 from workshop.records.identifiers import NAMES, Identifier, find_identifiers, kinds_named
 from workshop.records.languages import Term, find_terms
 from workshop.records.sentences import ends_sentence
-from workshop.records.words import BLANK, Span, blanked, latin_only
+from workshop.records.words import BLANK, Span, blank_out, latin_only
 
 Found = TypeVar("Found", Identifier, Date, Term, Mention)
 AND = r" (?:and|und|et|ed?|y) "
@@ -46,28 +46,28 @@ class Prose:
         self.text, self.asked = text, asked
         identifiers = find_identifiers(text)
         labels = [*NAMES.finditer(latin_only(text)), *PAGES.finditer(latin_only(text))]
-        rest = blanked(text, [*identifiers, *(Span(*label.span()) for label in labels)])
+        rest = blank_out(text, [*identifiers, *(Span(*label.span()) for label in labels)])
         dates = [one for one in find_dates(rest) if one.year or not SURNAME.match(text, one.end)]
-        rest = blanked(rest, dates)
+        rest = blank_out(rest, dates)
         terms = list(find_terms(rest))
         addresses = [one for one in identifiers if "/" in text[one.start : one.end]]
-        self.mentions = finder.mentions(blanked(text, addresses), blanked(rest, terms))
-        self.rest = blanked(rest, self.mentions)
+        self.mentions = finder.mentions(blank_out(text, addresses), blank_out(rest, terms))
+        self.rest = blank_out(rest, self.mentions)
         """What is left without identifiers, dates, page numbers and names."""
         names = [one for one in self.mentions if not one.copied_from]
-        self.without_names = blanked(text, names)  # Dantons Tod is no death
+        self.without_names = blank_out(text, names)  # Dantons Tod is no death
         self.identifiers = [one for one in identifiers if self.without_names[one.start] != BLANK]
         self.dates = [one for one in dates if self.without_names[one.start] != BLANK]
         self.terms = [one for one in terms if self.without_names[one.start] != BLANK]
         self.claims = list(self._claims())
 
-    def written(self, found: Value | Mention | Span) -> str:
+    def text_of(self, found: Value | Mention | Span) -> str:
         return self.text[found.start : found.end]
 
     def subjects(self, start: int = 0, end: int = sys.maxsize) -> list[Mention]:
         """The names that a value may be about. A single word that no record has is more likely a place."""
         names = [one for one in _within(self.mentions, start, end) if not one.copied_from]
-        return [one for one in names if one.records or " " in self.written(one)]
+        return [one for one in names if one.records or " " in self.text_of(one)]
 
     def _claims(self) -> Iterator[Claim]:
         current = self.asked
@@ -99,7 +99,7 @@ class Prose:
         """The claims of a table's row. A cell takes its name and label from the row, or else its column."""
         named = self.subjects(cells[0].start, cells[-1].end)
         for cell, heading in zip(cells, header + [Span(0, 0)] * len(cells), strict=False):
-            label = self.written(heading) + ("" if named else self.written(cells[0]))
+            label = self.text_of(heading) + ("" if named else self.text_of(cells[0]))
             about = named or self.subjects(*heading) or current
             for value, _, given_as in self._in_sentence(*cell, ()):
                 in_label = events_in(label) if isinstance(value, Date) else kinds_named(label)

@@ -140,8 +140,8 @@ class Evidence:
             for field, text in record.facts
         ]
         identifiers = [(field, text) for field, text in facts if field in IDENTIFIERS and text]
-        if retrieved := same or self._known(record, identifiers):
-            retrieved.record = retrieved.record.joined(record)
+        if retrieved := same or self._same_as(record, identifiers):
+            retrieved.record = retrieved.record.merged_with(record)
         else:
             retrieved = Retrieved(record)
             self.records.append(retrieved)
@@ -153,7 +153,7 @@ class Evidence:
             linked.linked_from[Source(retrieved, field, related.role)] = None
         return retrieved
 
-    def _known(self, record: Record, identifiers: list[Fact]) -> Retrieved | None:
+    def _same_as(self, record: Record, identifiers: list[Fact]) -> Retrieved | None:
         """An earlier record with one of the identifiers. A pen name and its author may share a VIAF id."""
         for known in filter(None, map(self._by_identifier.get, identifiers)):
             if not record.gnd or known.record.gnd in ("", record.gnd):

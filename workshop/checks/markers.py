@@ -32,17 +32,17 @@ class Finding(NamedTuple):
 
 def mark_answer(answer: str, messages: Sequence[Message]) -> str:
     """The answer, a marker for each value that the results in `messages` do not support, and notes."""
-    return with_markers(answer, lines_of(reviewed(answer, messages), ends_a_run=False))
+    return with_markers(answer, lines_of(review_answer(answer, messages), ends_a_run=False))
 
 
 def check_answer(answer: str, messages: Sequence[Message]) -> list[Finding]:
     """What `mark_answer` would mark. A note is no finding."""
-    return _findings(reviewed(answer, messages))
+    return _findings(review_answer(answer, messages))
 
 
 def lines_under(answer: str, messages: Sequence[Message]) -> list[str]:
     """The markers and notes for an answer that the loop ends with."""
-    return lines_of(reviewed(answer, messages))
+    return lines_of(review_answer(answer, messages))
 
 
 def with_markers(answer: str, lines: Sequence[str]) -> str:
@@ -57,7 +57,7 @@ def without_markers(text: str) -> str:
     return answer if is_marked else text
 
 
-def reviewed(answer: str, messages: Sequence[Message]) -> Review:
+def review_answer(answer: str, messages: Sequence[Message]) -> Review:
     from workshop.checks.review import Review  # Its patterns take a moment to compile.
 
     return Review(with_markers(answer, []), messages)
@@ -79,11 +79,11 @@ def _findings(review: Review) -> list[Finding]:
     """One for each fault, however often and in whatever spelling the answer repeats it."""
     typed = {one.value.value for one in review.in_question if isinstance(one.value, Identifier)}
     findings = [
-        _finding(one, review.question.written(one.value), " in the question") for one in review.in_question
+        _finding(one, review.question.text_of(one.value), " in the question") for one in review.in_question
     ]
     faults: dict[tuple[str, str], Finding] = {}
     for one in review.in_answer:
-        written = review.answer.written(one.value)
+        written = review.answer.text_of(one.value)
         value = one.value.value if isinstance(one.value, Identifier) else written
         if one.marker and value not in typed:
             faults.setdefault((value, one.reason), _finding(one, written, ""))

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from workshop.checks.evidence import NAME_FIELDS, Evidence, Retrieved, Source
 from workshop.checks.vocabulary import EVERYDAY, is_everyday, is_german, is_listed, stem
 from workshop.records.matching import PARTICLES, fit_of, name_fit
-from workshop.records.record import spoken
+from workshop.records.record import forename_first
 from workshop.records.words import BLANK, Fit, fold
 
 WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")
@@ -62,8 +62,8 @@ class NameFinder:
             names = [text for field, text in one.facts if field in NAME_FIELDS]
             for word in WORD.findall(" ".join(names)):
                 self.by_word.setdefault(fold(word), {})[one] = None
-            forename_first = [("name", spoken(name)) for name in names if one.is_person]
-            for field, text in [*one.facts, *forename_first]:
+            turned = [("name", forename_first(name)) for name in names if one.is_person]
+            for field, text in [*one.facts, *turned]:
                 if stems := _stems(text):
                     self.phrases.setdefault(stems[0], {}).setdefault(stems, []).append(Source(one, field))
                     self.known_stems.update(stems)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from workshop.checks.evidence import Retrieved, Value, records_of, texts_in
-from workshop.checks.review import Review, listed
+from workshop.checks.review import Review, short_list
 from workshop.records.identifiers import Identifier, kinds_named, short_name
 from workshop.records.matching import fit_of
 from workshop.records.record import Record
@@ -73,7 +73,7 @@ def _namesakes(review: Review) -> Iterator[str]:
             one for one in review.not_ruled_out(namesakes) if not _has_own_value(one, namesakes, stated)
         ]
         if others := [one for one in others if not _may_be_the_same(one.record, chosen.record)]:
-            yield f"Besides {chosen}, these have the name: {listed(map(_described, others), '; ')}."
+            yield f"Besides {chosen}, these have the name: {short_list(map(_description, others), '; ')}."
 
 
 def _has_own_value(retrieved: Retrieved, namesakes: Sequence[Retrieved], values: Sequence[Value]) -> bool:
@@ -88,7 +88,7 @@ def _may_be_the_same(one: Record, other: Record) -> bool:
     return kinds[0].isdisjoint(kinds[1]) and one.life == other.life
 
 
-def _described(retrieved: Retrieved) -> str:
+def _description(retrieved: Retrieved) -> str:
     record = retrieved.record
     number = f"GND {record.gnd}" if record.gnd else record.wikidata
     return ", ".join(filter(None, [str(retrieved), *record.occupations[:2], record.description[:60], number]))
@@ -100,7 +100,7 @@ def _doubtful_matches(review: Review) -> Iterator[str]:
     for mention in review.question.mentions:
         for one in [one for one in mention.records if one in used][:1]:
             if mention.is_misspelt:
-                yield f'The question says "{review.question.written(mention)}"; the record is {one}.'
+                yield f'The question says "{review.question.text_of(mention)}"; the record is {one}.'
             if review.question.dates and one.is_person and not one.record.life:
                 yield f"The record {one} has no dates, so it may be a namesake's."
 
@@ -112,7 +112,7 @@ def _identifiers_left_out(review: Review) -> Iterator[str]:
     for one in [mention.records[0] for mention in review.question.mentions if len(mention.records) == 1]:
         for kind in kinds_named(review.question.text):
             if values := one.identifiers_of(kind):
-                yield f"The record of {one} has {short_name(kind)} {listed(values)}."
+                yield f"The record of {one} has {short_name(kind)} {short_list(values)}."
 
 
 def _never_looked_up(review: Review, made: list[Call]) -> Iterator[str]:
@@ -128,9 +128,9 @@ def _never_looked_up(review: Review, made: list[Call]) -> Iterator[str]:
             yield f"{value} was not looked up, so nothing shows whose it is."
     question, dealt_with = review.question, set(folded_words(given))
     if any(mention.records for mention in question.mentions):
-        names = [question.written(one) for one in question.subjects() if not one.records]
+        names = [question.text_of(one) for one in question.subjects() if not one.records]
         if names := [name for name in names if not set(folded_words(name)) <= dealt_with]:
-            yield f"Also in the question, and not looked up: {listed(names)}."
+            yield f"Also in the question, and not looked up: {short_list(names)}."
 
 
 def _words_from_memory(review: Review, made: list[Call]) -> Iterator[str]:
@@ -144,9 +144,9 @@ def _words_from_memory(review: Review, made: list[Call]) -> Iterator[str]:
 
 def _values_from_memory(review: Review) -> Iterator[str]:
     """For `mark_answer`: the names and dates of an answer in a conversation without any call."""
-    names = [review.answer.written(one) for one in review.answer.mentions if one.is_unknown]
+    names = [review.answer.text_of(one) for one in review.answer.mentions if one.is_unknown]
     dates = [
-        date for date in map(review.answer.written, review.answer.dates) if date not in review.evidence.typed
+        date for date in map(review.answer.text_of, review.answer.dates) if date not in review.evidence.typed
     ]
     if (names or dates) and not review.has_calls:
-        yield f"Nothing was looked up, so this is from the model's memory: {listed(names + dates)}."
+        yield f"Nothing was looked up, so this is from the model's memory: {short_list(names + dates)}."

@@ -22,7 +22,7 @@ FEWEST_DIGITS = 4
 MOST_DIGITS = 400
 
 
-def miscopied(answer: str, messages: Sequence[Message]) -> Iterator[tuple[Span, str]]:
+def miscopied_results(answer: str, messages: Sequence[Message]) -> Iterator[tuple[Span, str]]:
     """Each number that takes the place of a tool's result, with the reason for its marker."""
     returned = [call for call in current_calls(messages) if not call.failed]
     computed = {value: call.tool for call in returned if (value := _lone_number(call.content))}
@@ -42,7 +42,7 @@ def miscopied(answer: str, messages: Sequence[Message]) -> Iterator[tuple[Span, 
                 yield Span(*found.span()), f"is not what {tool or 'the tool'} gave: {value:f}"
 
 
-def unsupported(answer: Prose, evidence: Evidence) -> Iterator[Span]:
+def unsupported_counts(answer: Prose, evidence: Evidence) -> Iterator[Span]:
     """Numbers below 100 that no result has, and that are neither a count of results nor someone's age."""
     named = [one for one in evidence.records if one.record.name]
     written = _without_row_numbers(SMALL, answer.rest)

@@ -71,14 +71,15 @@ class Review:
         return dated or described or self.not_ruled_out(records)
 
     def _judge_answer(self) -> Iterator[Verdict]:
-        miscopied = list(numbers.miscopied(self.answer.text, self.messages))
+        miscopied = list(numbers.miscopied_results(self.answer.text, self.messages))
         yield from (Verdict(span, "MISMATCH", reason) for span, reason in miscopied)
         verdicts = list(map(self._judge_claim, self.answer.claims))
         if self.has_calls:
             verdicts += map(self._judge_name, self.answer.mentions)
             reason = "is in no result, nor a count or an age that follows"
             verdicts += [
-                Verdict(one, "UNSUPPORTED", reason) for one in numbers.unsupported(self.answer, self.evidence)
+                Verdict(one, "UNSUPPORTED", reason)
+                for one in numbers.unsupported_counts(self.answer, self.evidence)
             ]
         marked = {span.start for span, _ in miscopied}
         yield from (one for one in verdicts if one and one.value.start not in marked)
@@ -111,7 +112,7 @@ class Review:
 
     def _judge_identifier(self, found: Identifier, claim: Claim, owners: list[Retrieved]) -> Verdict | None:
         given_as, text = claim.given_as, self.answer.text
-        if found.kind != "url" and "/" in self.answer.written(found):
+        if found.kind != "url" and "/" in self.answer.text_of(found):
             given_as = frozenset([found.kind])
         elif given_as == {"wikidata"} and found.kind != "wikidata":  # it may be named as the source
             given_as |= set(kinds_named(f"{text} {self.question.text}"))
@@ -135,7 +136,9 @@ class Review:
         kinds = [source.retrieved.identifiers[found.value][1] for source in sources]
         faults = []
         if given_as and all(kinds) and given_as.isdisjoint(kinds):
-            faults.append(f"is {title_of(kinds[0])}, not {listed(map(title_of, sorted(given_as)), ' or ')}")
+            faults.append(
+                f"is {title_of(kinds[0])}, not {short_list(map(title_of, sorted(given_as)), ' or ')}"
+            )
         if not own:
             faults.append(f"belongs to {holder}")
         if faults:
@@ -157,7 +160,7 @@ class Review:
             reason = f"is not in the record of {owners[0]}, but of {others[0].retrieved}"
             verdict = Verdict(date, "MISMATCH", reason, others)
         else:
-            verdict = _unsupported(date, owners)
+            verdict = _not_in_record(date, owners)
         is_contradicted = any(field in given_as for one in owners for field, _ in one.dates)
         is_typed = any(map(date.agrees, find_dates(self.evidence.background)))
         return None if is_typed and not is_contradicted else verdict
@@ -170,15 +173,15 @@ class Review:
         unknown = [word for one in owners for word in one.record.occupations if not occupations_in(word)]
         if term.table == "occupations" and (unknown or is_work):
             return None  # it may translate a word that our table lacks, or mean the work's author
-        is_plain = is_listed(self.answer.written(term))  # "the author is not in the record"
+        is_plain = is_listed(self.answer.text_of(term))  # "the author is not in the record"
         is_typed = any(term.keys & typed.keys for typed in find_terms(self.evidence.typed))
         opens_a_name = self.answer.text.startswith(" National", term.end)  # the Swiss National Library
-        return None if is_plain or is_typed or opens_a_name else _unsupported(term, owners)
+        return None if is_plain or is_typed or opens_a_name else _not_in_record(term, owners)
 
     def _judge_name(self, mention: Mention) -> Verdict:
         if mention.is_unknown:
             return Verdict(mention, "UNSUPPORTED", "is in no result and not in the question")
-        words = set(folded_words(self.answer.written(mention)))
+        words = set(folded_words(self.answer.text_of(mention)))
         if mention.is_misspelt and not words <= set(folded_words(self.evidence.typed)):
             reason = f"is spelt otherwise in the record: {self._records_meant(mention)[0]}"
             return Verdict(mention, "MISMATCH", reason)
@@ -191,7 +194,7 @@ class Review:
         return _sources(value, owners or self.evidence.records) or _sources(value, nameless)
 
 
-def listed(words: Iterable[str], between: str = ", ") -> str:
+def short_list(words: Iterable[str], between: str = ", ") -> str:
     """The first few words, each once: `A, B, C, D, E and 3 more`."""
     unique = list(dict.fromkeys(words))
     more = f" and {len(unique) - MOST_LISTED} more" if len(unique) > MOST_LISTED else ""
@@ -202,7 +205,7 @@ def _sources(value: Value, records: Iterable[Retrieved]) -> list[Source]:
     return [Source(one, field) for one in records for field in one.fields_with(value)]
 
 
-def _unsupported(value: Value, owners: list[Retrieved]) -> Verdict:
+def _not_in_record(value: Value, owners: list[Retrieved]) -> Verdict:
     return Verdict(
         value, "UNSUPPORTED", f"is not in the record of {owners[0]}" if owners else "is in no result"
     )
@@ -210,7 +213,7 @@ def _unsupported(value: Value, owners: list[Retrieved]) -> Verdict:
 
 def _right_value(owner: Retrieved, kind: str) -> str:
     values = owner.identifiers_of(kind)
-    return f"; {owner} has the {title_of(kind).partition(' ')[2]} {listed(values)}" if values else ""
+    return f"; {owner} has the {title_of(kind).partition(' ')[2]} {short_list(values)}" if values else ""
 
 
 def _with_a_date_of(dates: list[Date], records: Sequence[Retrieved]) -> list[Retrieved]:

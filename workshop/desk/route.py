@@ -275,7 +275,7 @@ def _with_result(record: Record, result: CallResult) -> Record:
         differs = any(record.values(kind) and row.values(kind) for kind in IDENTIFIERS)
         if row.identifiers & record.identifiers or record.gnd in row.values("former_numbers"):
             main, other = (row, record) if row.whole else (record, row)
-            record = main.joined(replace(other, name=""))
+            record = main.merged_with(replace(other, name=""))
         elif not differs:  # a name or a date in such a row may be anybody's
-            record = record.joined(replace(row, name="", birth="", death="") if row.name else row)
+            record = record.merged_with(replace(row, name="", birth="", death="") if row.name else row)
     return record

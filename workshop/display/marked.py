@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from workshop.checks.markers import lines_of, reviewed
+from workshop.checks.markers import lines_of, review_answer
 from workshop.display.text import escaped, in_notebook, markdown_html, show
 from workshop.records.identifiers import short_name
 from workshop.records.languages import Wording
@@ -41,7 +41,7 @@ class Highlight(NamedTuple):
 
 def show_marked(answer: str, messages: Sequence[Message], author: str = "") -> None:
     """`answer` has no marker lines yet, and `messages` are those before it."""
-    review = reviewed(answer, messages)
+    review = review_answer(answer, messages)
     heading = f"The model's own words ({author}):" if author else "The model's own words:"
     parts = heading, review.answer.text, _highlights(review), lines_of(review), _records(review)
     show(_as_html(*parts) if in_notebook() else "", _as_text(*parts))

@@ -128,8 +128,8 @@ def _qualifier_fit(typed: BodyName, recorded: BodyName, record: Record) -> Fit:
     if typed.countries and own.countries and not typed.countries & own.countries:
         return Fit.LOOSE
     known = _split(" ".join([*record.names, *record.places, record.author])) if typed.qualifier else []
-    ours = _unmatched(typed.qualifier, list(map(key, known)))
-    theirs = _unmatched(own.qualifier, list(typed.words))
+    ours = _words_not_among(typed.qualifier, list(map(key, known)))
+    theirs = _words_not_among(own.qualifier, list(typed.words))
     if not ours:
         return Fit.SHORTER if theirs else Fit.SAME
     elsewhere = theirs or (record.places and len(ours) == len(typed.qualifier))
@@ -137,7 +137,7 @@ def _qualifier_fit(typed: BodyName, recorded: BodyName, record: Record) -> Fit:
     return Fit.LOOSE if elsewhere or another_thing else Fit.SHORTER
 
 
-def _unmatched(words: Words, others: list[str]) -> list[str]:
+def _words_not_among(words: Words, others: list[str]) -> list[str]:
     """The words that are like none of the others. Mass. is like Massachusetts, and Berne like Bern."""
 
     def alike(one: str, other: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from workshop.records.words import blanked, roman, without_accents
+from workshop.records.words import blank_out, roman, without_accents
 
 MONTH_LANGUAGES = ("en", "de", "de_AT", "fr", "it", "es", "pt", "nl", "rm", "sv", "da", "pl", "cs")
 SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
@@ -114,7 +114,7 @@ def from_spreadsheet(cell: str) -> str:
 
 def without_dates(text: str, dates: Iterable[Date]) -> str:
     """The text with `#` for each character of the dates."""
-    return blanked(text, dates, "#")
+    return blank_out(text, dates, "#")
 
 
 def _scan(text: str, in_cell: bool) -> list[Date]:

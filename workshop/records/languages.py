@@ -131,10 +131,10 @@ def _wordings(row: dict[str, str]) -> Iterator[str]:
     for column in [*LANGUAGES, "country"]:
         for wording in filter(None, row.get(column, "").split("|")):
             folded = " ".join(folded_words(wording))
-            yield from [folded] if column == "country" else _inflected(folded, column)
+            yield from [folded] if column == "country" else _forms_of(folded, column)
 
 
-def _inflected(word: str, language: str) -> list[str]:
+def _forms_of(word: str, language: str) -> list[str]:
     """Plural, feminine and case forms. A very short stem is not used: `dann` is no form of `Däne`."""
     stems = [word]
     for ending, others in OTHER_ENDINGS[language].items():

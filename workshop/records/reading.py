@@ -101,7 +101,7 @@ def _record(row: Row, kinds: Mapping[str, str], depth: int) -> Record:
             elif value not in (None, "") and not isinstance(value, bool):
                 name, text = _fact(field, str(value).removesuffix(".0"))
                 fields[name].append(text)
-    return reduce(Record.joined, nameless, _from_fields(fields, tuple(dict.fromkeys(related))))
+    return reduce(Record.merged_with, nameless, _from_fields(fields, tuple(dict.fromkeys(related))))
 
 
 def _fact(field: str, text: str) -> tuple[str, str]:

@@ -70,12 +70,12 @@ class Record:
 
     def as_row(self) -> Row:
         """A JSON object without the empty fields."""
-        row = {field: list(value) if field in LISTS else value for field, value in self._filled()}
+        row = {field: list(value) if field in LISTS else value for field, value in self._fields_with_values()}
         for field, value in [*self.other, *((field, one.as_row()) for field, one in self.related)]:
             row.setdefault(field, []).append(value)
         return row
 
-    def _filled(self) -> list[tuple[str, Any]]:
+    def _fields_with_values(self) -> list[tuple[str, Any]]:
         return [(field, value) for field in STORED if (value := getattr(self, field))]
 
     def values(self, field: str) -> list[str]:
@@ -96,7 +96,7 @@ class Record:
     @property
     def facts(self) -> list[tuple[str, str]]:
         """Each field with each of its values. The type and the related records are left out."""
-        fields = [field for field, _ in self._filled() if field not in ("name", "type", "role")]
+        fields = [field for field, _ in self._fields_with_values() if field not in ("name", "type", "role")]
         return [
             ("name", self.name),
             *((one, text) for one in fields for text in self.values(one)),
@@ -130,9 +130,11 @@ class Record:
         parts = [self.name, self.life, *map("; ".join, [self.occupations, seats, composers]), self.author]
         return " | ".join(filter(None, parts))
 
-    def joined(self, other: "Record") -> "Record":
+    def merged_with(self, other: "Record") -> "Record":
         """This record, with what another source says about the same entity. The fuller date wins."""
-        added: Row = {field: value for field, value in other._filled() if not getattr(self, field)}
+        added: Row = {
+            field: value for field, value in other._fields_with_values() if not getattr(self, field)
+        }
         for field in ("birth", "death", "published"):
             if getattr(other, field).startswith(getattr(self, field)):
                 added[field] = getattr(other, field)
@@ -160,7 +162,7 @@ def one_date(dates: list[str]) -> str:
     return year(fullest) if len(set(map(year, exact))) == 1 else ""
 
 
-def spoken(heading: str) -> str:
+def forename_first(heading: str) -> str:
     """`Arendt, Hannah` gives `Hannah Arendt`, and `Arc, Jeanne d’` gives `Jeanne d’Arc`."""
     surname, _, forenames = heading.partition(", ")
     return heading if "," in forenames else re.sub(r"(?<=\bd['’]) ", "", f"{forenames} {surname}".strip())

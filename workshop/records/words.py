@@ -75,7 +75,7 @@ def latin_only(text: str) -> str:
     return OTHER_SCRIPT.sub(" ", text)
 
 
-def blanked(text: str, spans: Iterable[Any], sign: str = BLANK) -> str:
+def blank_out(text: str, spans: Iterable[Any], sign: str = BLANK) -> str:
     """The text with `sign` for each character between the `start` and the `end` of each span."""
     letters = list(text)
     for span in spans:

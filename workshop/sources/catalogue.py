@@ -50,5 +50,5 @@ def _in_full(row: Row) -> Row:
     item = Record.from_row(row)
     with suppress(LookupFailed):
         if len(item.values("gnd")) == 1 and (full := gnd.record(item.gnd)):
-            return full.joined(item).as_row()
+            return full.merged_with(item).as_row()
     return item.as_row()

@@ -24,7 +24,9 @@ def by_title(title: str, lang: str = "de") -> dict[str, Any]:
         matched = {hit["id"]: hit.get("match", {}).get("text", "") for hit in hits}
         listed = " ".join(f"wd:{item}" for item in matched if re.fullmatch("Q[0-9]+", item))
         works = {work.wikidata: work for work in _ask(f"VALUES ?work {{ {listed} }}")} if listed else {}
-        ranked = [works[item].joined(Record(name=text)) for item, text in matched.items() if item in works]
+        ranked = [
+            works[item].merged_with(Record(name=text)) for item, text in matched.items() if item in works
+        ]
         return Found([work.as_row() for work in ranked[: wikidata.HITS]])
 
     def in_offline_data() -> Found:

@@ -6,7 +6,7 @@ from typing import Any
 
 from workshop import settings
 from workshop.errors import LookupFailed, Rejected, ToolError
-from workshop.records.record import Record, Row, spoken, year
+from workshop.records.record import Record, Row, forename_first, year
 from workshop.sources import sparql
 from workshop.sources.local import gnd_copy, offline
 from workshop.sources.local.gnd_copy import Store
@@ -116,7 +116,7 @@ def _links_in(records: Iterable[Record]) -> Found:
     rows = []
     for one in dict.fromkeys(records):
         if len(one.identifiers) > 1:
-            label = spoken(one.name) if one.type == "Person" else one.name
+            label = forename_first(one.name) if one.type == "Person" else one.name
             links = filled(gnd=one.gnd, wikidata=one.wikidata, hls=one.hls, viaf=one.viaf, bnf=one.bnf)
             rows.append(filled(label=label, **links, birth=year(one.birth), death=year(one.death)))
     return Found(rows)
