@@ -23,7 +23,9 @@ from benchmarks.common import load, markdown, read_csv, read_jsonl, save, write_
 from benchmarks.linking_sealed import record_files, sealed_rows
 from workshop.evaluation.intervals import wilson
 from workshop.linking import link_names
-from workshop.linking.matching import Search, assess, date_groups, read_entry
+from workshop.linking.matching.assessment import assess, date_groups
+from workshop.linking.matching.entries import read_entry
+from workshop.linking.matching.search import Search
 from workshop.sources.gnd_import import import_gnd
 from workshop.sources.local.lobid_rows import read_member
 

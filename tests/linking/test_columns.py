@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from benchmarks.linking_lobid import Lobid, online
+from benchmarks.linking_lobid import Lobid, member, online
 from workshop.errors import WorkshopError
 from workshop.linking import link_names
 from workshop.linking.columns.added import ADDED
@@ -199,3 +199,10 @@ def test_dates_of_documents_are_never_read_as_births(link):
     for options in [{"dates": "Datum"}, {"birth": "Datum", "when": "Datum"}]:
         with pytest.raises(WorkshopError, match=r"dates of documents.* --when"):
             link(LETTERS.format("Datum"), **options)
+
+
+def test_the_date_of_a_document_counts_in_a_list_of_bodies(link):
+    body = Record(FRISCH, "CorporateBody", "Galerie Muster")
+    with online(Lobid([member(body) | {"dateOfEstablishment": ["1951"]}])):
+        rows = link("name,when\nGalerie Muster,1960\nGalerie Muster,1842\n", type="CorporateBody").rows
+    assert [row.suggested_gnd for row in rows] == [FRISCH, ""]

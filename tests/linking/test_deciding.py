@@ -3,6 +3,7 @@ from io import StringIO
 import pytest
 
 from benchmarks.linking_lobid import Lobid, online
+from benchmarks.linking_names import invented_namesakes
 from workshop.cli import main
 from workshop.errors import ModelError, NobodyThere, WorkshopError
 from workshop.linking import link_names
@@ -228,3 +229,11 @@ def test_a_name_rejected_without_candidates_is_looked_up_once_she_is_online(link
     with online(Lobid([Record(FRISCH, "Person", "Muster, Ada")])):
         rows = link("name\nAda Muster\nBerta Beispiel\n").rows
     assert [(row.status, row.decided_by) for row in rows] == [("suggested", ""), ("no_match", "script")]
+
+
+def test_more_candidates_and_all_the_rows_are_shown_on_request(link, capsys):
+    with online(Lobid(invented_namesakes(12))):
+        link("name\n" + "Hans Muster\n" * 5, autonomy="draft", script=["m", "l"])
+    first, second, third, _ = capsys.readouterr().out.split("Scripted answer")
+    assert "1 to 9 of 12" in first and "10 to 12 of 12" in second
+    assert "Row 6" not in second and "Row 6" in third

@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 
 from benchmarks.linking_lobid import Lobid, online
 from benchmarks.linking_names import invented_numbers
-from workshop.linking.matching import Search, assess, compare, date_groups, read_entry
+from workshop.linking.matching.assessment import assess, date_groups
+from workshop.linking.matching.candidates import compare
+from workshop.linking.matching.entries import read_entry
+from workshop.linking.matching.search import Search
 from workshop.records.record import Record
 
 

@@ -11,17 +11,11 @@ from workshop.linking.columns.added import NO, gnd_in, one_for_each, value_at
 from workshop.linking.columns.finding import GND, find_layout, is_called, read_names_table
 from workshop.linking.columns.layout import Layout
 from workshop.linking.library_files import open_library_file
-from workshop.linking.matching import (
-    NAME_ALONE,
-    Entry,
-    Search,
-    assess,
-    heading,
-    is_placeholder,
-    look_up_number,
-    read_entry,
-    sentence,
-)
+from workshop.linking.matching.assessment import NAME_ALONE, assess, look_up_number, sentence
+from workshop.linking.matching.candidates import heading
+from workshop.linking.matching.cells import is_placeholder
+from workshop.linking.matching.entries import Entry, read_entry
+from workshop.linking.matching.search import Search
 from workshop.linking.result import AuditFinding, LinkResult, one_for_row
 from workshop.linking.saving.outputs import check_output, write_sheet
 from workshop.linking.saving.progress import Progress

@@ -140,7 +140,7 @@ def _announce(job: Job) -> None:
         show_notice(described)
     if copy := gnd_copy.current():
         show_notice(copy.described())
-    if not job.layout.reviewed and job.layout.earlier_output:
+    if not job.layout.reviewed and job.layout.earlier_columns:
         show_notice(
             f"This is an earlier output. To take its gnd column as your decisions, add {option('reviewed')}."
         )

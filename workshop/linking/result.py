@@ -11,7 +11,7 @@ from workshop.errors import WorkshopError
 from workshop.evaluation.intervals import supported_setting, verdict, wilson
 from workshop.linking.columns.added import BETWEEN_NAMES, NO, Outcome, gnd_in, joined, one_for_each
 from workshop.linking.columns.layout import Layout, RowMention
-from workshop.linking.matching import is_placeholder
+from workshop.linking.matching.cells import is_placeholder
 from workshop.records.words import folded_words
 from workshop.tables import plain
 

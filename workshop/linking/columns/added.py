@@ -6,7 +6,8 @@ from dataclasses import dataclass, fields, replace
 from typing import Self
 
 from workshop.errors import WorkshopError
-from workshop.linking.matching import Assessment, Candidate, Status, heading, sentence
+from workshop.linking.matching.assessment import Assessment, Status, sentence
+from workshop.linking.matching.candidates import Candidate, heading
 from workshop.records.identifiers import check_digit_ok, normalise_gnd
 from workshop.records.record import GND_URI
 from workshop.tables import Row, Table, plain, stored

@@ -16,14 +16,14 @@ FILLERS = "date datum data jahr year annee anno tag day of de di du d am im le i
 
 
 def _usual(stems: str, fillers: str = "") -> re.Pattern[str]:
-    """`Geb.-Datum`, `date de naissance` and `Geburtsjahr` are each a stem between fillers."""
+    """A pattern for a stem between fillers, as in `Geb.-Datum`, `date de naissance` and `Geburtsjahr`."""
     stem, filler = ("|".join(re.escape(fold(word)) for word in text.split()) for text in (stems, fillers))
     around = f"(?:{filler}){{0,3}}" if fillers else ""
     return re.compile(f"{around}(?:{stem}){around}")
 
 
 def is_called(header: str, usual: re.Pattern[str]) -> bool:
-    """A remark in brackets does not count: `Vorname(n)`, `geboren (TT.MM.JJJJ)`. `born in` is a place."""
+    """Whether the header is a usual one, apart from brackets: `Vorname(n)`. `born in` is a place."""
     words = re.findall(r"[^\W_]+|[*†]", fold(re.sub(r"\(.*?\)|\[.*?\]", "", header[:100])))
     return bool(usual.fullmatch("".join(words))) and words[-1] != "in"
 
@@ -87,40 +87,34 @@ def name_column(table: Table, column: str | None) -> int:
 def find_layout(
     table: Table, type: str | None, named: Mapping[str, str | None], reviewed: bool = False
 ) -> Layout:
-    """`named` has the column for each detail. None stands for a usual header, and "" for no column."""
+    """Find each column. In `named`, None stands for a usual header, and "" for no column."""
     type = type and one_of(type, ALL_TYPES, "type")
     column = name_column(table, named["name"])
-    name, forename = _name_places(table, column) if named.get("forename") is None else (column, None)
+    name, forename = _name_places(table, column) if named["forename"] is None else (column, None)
     usual = {"forename": forename, "type": None if type else _type_place(table)}
     usual |= {what: _first_called(table, header) for what, header in USUAL_HEADERS.items()}
     given = {what: table.place(header) for what, header in named.items() if header and what != "name"}
-    found = {what: place for what, place in usual.items() if named.get(what) is None and place is not None}
+    found = {what: place for what, place in usual.items() if named[what] is None and place is not None}
     places = {what: place for what, place in found.items() if place not in given.values()} | given
-    if type not in (None, "", "Person") and "type" not in places:  # only persons have such details
-        places = {what: place for what, place in places.items() if what == "known"}
-    places = _without_dates_of_documents(table, places, named)
+    if type and type != "Person" and "type" not in places:  # only persons have the other details
+        places = {what: place for what, place in places.items() if what in ("when", "known")}
+    for what in ("birth", "death", "dates"):  # the date of a letter must not be taken for its writer's birth
+        if what in places and _holds_dates_of_documents(table, what, places):
+            if named[what]:
+                raise WorkshopError(
+                    f"The column {named[what]!r} seems to hold the dates of documents, not of lives. If so, "
+                    f"name it only with {option('when')}. If it holds dates of birth, name it only with "
+                    f"{option('birth')}."
+                )
+            del places[what]
     return Layout(table, type or "Person", {"name": name, **places}, reviewed)
 
 
-def _without_dates_of_documents(
-    table: Table, places: dict[str, int], named: Mapping[str, str | None]
-) -> dict[str, int]:
-    """The date of a letter must not be taken for its writer's birth."""
-    misread = [what for what in ("birth", "death", "dates") if places.get(what, -1) == places.get("when")]
-    if "dates" in places and _holds_dates_of_documents(table, places["dates"]):
-        misread.append("dates")
-    if column := next(filter(None, map(named.get, misread)), None):
-        raise WorkshopError(
-            f"The column {column!r} seems to hold the dates of documents, not of lives. If so, name it only "
-            f"with {option('when')}. If it holds dates of birth, name it only with {option('birth')}."
-        )
-    return {what: place for what, place in places.items() if what not in misread}
-
-
-def _holds_dates_of_documents(table: Table, place: int) -> bool:
-    """A header such as `Dates` does not tell. A life is longer, or is marked as a birth or death."""
-    if is_called(table.header[place], LIFE_DATES):
-        return False
+def _holds_dates_of_documents(table: Table, what: str, places: dict[str, int]) -> bool:
+    """Whether the column is also `when`, or its dates are too close for lives and not marked as such."""
+    place = places[what]
+    if what != "dates" or place == places.get("when") or is_called(table.header[place], LIFE_DATES):
+        return place == places.get("when")
     lives = documents = 0
     for cell in (cell_at(row, place) for row in table.rows):
         years = [int(year) for year in re.findall(r"\d{4}", cell)]
@@ -136,7 +130,7 @@ def _first_called(table: Table, usual: re.Pattern[str]) -> int | None:
 
 
 def _name_places(table: Table, column: int) -> tuple[int, int | None]:
-    """`Name` holds surnames beside `Vorname`, and forenames beside `Surname`."""
+    """Where the surnames and forenames are. `Name` may hold either, depending on the other headers."""
     header = table.header[column]
     surname, forename = _first_called(table, SURNAME), _first_called(table, FORENAME)
     if is_called(header, FORENAME) or (is_called(header, NAME) and forename is None):
@@ -147,7 +141,7 @@ def _name_places(table: Table, column: int) -> tuple[int, int | None]:
 
 
 def _type_place(table: Table) -> int | None:
-    """A column called `Typ` may as well hold `Brief` and `Postkarte`."""
+    """Where the types are. A column called `Typ` that mostly holds words such as `Brief` is not it."""
     for place in (place for place, cell in enumerate(table.header) if is_called(cell, TYPE)):
         stated = [text for row in table.rows if (text := cell_at(row, place))]
         if 2 * sum(bool(type_called(text)) for text in stated) > len(stated):

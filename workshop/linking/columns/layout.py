@@ -7,26 +7,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from workshop.linking.columns.added import Outcome, added_places, value_at
-from workshop.linking.matching import (
-    LONGEST_NAME,
-    Candidate,
-    Entry,
-    clean,
-    compare,
-    names_in,
-    read_entry,
-    split_values,
-)
+from workshop.linking.matching.candidates import Candidate, compare
+from workshop.linking.matching.cells import clean, names_in, split_values
+from workshop.linking.matching.entries import LONGEST_NAME, Entry, read_entry
 from workshop.linking.saving.progress import fingerprint
 from workshop.records.record import Record
 from workshop.records.words import fold, folded_words
 from workshop.tables import Row, Table, plain
 
+DETAILS = ("birth", "death", "dates", "occupation")
+ABOUT_THE_NAME = ("name", "forename", "type", *DETAILS)
+MOST_NAMES = 100
 DATED_HEADING = re.compile(r"(.*) \((-?[\[\]\dvX/]*)-(-?[\[\]\dvX/]*)\)")
 EMPTY = Outcome()
 _read_entry = lru_cache(1000)(read_entry)
-
-
 TYPE_WORDS = {
     "Person": "personen personne persona people personal personalname personenname pers p tp piz 100 600 700",
     "CorporateBody": "körperschaft organisation organization institution firma verein corporate body "
@@ -38,7 +32,7 @@ TYPE_WORDS = {
     "convegno congresso f tf vie 111 611 711",
     "Family": "familie famille famiglia pif",
 }
-"""With the GND's own codes, and MARC's fields."""
+"""What a cell may call each type, the GND's codes and MARC's tags included."""
 TYPE_BY_WORD = {fold(word): type for type, words in TYPE_WORDS.items() for word in [type, *words.split()]}
 
 
@@ -99,7 +93,7 @@ class RowMention:
 
     @property
     def program_key(self) -> str:
-        """The program's own links are stored apart, as they hold only at `act`."""
+        """The key for the program's own link. That is stored apart, as it holds only at `act`."""
         return f"program:{self.name_key}"
 
     def entry(self) -> Entry:
@@ -113,28 +107,24 @@ class RowMention:
         return compare(entry, Record(outcome.gnd, entry.type, outcome.heading))
 
 
-DETAILS = ("birth", "death", "dates", "occupation")
-ABOUT_THE_NAME = ("name", "forename", "type", *DETAILS)
-MOST_NAMES = 100
-
-
 @dataclass
 class Layout:
     table: Table
     type: str
-    """Of the rows that state none."""
+    """The type of the rows that state none."""
     places: Mapping[str, int]
     """Where the columns are: those ABOUT_THE_NAME, `when`, `known`, and a library file's `found_in`."""
     reviewed: bool = False
 
     @cached_property
-    def earlier_output(self) -> dict[str, int]:
+    def earlier_columns(self) -> dict[str, int]:
+        """Where the added columns are, if the table is an earlier output."""
         return added_places(self.table)
 
     @property
-    def added(self) -> dict[str, int]:
-        """In a reviewed sheet, the columns that linking has added. They are the only ones written to."""
-        return self.earlier_output if self.reviewed else {}
+    def own_columns(self) -> dict[str, int]:
+        """The columns that are written again: those that linking has added, if the sheet is reviewed."""
+        return self.earlier_columns if self.reviewed else {}
 
     def description(self) -> str:
         if "found_in" in self.places:
@@ -148,7 +138,7 @@ class Layout:
     def other_cells(self, row: Row, but: Sequence[str] = ()) -> list[str]:
         """What a person is shown beside a name, each as `header: value`."""
         hidden = {self.places.get(what) for what in ("name", "forename", "type", "known", *but)}
-        hidden.update(self.earlier_output.values())
+        hidden.update(self.earlier_columns.values())
         cells = enumerate(zip(self.table.header, row, strict=False))
         return [
             f"{header.strip()}: {cell.strip()}"
@@ -157,7 +147,7 @@ class Layout:
         ]
 
     def names(self) -> list[str]:
-        """One text for each row."""
+        """The names of each row, as one text."""
         return ["; ".join([one.name.text for one in row]) for row in self.by_row]
 
     @cached_property
@@ -174,7 +164,7 @@ class Layout:
             cells = self._doubt(row), *(self.cell(row, what) for what in ABOUT_THE_NAME)
             if cells not in read:
                 read[cells] = self._names_in(row)
-            content = [cell.strip() for cell in row[: self.added.get("suggested_gnd")] if cell.strip()]
+            content = [cell.strip() for cell in row[: self.own_columns.get("suggested_gnd")] if cell.strip()]
             rows.append([])
             for name in read[cells]:
                 key = fingerprint([name.text, name.type, content])[:16]
@@ -184,6 +174,7 @@ class Layout:
         return rows
 
     def _doubt(self, row: Row) -> str:
+        """What is wrong with the row, if anything."""
         sign, stated = self.table.separator, self.cell(row, "type")
         if sign and any(cell.strip() for cell in row[len(self.table.header) :]):
             return f"The row has more cells than the header: does a {sign!r} lack quotation marks?"

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 
 from workshop.display import show_notice
 from workshop.errors import ModelError
-from workshop.linking.matching import Assessment, Candidate, Entry, heading
+from workshop.linking.matching.assessment import Assessment
+from workshop.linking.matching.candidates import Candidate, heading
+from workshop.linking.matching.entries import Entry
 from workshop.linking.saving.progress import Progress, fingerprint
 from workshop.models import Model, Request, choose_model
 from workshop.records.words import Fit

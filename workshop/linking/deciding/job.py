@@ -6,7 +6,10 @@ from workshop.display.progress import track
 from workshop.linking.columns.added import NOT_LOOKED_UP, Outcome
 from workshop.linking.columns.layout import Layout, RowMention
 from workshop.linking.deciding.hints import Hints
-from workshop.linking.matching import Assessment, Entry, Search, assess, compare, date_groups
+from workshop.linking.matching.assessment import Assessment, assess, date_groups
+from workshop.linking.matching.candidates import compare
+from workshop.linking.matching.entries import Entry
+from workshop.linking.matching.search import Search
 from workshop.linking.saving.progress import Progress
 from workshop.records.record import Record
 
@@ -34,7 +37,7 @@ class Job:
                 self._settle(question, act)
 
     def _questions_for(self, mentions: list[RowMention]) -> list[Question]:
-        """One name is one question, unless its documents' dates point to different people."""
+        """The questions for one name: several only if rows are excepted, or dates point to other people."""
         excepted = [[one] for one in mentions if self.is_excepted(one)]
         others = [one for one in mentions if not self.is_excepted(one)]
         dated = len({one.when for one in others}) > 1
@@ -46,7 +49,7 @@ class Job:
         return [*questions.values(), *excepted]
 
     def _extend_to_new_rows(self, question: Question) -> None:
-        """A decision on a name also settles rows that came later, if all its earlier rows agree."""
+        """Give new rows the decision on their name, if all its earlier rows agree."""
         stored = self.progress.decisions
         for_name = [decision for one in question if (decision := stored.get(one.name_key))]
         for_rows = [decision for one in question if (decision := stored.get(one.row_key))]
@@ -81,7 +84,7 @@ class Job:
                 mention.outcome = mention.outcome.with_note(note)
 
     def _earlier_decision(self, mention: RowMention, act: bool) -> Outcome | None:
-        """The sheet comes first, unless it only rejects a name that had no candidates."""
+        """The sheet's decision if that is final, or else the stored one."""
         if mention.in_sheet and mention.in_sheet.is_final:
             return mention.in_sheet
         decision = self.progress.decisions.get(mention.row_key) or mention.in_sheet
@@ -93,7 +96,7 @@ class Job:
         return not (mention.not_taken_over or self.is_excepted(mention))
 
     def _set_undecided(self, question: Question, found: Assessment) -> None:
-        """The rows share one outcome, unless the model has a hint for one of them."""
+        """Give the rows what was found, each with any hint that the model has for it."""
         shared = Outcome.undecided(found)
         for mention in question:
             hinted = self.with_hint(found, mention)
@@ -129,7 +132,7 @@ class Job:
         return mention.row_key in self.progress.excepted_rows
 
     def keys_of(self, question: Question) -> list[str]:
-        """A decision is stored for each row, and for the name."""
+        """The keys under which a decision is stored: those of each row, and of the name."""
         for_name = [one.name_key for one in question if not self.is_excepted(one)]
         return [one.row_key for one in question] + for_name
 

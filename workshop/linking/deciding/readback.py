@@ -18,7 +18,9 @@ from workshop.linking.columns.added import (
     value_at,
 )
 from workshop.linking.columns.layout import Layout, RowMention
-from workshop.linking.matching import Assessment, Candidate, Search, look_up_number
+from workshop.linking.matching.assessment import Assessment, look_up_number
+from workshop.linking.matching.candidates import Candidate
+from workshop.linking.matching.search import Search
 from workshop.linking.saving.earlier_releases import has_slipped
 from workshop.records.record import GND_URI
 from workshop.tables import plain

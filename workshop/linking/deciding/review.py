@@ -14,16 +14,10 @@ from workshop.errors import NobodyThere
 from workshop.linking.columns.added import gnd_in
 from workshop.linking.columns.layout import Layout, RowMention
 from workshop.linking.deciding.job import Job, Question, entry_of, not_alive
-from workshop.linking.matching import (
-    Assessment,
-    Candidate,
-    Search,
-    assess,
-    compare,
-    heading,
-    look_up_number,
-    read_entry,
-)
+from workshop.linking.matching.assessment import Assessment, assess, look_up_number
+from workshop.linking.matching.candidates import Candidate, compare, heading
+from workshop.linking.matching.entries import read_entry
+from workshop.linking.matching.search import Search
 from workshop.linking.options import option
 from workshop.records.record import GND_URI, Record
 

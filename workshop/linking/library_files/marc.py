@@ -9,7 +9,7 @@ from pymarc import Field, Record
 
 from workshop.errors import WorkshopError
 from workshop.linking.library_files.names import FileName, Slot, at_the_latest, marked_number
-from workshop.linking.matching import clean
+from workshop.linking.matching.cells import clean
 from workshop.records.identifiers import normalise_gnd
 from workshop.tables.marc import FIELDS, binary_records, field_from, xml_records
 from workshop.tables.markup import prefix_of

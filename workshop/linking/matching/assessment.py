@@ -23,6 +23,8 @@ NAME_ALONE = "This rests on the name alone: a namesake would look the same."
 
 @dataclass(frozen=True)
 class Assessment:
+    """What a look-up found for one entry."""
+
     status: Status
     reason: str
     candidates: tuple[Candidate, ...] = ()
@@ -33,7 +35,7 @@ class Assessment:
     source: str = ""
     """Where the candidates are from, unless that is lobid."""
     unanswered: bool = False
-    """lobid was asked and gave no reply, so other data stood in."""
+    """Whether lobid was asked and gave no reply, so that other data was used."""
 
     @property
     def suggestion(self) -> Candidate | None:
@@ -140,8 +142,9 @@ def _with_notes(reason: str, entry: Entry, source: str) -> str:
 
 def _rank(one: Candidate) -> tuple[int, ...]:
     """What makes a candidate better than another, the weightiest first."""
-    first = one.possible, one.plausible, not _is_undifferentiated(one), one.years, min(one.fit, Fit.SHORTER)
-    return *first, one.occupation == "agrees", one.fit, -_words_lacking(one), not one.variant
+    first = one.possible, not one.ruled_out, not _is_undifferentiated(one), one.years
+    grade, occupation = min(one.fit, Fit.SHORTER), one.occupation == "agrees"
+    return *first, grade, occupation, one.fit, -_words_lacking(one), not one.variant
 
 
 def _words_lacking(one: Candidate) -> int:
@@ -154,7 +157,7 @@ def _is_undifferentiated(one: Candidate) -> bool:
 
 
 def _status_and_reason(entry: Entry, candidates: tuple[Candidate, ...], hits: Hits) -> tuple[Status, str]:
-    if not (candidates and candidates[0].plausible):
+    if not candidates or candidates[0].ruled_out:
         return _without_candidate(entry, candidates, hits)
     best = candidates[0]
     if not best.possible:
@@ -162,27 +165,26 @@ def _status_and_reason(entry: Entry, candidates: tuple[Candidate, ...], hits: Hi
     if doubt := _doubt(entry, candidates, hits):
         lacking = best.unaccounted and not best.words_for_someone_else
         return "ambiguous", doubt + (f" The best record lacks {quoted(best.unaccounted)}." if lacking else "")
-    passed_over = [one for one in candidates if one.ruled_out and one.fit >= Fit.TYPO]
+    ruled_out = [one for one in candidates if one.ruled_out and one.fit >= Fit.TYPO]
     sentences = [
         "" if best.entry.type == entry.type else "This is a corporate body, not a person.",
         sentence(best.reason),
         "" if best.facts else NAME_ALONE,
-        *map(_why_passed_over, passed_over[:1]),
+        *map(_why_ruled_out, ruled_out[:1]),
     ]
     return "suggested", " ".join(filter(None, sentences))
 
 
-def _why_passed_over(one: Candidate) -> str:
+def _why_ruled_out(one: Candidate) -> str:
     similar = "" if one.fit >= Fit.TYPO else f" ({one.reason.partition(';')[0]})"
-    verb = "is ruled out" if one.ruled_out else "does not fit"
-    return f"{heading(one.record)}{similar} {verb}: {one.dates.difference}."
+    return f"{heading(one.record)}{similar} is ruled out: {one.dates.difference}."
 
 
 def _without_candidate(entry: Entry, candidates: tuple[Candidate, ...], hits: Hits) -> tuple[Status, str]:
     reason = "No record has this name."
     if candidates:
         others = " No other candidate fits either." if candidates[1:] else ""
-        reason = _why_passed_over(candidates[0]) + others
+        reason = _why_ruled_out(candidates[0]) + others
     if hits.partial:
         status: Status = "lookup_failed" if _online() and not gnd_copy.current() else "not_in_offline_data"
         return status, f"{reason} The GND may have one that fits."
@@ -193,7 +195,7 @@ def _without_candidate(entry: Entry, candidates: tuple[Candidate, ...], hits: Hi
 
 def _doubt(entry: Entry, candidates: tuple[Candidate, ...], hits: Hits) -> str:
     """Why the best candidate is not suggested, if it is not."""
-    best, others = candidates[0], [one for one in candidates[1:] if one.fit and one.plausible]
+    best, others = candidates[0], [one for one in candidates[1:] if one.fit and not one.ruled_out]
     rivals = [other for other in others if _is_rival(other, best)]
     weak = best.fit < Fit.TYPO and best.fit != Fit.SURNAME
     how = "is only similar" if best.fit == Fit.LOOSE else "agrees only in part"
@@ -234,7 +236,7 @@ def _surname_alone(best: Candidate, others: list[Candidate]) -> bool:
 
 
 def _is_rival(other: Candidate, best: Candidate) -> bool:
-    """Whether `other` stays in the running beside the best candidate."""
+    """Whether the row might as well mean `other` as the best candidate."""
     if _is_undifferentiated(other):
         return False
     if best.years > other.years and (other.dates.difference or not other.years):

@@ -36,6 +36,8 @@ _name_fit = lru_cache(10_000)(name_fit)  # a name is compared again for each of 
 
 @dataclass(frozen=True)
 class Candidate:
+    """One record, compared with one entry."""
+
     entry: Entry = field(repr=False)
     record: Record
     fit: Fit
@@ -64,18 +66,12 @@ class Candidate:
 
     @property
     def possible(self) -> bool:
-        """It has the name or one like it, and no date speaks against it."""
+        """Whether it has the name or one like it, and no date speaks against it."""
         return bool(self.fit) and not self.dates.difference
 
     @property
-    def plausible(self) -> bool:
-        """A person should look at it before making a new record."""
-        too_little = self.fit in (Fit.NONE, Fit.SURNAME) and self.dates.difference and not self.years
-        return not (self.ruled_out or too_little)
-
-    @property
     def fits(self) -> bool:
-        """Nothing in the row speaks against it."""
+        """Whether nothing in the row speaks against it."""
         return self.possible and self.same_type and not self.words_for_someone_else
 
     @property
@@ -112,7 +108,7 @@ class Candidate:
 
     @property
     def comes_near(self) -> bool:
-        """It does not have the name, but is too close to it to be passed over."""
+        """Whether a record without the name is close enough to it that a person should see it."""
         if self.entry.type != "Person":
             ours, theirs = body_name(self.entry.name).number, body_name(self.record.name).number
             if ours and theirs and ours != theirs:  # another conference of the series
@@ -200,7 +196,7 @@ def _any_like(word: str, others: Iterable[str]) -> bool:
 
 
 def _resembles_person(text: str, name: str) -> bool:
-    """A surname like the record's, and a forename like it."""
+    """Whether both the surname and a forename are similar."""
     ours, theirs = personal_name(text).readings[0], personal_name(name).readings[0]
     similar_surname = _likeness(ours.surname, theirs.surname) >= 0.7
     return similar_surname and _likeness(ours.forenames, theirs.forenames) >= MOSTLY
@@ -212,7 +208,7 @@ def _likeness(ours: Words, theirs: Words) -> float:
 
 
 def _resembles_body(text: str, name: str) -> bool:
-    """Most words are the same, give or take their endings."""
+    """Whether most words are the same, apart from their endings."""
     ours, theirs = ({word[:6] for word in body_name(one).core} for one in (text, name))
     shared = len(ours & theirs)
     return shared > 0 and (shared == len(ours) or 2 * shared >= MOSTLY * (len(ours) + len(theirs)))
@@ -223,7 +219,7 @@ def quoted(words: Iterable[str]) -> str:
 
 
 def heading(record: Record) -> str:
-    """`Keller, Gottfried (1819-1890)`"""
+    """The name with its years or author: `Keller, Gottfried (1819-1890)`."""
     birth, death = (re.sub("^-0*", "v", year(date)) for date in (record.birth, record.death))
     detail = f"{birth}-{death}" if birth or death else record.author
     return f"{record.name} ({detail})" if detail else record.name

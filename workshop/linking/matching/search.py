@@ -91,7 +91,7 @@ class Hits:
 
 
 def find_candidates(entry: Entry, search: Search) -> Hits:
-    """Raises LookupFailed."""
+    """Search for the name, and then more widely until a record has it. Raises LookupFailed."""
     type, *other_types = _types(entry)
     hits, wording = Hits(entry, type, search), queries(entry.name, entry.type)
     details = [*(str(abs(one.date.year)) for one in entry.years), *wording.details]
@@ -105,7 +105,7 @@ def find_candidates(entry: Entry, search: Search) -> Hits:
         if not hits.enough:
             hits.add(query, details)
     # A fuzzy search is costly, so a second one is made only to rule out a false `no_match`.
-    if wording.telling not in ("", wording.first) and not any(one.plausible for one in hits.candidates):
+    if wording.telling not in ("", wording.first) and all(one.ruled_out for one in hits.candidates):
         hits.add(Query(wording.telling, type, fuzzy=True, few=True), details)
     return hits
 

@@ -40,7 +40,7 @@ class Outputs:
             self.out = self.sheet = output_path(layout.table.path, out, "linked")
 
     def check(self, job: Job) -> None:
-        """A reviewed sheet brings its decisions with it. All others have to be in the progress file."""
+        """Refuse an output with a decision that neither the progress file nor a reviewed sheet has."""
         progress, kept = job.progress, set(job.progress.replaced)
         for mention in job.layout.mentions:
             if job.layout.reviewed or mention.row_key in progress.decisions:
@@ -67,12 +67,12 @@ class Outputs:
 
 
 def _columns(layout: Layout, rows: list[Outcome]) -> list[Column]:
-    """The columns of a reviewed sheet are brought up to date where they stand."""
+    """The added columns. Those of a reviewed sheet are replaced where they stand."""
     cells = {name: [getattr(row, name) for row in rows] for name in COLUMNS}
     cells["row_key"] = [
         joined([f"{one.name.sheet_key}-{one.row_key}" for one in row]) for row in layout.by_row
     ]
-    header, places = layout.table.header, layout.added
+    header, places = layout.table.header, layout.own_columns
     return [
         Column(header[places[name]], texts, places[name]) if name in places else Column(name, texts)
         for name, texts in cells.items()
@@ -80,7 +80,7 @@ def _columns(layout: Layout, rows: list[Outcome]) -> list[Column]:
 
 
 def check_output(out: Path, progress: Progress, kept: Collection[str] = ()) -> None:
-    """An output is replaced only if it is this job's own, and each decision in it has a key that is kept."""
+    """Refuse to replace a file that this job did not write, or with a decision whose keys are not `kept`."""
     if not out.exists() or not out.stat().st_size:
         return
     with out.open("rb") as file:
@@ -110,13 +110,13 @@ def write_sheet(
 
 
 def _write(out: Path, chunks: Iterable[bytes], progress: Progress, decided: Decided) -> None:
-    """The progress file notes the output's fingerprint, by which the next run knows it as its own."""
+    """Write the file, and note its fingerprint in the progress file, so that the next run recognises it."""
 
-    def noting() -> Iterator[bytes]:
+    def chunks_then_note() -> Iterator[bytes]:
         digest = hashlib.sha256()
         for chunk in chunks:
             digest.update(chunk)
             yield chunk
         progress.add(written=digest.hexdigest()[:FINGERPRINT_LENGTH], decided=decided)
 
-    write_file(out, noting())
+    write_file(out, chunks_then_note())

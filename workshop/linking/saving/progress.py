@@ -68,10 +68,9 @@ class Progress:
             self.names_with_exceptions.add(event["name"])
         elif "question" in event:
             self.hints[event["question"]] = event["answer"]
-        elif event["version"] == 1:
-            self.written[event["written"]] = json.dumps([[key] for key in event["decided"]])
         else:
-            self.written[event["written"]] = json.dumps(event["decided"])
+            decided = [[key] for key in event["decided"]] if event["version"] == 1 else event["decided"]
+            self.written[event["written"]] = json.dumps(decided)
 
     def add(self, **event: object) -> None:
         event = {"version": VERSION, **event}
@@ -82,5 +81,5 @@ class Progress:
         self._apply(event)
 
     def decide(self, keys: Iterable[str], outcome: Outcome | None, **details: str) -> None:
-        """None takes a decision back."""
+        """Store a decision under each key. None takes one back."""
         self.add(keys=list(dict.fromkeys(keys)), decision=asdict(outcome) if outcome else None, **details)

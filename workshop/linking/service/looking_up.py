@@ -5,7 +5,7 @@ import html
 from pydantic import BaseModel
 
 from workshop.errors import LookupFailed, ToolError
-from workshop.linking.matching import heading
+from workshop.linking.matching.candidates import heading
 from workshop.linking.service.vocabulary import FIELDS, property_named, type_named, values_of
 from workshop.records.identifiers import normalise_gnd
 from workshop.records.languages import Wording

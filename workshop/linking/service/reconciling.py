@@ -5,7 +5,10 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from workshop.errors import LookupFailed
-from workshop.linking.matching import Assessment, Candidate, Entry, Search, assess, read_entry, sentence
+from workshop.linking.matching.assessment import Assessment, assess, sentence
+from workshop.linking.matching.candidates import Candidate
+from workshop.linking.matching.entries import Entry, read_entry
+from workshop.linking.matching.search import Search
 from workshop.linking.service.looking_up import record_with
 from workshop.linking.service.vocabulary import DOCUMENT_DATE, FIELDS, type_named, values_of
 from workshop.records.matching import fit_of
