@@ -12,7 +12,8 @@ from workshop.linking.matching.cells import clean
 from workshop.linking.matching.entries import Entry, read_entry
 from workshop.linking.matching.years import DateFit, date_fit
 from workshop.records.bodies import LEGAL_FORMS, body_name
-from workshop.records.matching import before_surnames, name_fit, occupation_fit, personal_name
+from workshop.records.languages import occupation_fit
+from workshop.records.matching import before_surnames, name_fit, personal_name
 from workshop.records.record import Record, year
 from workshop.records.words import Fit, Words, fold, key, word_fit, word_list, words_of
 
