@@ -116,3 +116,8 @@ def test_a_run_without_an_answer_shows_its_reason_unchecked(capsys):
 def test_an_unfinished_transcript_says_so(capsys, messages):
     show_answer(messages)
     assert capsys.readouterr().out.startswith("No answer")
+
+
+def test_a_result_without_a_name_is_quoted_and_does_not_pose_as_a_record(capsys):
+    show_marked("That makes 2061.", [*asked("How much?"), *call("calculator", "2061")])
+    assert "- a result that reads “2061” | from calculator" in capsys.readouterr().out

@@ -89,11 +89,13 @@ def _records(review: Review) -> list[str]:
     used += [mention.records[0] for mention in review.answer.mentions if len(mention.records) == 1]
     lines = []
     for one in dict.fromkeys(used):
-        heading = one.record.label if one.record.name else one.record.description[:120]
+        text = one.record.description[:120]
+        nameless = f"a result that reads “{text}”" if text else "a result without a name"
+        heading = one.record.label if one.record.name else nameless
         numbers = [
             f"{short_name(kind)} {value}" for kind in IDENTIFIERS for value in one.identifiers_of(kind)
         ]
-        line = " | ".join([heading or "a result without a name", *numbers, f"from {'; '.join(one.origins)}"])
+        line = " | ".join([heading, *numbers, f"from {'; '.join(one.origins)}"])
         lines.append(" ".join(line.split()))
     return lines
 
