@@ -10,11 +10,11 @@ from workshop.guard import syntax
 from workshop.guard.reading import (
     OPENING,
     WIKIDATA_PREFIXES,
-    Query,
+    SparqlQuery,
     Token,
     edited,
+    for_message,
     line_and_column,
-    shortened,
     unambiguous,
 )
 from workshop.guard.rewriting import prepare
@@ -55,7 +55,7 @@ def _passes(limited: str) -> bool:
 
 def parse_sparql(query: str) -> Any:
     """The tree that rdflib's `translateQuery` takes, also for valid queries that its `parseQuery` refuses."""
-    written = Query(query)
+    written = SparqlQuery(query)
     if (tree := syntax.parse(written)) is None:
         raise syntax.error_in(written)
     syntax.check_prefixes(written)
@@ -68,9 +68,9 @@ def _not_too_long(text: str) -> str:
     return text
 
 
-def _checked(text: str) -> Query:
+def _checked(text: str) -> SparqlQuery:
     """The query, if it keeps the rules. They need no parsing, which is slow."""
-    query = Query(text)
+    query = SparqlQuery(text)
     if any(token.word in OTHER_FORMS and token.depth == 0 for token in query.body):
         raise ToolError("Only SELECT or ASK queries are allowed.")
     if len(query.tokens) > MAX_TOKENS:
@@ -99,13 +99,13 @@ def _checked(text: str) -> Query:
     return query
 
 
-def _described(token: Token, query: Query) -> str:
+def _described(token: Token, query: SparqlQuery) -> str:
     """A token as it was written, and what it stands for if that is not plain to see."""
     iri = query.iri(token)
-    return shortened(token.text) + ("" if iri in token.text else f" (<{shortened(iri)}>)")
+    return for_message(token.text) + ("" if iri in token.text else f" (<{for_message(iri)}>)")
 
 
-def _with_limit(query: Query) -> str:
+def _with_limit(query: SparqlQuery) -> str:
     """The query with an outer LIMIT of at most MAX_ROWS. An ASK needs none."""
     outer = [token for token in query.body if token.depth == 0]
     words = [token.word for token in outer]

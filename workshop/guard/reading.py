@@ -88,7 +88,7 @@ class Token(NamedTuple):
 
 @cache
 def token_pattern() -> re.Pattern[str]:
-    """The terminals of the standard's grammar (SPARQL 1.1 Query Language, section 19.8)."""
+    """The terminals of the standard's grammar (SPARQL 1.1 SparqlQuery Language, section 19.8)."""
     letter = (
         "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02ff\u0370-\u037d\u037f-\u1fff\u200c\u200d\u2070-\u218f"
         "\u2c00-\u2fef\u3001-\ud7ff\uf900-\ufdcf\ufdf0-\ufffd\U00010000-\U000effff"
@@ -131,7 +131,7 @@ def tokenize(query: str) -> list[Token]:
     return tokens
 
 
-class Query:
+class SparqlQuery:
     """A query's text and tokens. Its `body` is the tokens after the BASE and PREFIX lines."""
 
     def __init__(self, text: str) -> None:
@@ -235,7 +235,7 @@ def error_at(query: str, position: int, reason: str) -> ToolError:
     return ToolError(f"The query does not parse as SPARQL: at {line_and_column(query, position)}, {reason}")
 
 
-def shortened(text: str) -> str:
+def for_message(text: str) -> str:
     """A piece of the query that is fit to be quoted in a message."""
     text = re.sub(r"[ \t\r\n]+", " ", text)
     text = text if len(text) <= 60 else text[:60] + "…"

@@ -16,7 +16,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from workshop.errors import ToolError
-from workshop.guard.reading import STANDARD_PREFIXES, WIKIDATA_PREFIXES, Edit, Query, Token, edited
+from workshop.guard.reading import STANDARD_PREFIXES, WIKIDATA_PREFIXES, Edit, SparqlQuery, Token, edited
 from workshop.guard.scopes import Select, assigned, clause_at, outside_braces, selects, variables
 
 HINTS = {WIKIDATA_PREFIXES["hint"] + scope for scope in ("Query", "SubQuery", "Group", "Prior")}
@@ -45,11 +45,11 @@ class Label(NamedTuple):
 def prepare(query: str, *, known_prefixes: Collection[str] = (), label_service: bool = False) -> str:
     """A guarded query as it is sent to an engine that has these prefixes, and the label service or not."""
     if not label_service:
-        query = _without_label_service(Query(_without_hints(Query(query))))
-    return _with_prefixes(Query(query), known_prefixes)
+        query = _without_label_service(SparqlQuery(_without_hints(SparqlQuery(query))))
+    return _with_prefixes(SparqlQuery(query), known_prefixes)
 
 
-def _with_prefixes(query: Query, known_prefixes: Collection[str]) -> str:
+def _with_prefixes(query: SparqlQuery, known_prefixes: Collection[str]) -> str:
     """The query with one declaration of each prefix that it uses and the endpoint does not know."""
     last = {line[1].prefix: line for line in query.declarations}
     overruled = [line for line in query.declarations if line not in last.values()]
@@ -59,7 +59,7 @@ def _with_prefixes(query: Query, known_prefixes: Collection[str]) -> str:
     return added + edited(query.text, [(line[0].start, line[-1].end, "") for line in overruled])
 
 
-def _without_hints(query: Query) -> str:
+def _without_hints(query: SparqlQuery) -> str:
     """The query without triples like `hint:Prior hint:rangeSafe true`, which other engines take for data."""
     tokens, hints = query.body, []
     for i in (i for i, token in enumerate(tokens) if query.iri(token) in HINTS):
@@ -69,7 +69,7 @@ def _without_hints(query: Query) -> str:
     return edited(query.text, hints)
 
 
-def _removal(query: Query, pattern: list[Token]) -> Edit:
+def _removal(query: SparqlQuery, pattern: list[Token]) -> Edit:
     """The edit that takes a pattern out of its group, with the dot after it. {} keeps two triples apart."""
     first, last = query.body.index(pattern[0]), query.body.index(pattern[-1])
     if query.body[last + 1].word == ".":
@@ -78,7 +78,7 @@ def _removal(query: Query, pattern: list[Token]) -> Edit:
     return pattern[0].start, query.body[last].end, "{}" if could_run_together else ""
 
 
-def _without_label_service(query: Query) -> str:
+def _without_label_service(query: SparqlQuery) -> str:
     """The query with the same labels and descriptions, in standard SPARQL alone."""
     services = [clause_at(query.body, i) for i, token in enumerate(query.body) if token.word == "SERVICE"]
     if not services:
@@ -106,7 +106,7 @@ def _without_label_service(query: Query) -> str:
     return edited(query.text, edits)
 
 
-def _languages(service: list[Token], query: Query) -> list[str]:
+def _languages(service: list[Token], query: SparqlQuery) -> list[str]:
     """The languages that a service asks for, in order, then mul: the label for all languages."""
     terms = [token for token in service if token.depth > service[0].depth and token.kind != "sign"]
     if {query.iri(token) for token in terms if token.kind != "string"} != LANGUAGE_SETTING:
@@ -132,7 +132,7 @@ def _labels_wanted(select: Select) -> list[Label]:
     return [label for label in labels if label.item in items]
 
 
-def _patterns(labels: list[Label], languages: list[str], query: Query, used: set[str]) -> Iterator[str]:
+def _patterns(labels: list[Label], languages: list[str], query: SparqlQuery, used: set[str]) -> Iterator[str]:
     items = dict.fromkeys(label.item for label in labels)
     keys = {item: _new_variable(f"{item}_key", used) for item in items}
     for item, key in keys.items():
@@ -154,14 +154,14 @@ def _new_variable(name: str, used: set[str]) -> str:
     return f"?{name}"
 
 
-def _name_or_iri(name: str, query: Query) -> str:
+def _name_or_iri(name: str, query: SparqlQuery) -> str:
     """The name, or its full IRI if the query gives the prefix another meaning."""
     prefix, local = name.split(":")
     usual = WIKIDATA_PREFIXES[prefix]
     return name if query.prefixes[prefix] == usual else f"<{usual}{local}>"
 
 
-def _add_patterns(select: Select, labels: list[Label], patterns: str, query: Query) -> Iterator[Edit]:
+def _add_patterns(select: Select, labels: list[Label], patterns: str, query: SparqlQuery) -> Iterator[Edit]:
     """The edits that put the patterns at the end of the WHERE, since the service runs last."""
     if star := select.star:  # SELECT * would also show the variables that are added
         yield (star.start, star.end, "".join(f" ?{name}" for name in select.available) + " ")

@@ -15,7 +15,7 @@ from itertools import accumulate
 from typing import Any
 
 from workshop.errors import ToolError
-from workshop.guard.reading import Query, error_at, shortened, unescaped
+from workshop.guard.reading import SparqlQuery, error_at, for_message, unescaped
 
 VARIABLE, IRI, STRING, NUMBER = "a ?variable", "a prefix:name or <IRI>", 'a "string"', "a number"
 # The signs that a message names. Operators and the signs of paths would crowd out the likely ones.
@@ -36,7 +36,7 @@ _ONE_AT_A_TIME = threading.Lock()
 _RECURSION_LIMIT = 3000
 
 
-def parse(query: Query) -> Any:
+def parse(query: SparqlQuery) -> Any:
     """rdflib's parse tree of the query, with every IRI in full, or None if it does not parse."""
     from pyparsing import ParseBaseException
 
@@ -45,15 +45,15 @@ def parse(query: Query) -> Any:
     return None
 
 
-def check_prefixes(query: Query) -> None:
+def check_prefixes(query: SparqlQuery) -> None:
     for token in query.body:
         if token.kind == "name" and token.prefix not in query.prefixes:
-            prefix = shortened(token.prefix)
+            prefix = for_message(token.prefix)
             advice = f"Begin the query with PREFIX {prefix}: <its IRI>, or correct the name."
             raise error_at(query.text, token.start, f"the prefix {prefix}: is not declared. {advice}")
 
 
-def _rdflib_tokens(query: Query) -> Iterator[str]:
+def _rdflib_tokens(query: SparqlQuery) -> Iterator[str]:
     """Each token in a spelling that rdflib reads rightly, with a space before it where rdflib takes one."""
     previous = ""
     for token in query.body:
@@ -77,7 +77,7 @@ def _rdflib_string(string: str) -> str:
     return '"' + re.sub(r'\\.|["\n\r\t]', lambda match: spelled.get(match[0], match[0]), content) + '"'
 
 
-def error_in(query: Query) -> ToolError:
+def error_in(query: SparqlQuery) -> ToolError:
     """The error for a query that does not parse."""
     if query.body and query.body[0].word == "PREFIX":  # well-formed declarations are not part of the body
         reason = "expected a declaration such as PREFIX schema: <http://schema.org/>."
@@ -85,7 +85,7 @@ def error_in(query: Query) -> ToolError:
     index, expected = _furthest_failure(query)
     reason = f"expected {_in_words(expected)}"
     if before := query.body[max(index - 3, 0) : index]:  # a model cannot count columns
-        reason += f" after `{shortened(query.text[before[0].start : before[-1].end])}`"
+        reason += f" after `{for_message(query.text[before[0].start : before[-1].end])}`"
     if index == len(query.body):
         return error_at(query.text, len(query.text.rstrip()), f"{reason}, but the query ends.")
     token = query.body[index]
@@ -94,11 +94,11 @@ def error_in(query: Query) -> ToolError:
     if token.kind == "stray" and token.text[0] in "\"'":
         advice = ["This string is not closed on its line, or holds a \\ that should be \\\\."]
     return error_at(
-        query.text, token.start, " ".join([f"{reason}, but found `{shortened(found)}`.", *advice])
+        query.text, token.start, " ".join([f"{reason}, but found `{for_message(found)}`.", *advice])
     )
 
 
-def _furthest_failure(query: Query) -> tuple[int, list[str]]:
+def _furthest_failure(query: SparqlQuery) -> tuple[int, list[str]]:
     """The index of the last token that the parser reached, and what it looked for there in vain."""
     pieces = list(_rdflib_tokens(query))
     index_at = {start: index for index, start in enumerate(accumulate(map(len, pieces), initial=0))}

@@ -3,16 +3,12 @@
 import re
 from datetime import date
 
+from workshop.guard import WIKIDATA_PREFIXES
 from workshop.records import identifiers
 from workshop.records.record import Record, Row, one_date, year
 
-PREFIXES = """PREFIX wd: <http://www.wikidata.org/entity/>
-PREFIX wdt: <http://www.wikidata.org/prop/direct/>
-PREFIX p: <http://www.wikidata.org/prop/>
-PREFIX psv: <http://www.wikidata.org/prop/statement/value/>
-PREFIX wikibase: <http://wikiba.se/ontology#>
-PREFIX owl: <http://www.w3.org/2002/07/owl#>
-PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>"""
+USED_PREFIXES = ("wd", "wdt", "p", "psv", "wikibase", "owl", "rdfs")
+PREFIXES = "\n".join(f"PREFIX {name}: <{WIKIDATA_PREFIXES[name]}>" for name in USED_PREFIXES)
 PROPERTIES = {kind: property for property, kind in identifiers.PROPERTIES.items()}
 DATES = {"birth": "P569", "death": "P570", "published": "P577"}
 JULIAN = "http://www.wikidata.org/entity/Q1985786"
