@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from workshop.checks.vocabulary import Words
+from workshop.checks.vocabulary import KnownWords
 from workshop.records.dates import Date, find_dates
 from workshop.records.identifiers import PROPERTIES, Identifier, find_identifiers, kinds_named, normalise
 from workshop.records.languages import Term, find_terms, with_broader
@@ -114,8 +114,8 @@ class Evidence:
         self.text = f"{self.background}\n{self.retrieved_text}"
 
     @cached_property
-    def words(self) -> Words:
-        return Words([self.text])
+    def words(self) -> KnownWords:
+        return KnownWords([self.text])
 
     def _add_result(self, call: Call) -> None:
         arguments = list(texts_in(call.arguments))

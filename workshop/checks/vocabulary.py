@@ -33,7 +33,7 @@ def is_german(text: str) -> bool:
     )
 
 
-class Words:
+class KnownWords:
     """The words and numbers of some texts, in any inflection or as the last part of a compound."""
 
     def __init__(self, texts: Iterable[str]) -> None:

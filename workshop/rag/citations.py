@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from workshop.checks.vocabulary import Words, is_everyday
+from workshop.checks.vocabulary import KnownWords, is_everyday
 from workshop.rag.chunker import split_sentences
 from workshop.rag.keywords import KeywordSearch, content_words
 from workshop.rag.passages import Passage
@@ -96,7 +96,7 @@ def _sentence_markers(
 
 def _unconfirmed_words(question: str, sentence: str, cited: list[Passage]) -> list[str]:
     """The names and numbers that the passages lack. If they lack most of the sentence, all those words."""
-    asked = Words(word for word in words(question) if word.isalpha())
+    asked = KnownWords(word for word in words(question) if word.isalpha())
     said = [word for word in content_words(sentence) if word not in asked and not is_everyday(word)]
     said = list(dict.fromkeys(said))
     absent = _missing(said, cited)
@@ -107,7 +107,7 @@ def _unconfirmed_words(question: str, sentence: str, cited: list[Passage]) -> li
 
 
 def _missing(wanted: Iterable[str], passages: Iterable[Passage]) -> list[str]:
-    there = Words(passage.titled for passage in passages)
+    there = KnownWords(passage.titled for passage in passages)
     return [word for word in wanted if word not in there]
 
 

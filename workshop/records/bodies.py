@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from workshop.records.record import Record
-from workshop.records.words import BRACKET, Fit, Words, fold, key, roman, word_fit, word_list, words_of
+from workshop.records.words import BRACKET, Fit, Words, fold, name_key, name_words, roman, word_fit, word_list
 
 SMALL_WORDS = word_list("small_words")
 LEGAL_FORMS = word_list("legal_forms")
@@ -23,7 +23,7 @@ COUNT = re.compile(
 
 
 class BodyName(NamedTuple):
-    """`Tagung der Archivare (8. : 2004 : Bern, Schweiz)`. All words are spelt as `key` spells them."""
+    """`Tagung der Archivare (8. : 2004 : Bern, Schweiz)`. All words are spelt as `name_key` spells them."""
 
     words: Words
     """Every one, in order."""
@@ -44,9 +44,9 @@ def body_name(text: str) -> BodyName:
     pieces = re.split(r" ?[,:;] ?", ",".join(BRACKET.findall(text)))
     qualifier = [word for piece in pieces if not _country(piece) for word in _split(piece)]
     return BodyName(
-        tuple(map(key, _split(text))),
-        tuple(map(key, core_words(text))),
-        tuple(key(word) for word in qualifier if _is_significant(word) and not word[0].isdigit()),
+        tuple(map(name_key, _split(text))),
+        tuple(map(name_key, core_words(text))),
+        tuple(name_key(word) for word in qualifier if _is_significant(word) and not word[0].isdigit()),
         frozenset(filter(None, map(_country, pieces))),
         int(number) if number.isdigit() else roman(number),
         frozenset(YEAR.findall(text)),
@@ -64,7 +64,7 @@ def _is_significant(word: str) -> bool:
 
 
 def _split(text: str) -> list[str]:
-    return words_of(ELIDED.sub(" ", DOTTED.sub(lambda found: found[0].replace(".", "") + " ", text)))
+    return name_words(ELIDED.sub(" ", DOTTED.sub(lambda found: found[0].replace(".", "") + " ", text)))
 
 
 def _country(text: str) -> str:
@@ -128,7 +128,7 @@ def _qualifier_fit(typed: BodyName, recorded: BodyName, record: Record) -> Fit:
     if typed.countries and own.countries and not typed.countries & own.countries:
         return Fit.LOOSE
     known = _split(" ".join([*record.names, *record.places, record.author])) if typed.qualifier else []
-    ours = _words_not_among(typed.qualifier, list(map(key, known)))
+    ours = _words_not_among(typed.qualifier, list(map(name_key, known)))
     theirs = _words_not_among(own.qualifier, list(typed.words))
     if not ours:
         return Fit.SHORTER if theirs else Fit.SAME

@@ -16,7 +16,7 @@ from workshop.records.words import (
     Fit,
     Words,
     fold,
-    key,
+    name_key,
     roman,
     sound,
     tidy,
@@ -65,7 +65,7 @@ class Reading(NamedTuple):
 
 
 class Name(NamedTuple):
-    """All words are spelt as `key` spells them."""
+    """All words are spelt as `name_key` spells them."""
 
     words: Words
     """Without titles and particles."""
@@ -96,7 +96,7 @@ def personal_name(text: str) -> Name:
         readings.append(Reading(parts[1], parts[0]))
     readings += [Reading(_parts(name)[0], readings[0].forenames) for name in birth_names]
     words = tuple(word.rstrip(".") for part in parts for word in part)
-    left_out = {fold(word) for word in NAME_WORD.findall(text) if key(word) not in words}
+    left_out = {fold(word) for word in NAME_WORD.findall(text) if name_key(word) not in words}
     titles = frozenset(RULERS.get(word, word) for word in left_out & TITLES)
     has_particle = bool(left_out & PARTICLES)
     return Name(words, tuple(dict.fromkeys(readings)), roman(numeral), generation, titles, has_particle)
@@ -129,7 +129,7 @@ def _without_titles(text: str) -> str:
 def _parts(text: str) -> list[Words]:
     """The words between the commas. The first part is there even if it is a particle: `Le, Thanh`."""
     first, *others = text.split(",")
-    surname = _words(first) or tuple(map(key, NAME_WORD.findall(first)))
+    surname = _words(first) or tuple(map(name_key, NAME_WORD.findall(first)))
     return [surname, *filter(None, (_words(part, after_comma=True) for part in others))]
 
 
@@ -137,7 +137,7 @@ def _parts(text: str) -> list[Words]:
 def _words(text: str, after_comma: bool = False) -> Words:
     """The words without particles. With a capital, `V.` is an initial, and `Kim, Da` has a forename."""
     return tuple(
-        key(word) + stop
+        name_key(word) + stop
         for word, stop in WORD_AND_STOP.findall(text)
         if fold(word) not in PARTICLES
         or (word.istitle() and word != "Von" and (after_comma or len(word) == 1))

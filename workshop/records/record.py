@@ -70,12 +70,12 @@ class Record:
 
     def as_row(self) -> Row:
         """A JSON object without the empty fields."""
-        row = {field: list(value) if field in LISTS else value for field, value in self._fields_with_values()}
+        row = {field: list(value) if field in LISTS else value for field, value in self._non_empty()}
         for field, value in [*self.other, *((field, one.as_row()) for field, one in self.related)]:
             row.setdefault(field, []).append(value)
         return row
 
-    def _fields_with_values(self) -> list[tuple[str, Any]]:
+    def _non_empty(self) -> list[tuple[str, Any]]:
         return [(field, value) for field in STORED if (value := getattr(self, field))]
 
     def values(self, field: str) -> list[str]:
@@ -96,12 +96,9 @@ class Record:
     @property
     def facts(self) -> list[tuple[str, str]]:
         """Each field with each of its values. The type and the related records are left out."""
-        fields = [field for field, _ in self._fields_with_values() if field not in ("name", "type", "role")]
-        return [
-            ("name", self.name),
-            *((one, text) for one in fields for text in self.values(one)),
-            *self.other,
-        ]
+        fields = [field for field, _ in self._non_empty() if field not in ("name", "type", "role")]
+        own = [(field, text) for field in fields for text in self.values(field)]
+        return [("name", self.name), *own, *self.other]
 
     @property
     def identifiers(self) -> set[tuple[str, str]]:
@@ -132,9 +129,7 @@ class Record:
 
     def merged_with(self, other: "Record") -> "Record":
         """This record, with what another source says about the same entity. The fuller date wins."""
-        added: Row = {
-            field: value for field, value in other._fields_with_values() if not getattr(self, field)
-        }
+        added: Row = {field: value for field, value in other._non_empty() if not getattr(self, field)}
         for field in ("birth", "death", "published"):
             if getattr(other, field).startswith(getattr(self, field)):
                 added[field] = getattr(other, field)

@@ -23,8 +23,9 @@ ACCENTS = "".join(map(chr, range(0x300, 0x370)))
 PLAIN_LETTERS = str.maketrans("øłđı’", "oldi'", ACCENTS) | str.maketrans({"æ": "ae", "œ": "oe"})
 BLANK = "\0"
 WORD_LISTS = tomllib.loads((Path(__file__).parent / "data" / "words.toml").read_text("utf-8"))
-Words = tuple[str, ...]
 
+# For comparing names.
+Words = tuple[str, ...]
 NAME_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 BRACKET = re.compile(r"[(<\[]([^)>\]]*)[)>\]]?")
 UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
@@ -114,7 +115,7 @@ def word_list(name: str) -> frozenset[str]:
     return frozenset(map(fold, WORD_LISTS[name].split()))
 
 
-def words_of(text: str) -> list[str]:
+def name_words(text: str) -> list[str]:
     """The words of a name, as typed. An apostrophe stays in its word."""
     return NAME_WORD.findall(tidy(text))
 
@@ -127,7 +128,7 @@ def tidy(text: str) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def key(word: str) -> str:
+def name_key(word: str) -> str:
     """The spelling in which a word is compared: Müller and MUELLER give the same, and Muller another."""
     plain = without_accents(word.lower().translate(UMLAUTS)).replace("'", "")
     return "st" if plain in ("sankt", "saint") else plain

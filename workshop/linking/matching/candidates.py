@@ -15,7 +15,7 @@ from workshop.records.bodies import LEGAL_FORMS, body_name
 from workshop.records.languages import occupation_fit
 from workshop.records.matching import before_surnames, name_fit, personal_name
 from workshop.records.record import Record, year
-from workshop.records.words import Fit, Words, fold, key, word_fit, word_list, words_of
+from workshop.records.words import Fit, Words, fold, name_key, name_words, word_fit, word_list
 
 NAME_REASONS = {
     Fit.NONE: "another name",
@@ -123,7 +123,7 @@ class Candidate:
 
     @cached_property
     def _name_words(self) -> set[str]:
-        return set(map(key, words_of(" ".join(self.record.names))))
+        return set(map(name_key, name_words(" ".join(self.record.names))))
 
     @cached_property
     def words_for_someone_else(self) -> tuple[str, ...]:
@@ -131,10 +131,10 @@ class Candidate:
         if self.entry.type != "Person":
             return ()
         marks = RELATIONS if self.record.gender == "female" else RELATIONS | TITLES_OF_WOMEN
-        found = [word for word in words_of(clean(self.entry.text)) if fold(word) in marks]
+        found = [word for word in name_words(clean(self.entry.text)) if fold(word) in marks]
         if not NOBLE.search(self.entry.name):  # von Thurn und Taxis is one person
             found += SECOND_PERSON.findall(self.entry.name)
-        return tuple(word for word in found if key(word) not in self._name_words)
+        return tuple(word for word in found if name_key(word) not in self._name_words)
 
     @cached_property
     def unaccounted(self) -> tuple[str, ...]:
@@ -142,13 +142,15 @@ class Candidate:
         record, words = self.record, list(self.entry.extra)
         if self.fit in (Fit.LOOSE, Fit.PARTLY) and record.type == "Person":
             lacking = [word for word in self.entry.words if not _any_like(word, self._name_words)]
-            words = [word for word in words_of(self.entry.name) if key(word) in lacking] + words
+            words = [word for word in name_words(self.entry.name) if name_key(word) in lacking] + words
         if not (words and self.fit):
             return self.words_for_someone_else
         places = [record.birthplace, record.deathplace, *record.places, *record.countries]
-        known = self._name_words | set(map(key, words_of(" ".join([*places, *record.values("titles")]))))
+        known = self._name_words | set(
+            map(name_key, name_words(" ".join([*places, *record.values("titles")])))
+        )
         occupations = "; ".join(record.occupations)
-        words = [word for word in words if key(word) not in known]
+        words = [word for word in words if name_key(word) not in known]
         words = [word for word in words if occupation_fit(word, occupations) != "agrees"]
         return tuple(dict.fromkeys([*self.words_for_someone_else, *words]))
 

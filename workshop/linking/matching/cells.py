@@ -6,7 +6,7 @@ import unicodedata
 
 from workshop.records.languages import occupations_in
 from workshop.records.matching import DEGREE
-from workshop.records.words import fold, words_of
+from workshop.records.words import fold, name_words
 
 PLACEHOLDERS = {"", "na", "nn", "nan", "null", "none", "unknown", "unbekannt", "inconnu"}
 EXCEL_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
@@ -93,5 +93,5 @@ def _begins_name(before: str, sign: str, piece: str, type: str) -> bool:
 
 def _count_names(piece: str) -> int:
     """How many of the words before any bracket or date could be names."""
-    words = words_of(DEGREE.sub(" ", re.split(r"[(\[<\d]", piece)[0]))
+    words = name_words(DEGREE.sub(" ", re.split(r"[(\[<\d]", piece)[0]))
     return len(words) if piece.islower() and "," in piece else sum(not word.islower() for word in words)

@@ -17,7 +17,7 @@ from workshop.records.matching import (
     is_title,
     personal_name,
 )
-from workshop.records.words import Words, fold, words_of
+from workshop.records.words import Words, fold, name_words
 
 LONGEST_NAME = 300
 MOST_WORDS = 16
@@ -132,7 +132,7 @@ def _take_numbers(cell: str) -> tuple[str, list[str]]:
 
 def _with_person(entry: Entry, cell: str) -> Entry:
     name, rest = _split(_rewrite_name(NICKNAME.sub("", cell)))
-    if len(words_of(name)) > MOST_WORDS:
+    if len(name_words(name)) > MOST_WORDS:
         return entry.with_doubt(TOO_LONG)
     if not personal_name(name).words:
         return entry.with_doubt("The cell does not begin with a name.")
@@ -182,7 +182,7 @@ def _is_part_of_name(part: str) -> bool:
     text = f"Name {part.strip()}"
     for pattern in (BIRTH_NAME, RELIGIOUS_ORDER, DEGREE, *GENERATIONS.values()):
         text = pattern.sub("", text)
-    words = words_of(text)[1:]
+    words = name_words(text)[1:]
     return all(
         is_title(word) or fold(word) in PARTICLES or re.fullmatch(r"\w|[IVX]+", word) for word in words
     )
@@ -190,6 +190,6 @@ def _is_part_of_name(part: str) -> bool:
 
 def _significant_words(text: str) -> list[str]:
     """Without titles, and without the small words that lead to another: `in Zürich`, `roi de France`."""
-    words = words_of(RELIGIOUS_ORDER.sub("", DEGREE.sub(" ", f"Name {text}")))[1:]
+    words = name_words(RELIGIOUS_ORDER.sub("", DEGREE.sub(" ", f"Name {text}")))[1:]
     words = [word for word in words[:-1] if fold(word) not in SMALL_WORDS] + words[-1:]
     return [word for word in words if not is_title(word)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from workshop.records.bodies import FAMILY, body_name, core_words
 from workshop.records.matching import BIRTH_NAME, LOST_BLANK, personal_name, take_numeral
-from workshop.records.words import key, words_of
+from workshop.records.words import name_key, name_words
 
 
 class Queries(NamedTuple):
@@ -24,7 +24,9 @@ def queries(name: str, type: str) -> Queries:
 
 def _for_person(text: str) -> Queries:
     """The surname and one forename. Initials are left out: a service need not match them as beginnings."""
-    typed = {key(word): word for word in words_of(re.sub(r"\b[dD]['’]", " ", LOST_BLANK.sub(" ", text)))}
+    typed = {
+        name_key(word): word for word in name_words(re.sub(r"\b[dD]['’]", " ", LOST_BLANK.sub(" ", text)))
+    }
 
     def spelt(*words: str) -> str:
         """These words in the spelling and order in which they were typed."""
@@ -36,12 +38,12 @@ def _for_person(text: str) -> Queries:
     surname = next((word for word in surnames if len(word) > 2), "".join(surnames))  # not St. or Ab
     forename = "".join(forenames[:1])
     first = f"{spelt(surname)} {take_numeral(text)[1]}" if name.numeral else spelt(surname, forename)
-    as_typed = " ".join(word for word in words_of(text) if len(word) > 1)  # d'Ascoli may be one word there
-    others = [*surnames, *map(key, BIRTH_NAME.findall(text)), *name.words[::-1]][:6]
+    as_typed = " ".join(word for word in name_words(text) if len(word) > 1)  # d'Ascoli may be one word there
+    others = [*surnames, *map(name_key, BIRTH_NAME.findall(text)), *name.words[::-1]][:6]
     wider = [as_typed] if re.search(r"\w['’]\w", text) or LOST_BLANK.search(text) else []
     wider += [spelt(word, forename) for word in others if word != forename]
     wider += [spelt(surname), spelt(forename)]
-    return Queries(first or " ".join(words_of(text)), wider, spelt(surname), list(forename[:1]))
+    return Queries(first or " ".join(name_words(text)), wider, spelt(surname), list(forename[:1]))
 
 
 def _for_body(text: str) -> Queries:
@@ -51,7 +53,7 @@ def _for_body(text: str) -> Queries:
     words = [word for word in words if len(word) > 1 and word not in elided] or words
     wider = [_longest(words, 2), *sorted(words, key=len, reverse=True)[:3]]
     name = body_name(text)
-    place = [word for word in words_of(text) if key(word) in name.qualifier][:1]
+    place = [word for word in name_words(text) if name_key(word) in name.qualifier][:1]
     return Queries(_longest(words, 4), wider, _longest(words, 1), [*place, *sorted(name.years)[:1]])
 
 
