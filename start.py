@@ -26,12 +26,12 @@ DEEPEST_FILE = 155  # the length of the longest path inside .venv, which is one 
 
 
 def python_in(course):
-    """The command for the course's own Python. With -P, it too passes over a learner's files."""
+    """The command for the course's own Python. With -P, a learner's files hide no standard module."""
     return [str(course / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")), "-P"]
 
 
 def check_folder(course):
-    """Windows ends a path at 259 characters unless told otherwise, and pip then reports a missing file."""
+    """Stop if the folder is read-only or its path too long. Windows allows 259 characters by default."""
     probe = course / ".venv" / ("x" * DEEPEST_FILE)
     try:
         probe.parent.mkdir(exist_ok=True)
@@ -47,7 +47,7 @@ def check_folder(course):
 
 
 def link_by_relative_path(course):
-    """pip notes this folder in UTF-8. On Windows, a Python before 3.12.4 misreads every accent in that."""
+    """Link .venv to the course by a relative path. On Windows, Python before 3.12.4 misreads accents."""
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": course / ".venv"}))
     for link in packages.glob("*workshop.pth"):
         link.write_text(os.path.relpath(course, packages), "ascii")
@@ -74,7 +74,7 @@ def install(course, extras="", wheels=None):
 
 
 def install_from_wheels(course, arguments, wheels):
-    """pip too comes from the stick: on Debian and Ubuntu, only an administrator could add it."""
+    """Install from the stick, pip included: on Debian and Ubuntu, only an administrator could add pip."""
     pip, offline = [*python_in(course), "-m", "pip"], ["--no-index", "--find-links", wheels.as_uri()]
     environment = dict(os.environ, PYTHONUTF8="1")  # or pip on Windows fails to print a path with ř
     pip_itself = {"PYTHONPATH": str(max(wheels.glob("pip-*.whl"), default=""))}
@@ -89,7 +89,7 @@ def install_from_wheels(course, arguments, wheels):
 
 
 def copy_from_stick(stick):
-    """The newest course goes to the home folder, so that the stick can be passed on. Her edits stay."""
+    """Copy the newest course to the home folder, install it, and return its folder. Edits there stay."""
     courses = [path.parent for path in stick.glob("workshop-*/start.py")]
     if not courses:
         sys.exit(f"The course is not in {stick}. Copy the whole folder, not just start.py.")

@@ -153,6 +153,7 @@ def test_run_types_what_a_cells_metadata_says_there_only_and_reports_what_did_no
     ("arguments", "told"),
     [
         (["run", "99"], "no notebook 99"),
+        (["run", "--", "-5"], "no notebook -5"),
         (["record"], "ollama serve"),
         (["eval"], "ollama serve"),
         (["eval", "--tolerance", "5"], "tolerance"),

@@ -94,7 +94,7 @@ def test_her_own_question_in_a_replay_is_explained_and_run_all_goes_on(tmp_path,
         notebook = NotebookClient(new_notebook(cells=cells)).execute(cwd=str(tmp_path))
     shown = list(map(output_text, notebook.cells))
     assert ["not recorded" in text for text in shown] == ["her own words" in cell.source for cell in cells]
-    assert shown[-1]
+    assert notebook.cells[-1].execution_count == len(cells)
 
 
 def test_the_right_answer_of_a_quiz_is_not_always_in_one_place():

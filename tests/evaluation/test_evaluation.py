@@ -16,6 +16,7 @@ from workshop.evaluation import (
     measure,
     plot,
     rate,
+    rates_by_tag,
     read_cases,
     read_rows,
     show_mistakes,
@@ -83,6 +84,18 @@ def test_repeats_of_one_case_are_one_case(tmp_path):
     answers = iter(["yes", "yes", "yes", "no"])
     measured = rate(measure(lambda _: next(answers), CASES[:1], tmp_path / "r.jsonl", "script", repeats=4))
     assert measured == (0.75, 1)
+
+
+def test_a_tag_gets_a_rate_if_only_some_cases_have_it_and_never_replaces_the_total(tmp_path):
+    cases = [Case("A", words=["yes"], tags=["test", "all", "de"]), Case("B", words=["no"], tags=["test"])]
+    rows = measure(lambda _: "yes", cases, tmp_path / "r.jsonl", "script")
+    assert rates_by_tag(rows) == {"all": (1, 2), "de": (1, 1)}
+
+
+@pytest.mark.parametrize("given", [None, True, [], ["yes"]])
+def test_a_function_that_returns_no_text_is_told_so(tmp_path, given):
+    with pytest.raises(WorkshopError, match="as text"):
+        measure(lambda _: given, CASES, tmp_path / "r.jsonl", "script")
 
 
 def test_the_plot_shows_the_interval_and_both_bounds_in_their_places():

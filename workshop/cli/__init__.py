@@ -23,12 +23,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if os.name == "nt":  # there, the shell leaves ~ and * to the program
         words = [file for word in map(os.path.expanduser, words) for file in glob(word) or [word]]  # noqa: PTH207
     if name not in COMMANDS:
-        overview.parse_args([name, *words])  # prints the help or an error, and exits
+        overview.parse_args([name])  # prints the help or an error, and exits
+    parser = COMMANDS[name]
     if name == "lab":
-        options, for_jupyter = COMMANDS[name].parse_known_args(words)
+        options, for_jupyter = parser.parse_known_args(words)
         options.for_jupyter = for_jupyter
-    else:
-        options = COMMANDS[name].parse_intermixed_args(words)
+    else:  # options may stand between the files, but that way of parsing does not understand "--"
+        options = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
     values = vars(options)
     settings.override(**{setting: values.pop(setting, None) for setting in SETTINGS})
     try:

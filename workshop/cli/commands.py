@@ -17,11 +17,10 @@ def lab(for_jupyter: list[str]) -> None:
     from workshop.course.doctor import best_tier
 
     settings.override(tier=best_tier())
+    course = lessons.course_folder()
     if not (settings.own_course() or lessons.is_checkout()):
         course = Path.cwd() / "workshop-lessons"  # edits inside the package would go with its next update
         lessons.lay_out(course)
-    else:
-        course = lessons.course_folder()
     sys.exit(jupyter.run_lab(course, for_jupyter))
 
 

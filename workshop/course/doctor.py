@@ -138,7 +138,9 @@ def _embedding_model(name: str) -> Diagnosis:
 
 def _get_model(name: str, others: str = "") -> str:
     """Offer to download the model if Ollama lacks it. Returns why it is still missing, or else ""."""
-    if not ollama.has_model(name) and _says_yes(f"{others} Download {name} now?".strip()):
+    if ollama.has_model(name):
+        return ""
+    if _says_yes(f"{others} Download {name} now?".strip()):
         try:
             with progress(f"{name} (MB)") as update:
                 ollama.pull(name, lambda done, total: update(done // 10**6, total // 10**6))

@@ -16,6 +16,7 @@ def course_folder() -> Path:
 
 
 def is_checkout() -> bool:
+    """Whether the package runs from its source folder, and not from an installed wheel."""
     return settings.bundled("pyproject.toml").is_file()
 
 

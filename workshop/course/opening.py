@@ -19,7 +19,7 @@ CHOICES: dict[str, tuple[object, ...]] = {
 }
 
 _replaced: dict[str, str] = {}
-"""What each variable held before the latest `start` set it."""
+"""What each switch's variable held before the latest `start` set it."""
 
 
 def start(
@@ -41,11 +41,18 @@ def start(
     if shell := _shell():
         failures.load_ipython_extension(shell)
     given = {"tier": tier, "model": model, "replay": replay, "offline": offline, "contact": contact}
-    _switch_to({name: _checked(name, value) for name, value in given.items()})
+    switches = {name: _read_switch(name, value) for name, value in given.items()}
+    settings.override(**_replaced)  # an empty variable counts as one that is not set
+    _replaced.clear()
+    for name, value in switches.items():
+        if value is not None:
+            _replaced[name] = os.environ.get(f"WORKSHOP_{name.upper()}", "")
+    settings.override(**switches)
     show_notice(status_line())
 
 
-def _checked(name: str, value: object) -> Any:
+def _read_switch(name: str, value: object) -> Any:
+    """The allowed value that is meant, whatever its capitals. Any other is an error."""
     if name not in CHOICES:
         if not isinstance(value, str | None):
             raise WorkshopError(f"{name}={value!r} is not text. Put it in quotation marks, or write None.")
@@ -57,25 +64,16 @@ def _checked(name: str, value: object) -> Any:
     raise WorkshopError(f"{name}={value!r} is not possible. Write one of these: {allowed}.")
 
 
-def _switch_to(switches: dict[str, Any]) -> None:
-    os.environ.update(_replaced)  # an empty variable counts as one that is not set
-    _replaced.clear()
-    variables = [f"WORKSHOP_{name.upper()}" for name, value in switches.items() if value is not None]
-    _replaced.update({variable: os.environ.get(variable, "") for variable in variables})
-    settings.override(**switches)
-
-
 def status_line() -> str:
+    """One line that says how a lesson will run: live or replay, which model, online or offline."""
     model = choose_model()
+    data = "online: look-ups try the services first"
+    if settings.offline():
+        data = "offline: look-ups use fixtures"
     if isinstance(model, Replay):
-        how = f"Replay of {model.name}, recorded on {model.recorded}"
-    else:
-        how = f"Live with {model.name} on {date.today().isoformat()}"
-    data = (
-        "offline: look-ups use fixtures" if settings.offline() else "online: look-ups try the services first"
-    )
-    advice = model.advice if isinstance(model, Replay) else ""
-    return " | ".join(filter(None, [how, data, advice]))
+        line = f"Replay of {model.name}, recorded on {model.recorded} | {data}"
+        return f"{line} | {model.advice}" if model.advice else line
+    return f"Live with {model.name} on {date.today()} | {data}"
 
 
 def unattended() -> bool:

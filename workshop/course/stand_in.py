@@ -1,6 +1,7 @@
 """For lessons that speak to Ollama themselves: its own address, or the recordings served on loopback."""
 
 import json
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from typing import Any
@@ -12,16 +13,15 @@ from workshop.models import Model, Ollama, Reply, Request, open_model
 from workshop.models.ollama import connect, package
 
 EXPLAINED = 424  # a status that Ollama never sends: the error already names its cure
-ONLY_CHAT = "This is a stand-in for Ollama. It answers only POST /api/chat."
 MALFORMED = 'The request must be JSON such as {"messages": [{"role": "user", "content": "Hello"}]}.'
 
 
 def ollama_address() -> str:
-    """Where to send `/api/chat`."""
+    """The address to which a lesson sends `/api/chat`."""
     model = open_model(tell=show_notice)
     if isinstance(model, Ollama):
         return settings.ollama_url()
-    server = stand_in(model)
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(StandIn, model))
     Thread(target=server.serve_forever, daemon=True).start()
     return f"http://127.0.0.1:{server.server_port}"
 
@@ -31,39 +31,35 @@ def connect_ollama() -> None:
     vars(package())["chat"] = connect(ollama_address()).chat
 
 
-def stand_in(model: Model) -> ThreadingHTTPServer:
-    """A server that answers as Ollama does, with the whole reply at once."""
+class StandIn(BaseHTTPRequestHandler):
+    """Answers a request as Ollama does, with the model's whole reply at once."""
 
-    class Chat(BaseHTTPRequestHandler):
-        def do_POST(self) -> None:
-            sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+    def __init__(self, model: Model, *connection: Any) -> None:
+        self.model = model
+        super().__init__(*connection)
+
+    def do_POST(self) -> None:
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        try:
             if (self.command, self.path) != ("POST", "/api/chat"):
-                return self._refuse(ONLY_CHAT)
-            try:
-                return self._send(200, "OK", _answer(model, _request(sent)))
-            except (WorkshopError, OSError) as error:
-                return self._refuse(str(error))
+                raise WorkshopError("This is a stand-in for Ollama. It answers only POST /api/chat.")
+            body = _answer(self.model, _read_request(sent))
+            self.send_response(200)
+        except (WorkshopError, OSError) as error:
+            body = {"error": str(error)}
+            # The cause is also in the status line, which is all that `urllib` shows of an error.
+            self.send_response(EXPLAINED, " ".join(str(error).split()).encode("ascii", "replace").decode())
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
 
-        do_GET = do_POST
+    do_GET = do_POST
 
-        def _refuse(self, cause: str) -> None:
-            """The cause is also in the status line, which is all that `urllib` shows of an error."""
-            line = " ".join(cause.split()).encode("ascii", "replace").decode()
-            self._send(EXPLAINED, line, {"error": cause})
-
-        def _send(self, status: int, line: str, body: object) -> None:
-            self.send_response(status, line)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps(body).encode())
-
-        def log_message(self, *_: object) -> None:
-            """Stay out of the notebook's output."""
-
-    return ThreadingHTTPServer(("127.0.0.1", 0), Chat)
+    def log_message(self, *_: object) -> None:
+        """Stay out of the notebook's output."""
 
 
-def _request(sent: bytes) -> Request:
+def _read_request(sent: bytes) -> Request:
     try:
         body = json.loads(sent)
         # The `ollama` package leaves out an empty content.

@@ -2,11 +2,10 @@
 
 from workshop.evaluation.cases import Case, bundled_cases, read_cases
 from workshop.evaluation.intervals import Rate
-from workshop.evaluation.runs import Attempt, loop_subject, measure, rate, rates_by_tag, read_rows
+from workshop.evaluation.runs import loop_subject, measure, rate, rates_by_tag, read_rows
 from workshop.evaluation.showing import plot, show_mistakes, show_plot
 
 __all__ = [
-    "Attempt",
     "Case",
     "Rate",
     "bundled_cases",

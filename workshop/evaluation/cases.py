@@ -7,6 +7,7 @@ from pathlib import Path
 from workshop import settings
 from workshop.checks import without_markers
 from workshop.errors import WorkshopError
+from workshop.files import decoded
 from workshop.records.identifiers import kinds_named
 from workshop.transcript import parsed
 
@@ -43,14 +44,14 @@ class Case:
 
     def stated(self, answer: str) -> set[str]:
         """The identifiers in an answer that were not in the question."""
-        return set(_identifiers(as_shown(answer))) - set(_identifiers(self.question))
+        return set(_identifiers(_without_notes(answer))) - set(_identifiers(self.question))
 
     def is_right(self, answer: str, by_desk: bool = False) -> bool:
-        """The right identifier, of the right kind, and no wrong one.
+        """Whether the answer has the right identifiers and words, and no wrong identifier.
 
         The desk copies identifiers from records unasked. That is no fault unless the case lists its own.
         """
-        answer = as_shown(answer)
+        answer = _without_notes(answer)
         kinds = {value.upper(): _kind(kind) for value, kind in (self.allow | self.expect).items()}
         has_no_record = self.absent and not _identifiers(self.question)
         stated = self.stated(answer) if kinds or has_no_record or not by_desk else set()
@@ -66,7 +67,7 @@ class Case:
 
 
 def _holds(answer: str, word: str) -> bool:
-    """A year does not count inside a longer number: 1856 in 11856109X."""
+    """Whether the answer has the word. A year does not count inside a longer number: 1856 in 11856109X."""
     not_between_digits = r"(?!(?<=\d)\d)"
     return bool(re.search(not_between_digits + re.escape(word.lower()) + not_between_digits, answer.lower()))
 
@@ -76,27 +77,24 @@ def _identifiers(text: str) -> list[str]:
 
 
 def _kind(name: str) -> str:
-    """However a case spells it: "GND" and "GND-ID" give "gnd"."""
+    """The kind of identifier, however a case spells it: "GND" and "GND-ID" give "gnd"."""
     return next(iter(kinds_named(name)), name.strip().lower())
 
 
-def as_shown(answer: str) -> str:
-    """Without markers and notes. In results of release 0.2, a RECORD line is a part of the answer."""
+def _without_notes(answer: str) -> str:
+    """The answer without markers and notes. In results of release 0.2, a RECORD line belongs to it."""
     text = without_markers(answer)
     return "\n".join([text, *re.findall(r"(?m)^\[RECORD: .*", answer[len(text) :])])
 
 
 def read_cases(path: Path) -> list[Case]:
-    """A JSON Lines file with one case a line, or a JSON list of cases."""
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise WorkshopError(f"{path} is not UTF-8. Save it again with the encoding UTF-8.") from None
+    """The cases in a file that has one JSON object a line, or one JSON list."""
+    text = decoded(path.read_bytes())
     if isinstance(listed := parsed(text), list):
-        cases = [_case(fields, f"{path}, case {number}") for number, fields in enumerate(listed, 1)]
+        cases = [_read_case(fields, f"{path}, case {number}") for number, fields in enumerate(listed, 1)]
     else:
         lines = enumerate(text.split("\n"), 1)
-        cases = [_case(parsed(line), f"{path}, line {number}") for number, line in lines if line.strip()]
+        cases = [_read_case(parsed(line), f"{path}, line {number}") for number, line in lines if line.strip()]
     if not cases:
         raise WorkshopError(f"{path} holds no cases.")
     return cases
@@ -108,7 +106,7 @@ def bundled_cases(half: str) -> list[Case]:
     return [case for case in cases if half in case.tags]
 
 
-def _case(fields: object, place: str) -> Case:
+def _read_case(fields: object, place: str) -> Case:
     from pydantic import TypeAdapter, ValidationError
 
     if not isinstance(fields, dict):

@@ -5,7 +5,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
 from statistics import fmean
@@ -24,42 +23,26 @@ from workshop.transcript import Message, calls, last_question, note
 FORMAT_VERSION = 1
 RunResult = dict[str, Any]
 """One run on one case, as a row of the results file."""
-
-
-@dataclass
-class Attempt:
-    """What one run on one question gave."""
-
-    answer: str
-    answered: bool = True
-    """False when the run stopped without an answer, and `answer` is the reason."""
-    tokens_read: int = 0
-    tokens_written: int = 0
-    messages: list[Message] = field(default_factory=list)
-
-
-Answerer = Callable[..., Attempt | str]
-"""What is measured: anything that answers a question. For a follow-up, the earlier questions come first."""
+Answerer = Callable[..., str | list[Message]]
+"""What is measured. It gets any earlier questions and the question, and gives an answer or a transcript."""
 
 
 def loop_subject(model: Model, tools: Sequence[Callable[..., Any]], system: str, **options: Any) -> Answerer:
-    """Our loop with every look-up approved. A write stays a suggestion."""
+    """Our loop as something to measure, with every look-up approved. A write stays a suggestion."""
 
-    def attempt(*questions: str) -> Attempt:
+    def converse(*questions: str) -> list[Message]:
         messages = [{"role": "system", "content": system}]
         for question in questions:
             asked = [*messages, {"role": "user", "content": question}]
             messages = run_tool_loop(asked, tools, model, lambda _, arguments: arguments, **options)
-            stop, content = note(messages[-1])["stop"], messages[-1]["content"]
+            stop = note(messages[-1])["stop"]
             if stop == "interrupted":
                 raise KeyboardInterrupt
             if stop == "model_error":  # says nothing about the model's skill, so it must not be counted
-                raise ModelError(content)
-        read = sum(note(message).get("tokens_read", 0) for message in messages)
-        written = sum(note(message).get("tokens_written", 0) for message in messages)
-        return Attempt(content, stop == "answered", read, written, messages)
+                raise ModelError(messages[-1]["content"])
+        return messages
 
-    return attempt
+    return converse
 
 
 def measure(
@@ -92,7 +75,7 @@ def measure(
     for question, repeat in track(missing, "Measuring") if missing else []:
         case = by_question[question]
         row = {"version": FORMAT_VERSION, "name": name, "setup": setup, "question": question}
-        rows[question, repeat] = row | {"repeat": repeat, "before": case.before} | _attempt(subject, case)
+        rows[question, repeat] = row | {"repeat": repeat, "before": case.before} | _run_once(subject, case)
         _append(path, _with_judgement(rows[question, repeat], case))
     return [_with_judgement(rows[question, repeat], by_question[question]) for question, repeat in wanted]
 
@@ -112,11 +95,20 @@ def _earlier_rows(path: Path, name: str, resume: bool, setup: str) -> list[RunRe
     return []
 
 
-def _attempt(subject: Answerer, case: Case) -> RunResult:
+def _run_once(subject: Answerer, case: Case) -> RunResult:
     started = time.perf_counter()
-    attempt = subject(*case.before, case.question)
-    seconds = round(time.perf_counter() - started, 2)
-    return {"seconds": seconds} | asdict(Attempt(attempt) if isinstance(attempt, str) else attempt)
+    given = subject(*case.before, case.question)
+    messages = given if isinstance(given, list) and given and isinstance(given[-1], dict) else []
+    if not (messages or isinstance(given, str)):
+        raise WorkshopError(f"The function gave {given!r}. It must return its answer as text.")
+    return {
+        "seconds": round(time.perf_counter() - started, 2),
+        "answer": messages[-1]["content"] if messages else given,
+        "answered": not messages or note(messages[-1]).get("stop", "answered") == "answered",
+        "tokens_read": sum(note(message).get("tokens_read", 0) for message in messages),
+        "tokens_written": sum(note(message).get("tokens_written", 0) for message in messages),
+        "messages": messages,
+    }
 
 
 def _with_judgement(row: RunResult, case: Case) -> RunResult:
@@ -146,7 +138,7 @@ def rates_by_tag(rows: Sequence[RunResult]) -> dict[str, Rate]:
     rates = {"all": rate(rows)}
     for tag in sorted({tag for row in rows for tag in row["tags"]}):
         if len(tagged := [row for row in rows if tag in row["tags"]]) < len(rows):
-            rates[tag] = rate(tagged)
+            rates.setdefault(tag, rate(tagged))
     return rates
 
 
