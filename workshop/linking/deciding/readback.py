@@ -1,7 +1,7 @@
 """Taking over the decisions of a reviewed sheet. A row's key tells whether they were made for that row."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 from workshop.display import show_notice
@@ -105,6 +105,7 @@ def take_over_decisions(layout: Layout) -> None:
             one.slipped = True
     for row in track(rows, "Checking the decisions"):
         _take_over_row(row, search)
+    _shared.cache_clear()
     refused = [one for one in layout.mentions if one.not_taken_over]
     for mention in refused[:NAMED_ROWS]:
         show_notice(f"Row {mention.line}: {mention.not_taken_over}")
@@ -112,7 +113,7 @@ def take_over_decisions(layout: Layout) -> None:
         show_notice(f"In all, {len(refused)} decisions were not taken over.")
 
 
-@lru_cache(50_000)
+@cache
 def _shared(outcome: Outcome) -> Outcome:
     """One object for all equal outcomes, which saves memory."""
     return outcome

@@ -11,7 +11,6 @@ from workshop.linking.matching.search import Hits, Search, find_candidates
 from workshop.linking.matching.years import DateFit, date_fit, period
 from workshop.records.identifiers import check_digit_ok
 from workshop.records.matching import before_surnames, personal_name
-from workshop.records.record import Record
 from workshop.records.words import Fit
 from workshop.sources.local import gnd_copy
 
@@ -60,11 +59,10 @@ def assess(entry: Entry, search: Search) -> Assessment:
 def look_up_number(entry: Entry, number: str, search: Search) -> Assessment:
     """The number's record as the suggestion, whether it fits the entry or not. Or why there is no record."""
     try:
-        reply = search.read(number)
+        record, reply = search.read(number)
     except LookupFailed as failure:
         return Assessment("lookup_failed", str(failure))
-    if reply.rows:
-        record = Record.from_row(reply.rows[0])
+    if record:
         if entry.number == number:  # a number that was merged gives its successor
             entry = replace(entry, number=record.gnd)
         source = _source(reply.retrieved, reply.copy)

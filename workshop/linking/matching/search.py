@@ -7,9 +7,11 @@ from workshop.errors import LookupFailed
 from workshop.linking.matching.candidates import Candidate, as_a_body, compare
 from workshop.linking.matching.entries import Entry
 from workshop.records.bodies import body_name
+from workshop.records.record import Record
 from workshop.records.words import Fit
 from workshop.sources import gnd
 from workshop.sources.gnd.queries import queries
+from workshop.sources.plumbing.lookups import Found
 
 REMEMBERED = 5000
 
@@ -27,7 +29,7 @@ class Search:
 
     def __init__(self) -> None:
         self.replies: dict[Query, gnd.Candidates | LookupFailed] = {}
-        self.read = lru_cache(REMEMBERED)(gnd.read)
+        self.read = lru_cache(REMEMBERED)(_read)
 
     def ask(self, query: Query) -> gnd.Candidates | LookupFailed:
         key = query._replace(words=" ".join(sorted(query.words.casefold().split())))
@@ -39,6 +41,11 @@ class Search:
             except LookupFailed as failure:
                 self.replies[key] = failure
         return self.replies[key]
+
+
+def _read(number: str) -> tuple[Record | None, Found]:
+    reply = gnd.read(number)
+    return Record.from_row(reply.rows[0]) if reply.rows else None, reply
 
 
 class Hits:
