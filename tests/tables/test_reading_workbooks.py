@@ -163,6 +163,13 @@ def test_too_many_rows_are_refused_before_they_are_read(tmp_path, kind):
         read_table(path, "name")
 
 
+@pytest.mark.parametrize(("far", "cause"), [("A1000002", "row 1,000,002"), ("XFD900", "beyond column")])
+def test_a_far_cell_is_refused_before_the_rows_are_read(tmp_path, far, cause):
+    rows = f"<row>{cell('name')}</row>" * 800 + f"<<<row>{cell('stray', far)}</row>"
+    with pytest.raises(WorkshopError, match=cause):
+        read_table(raw_xlsx(tmp_path / "in.xlsx", rows), "name")
+
+
 def test_a_sheet_is_never_in_memory_whole(tmp_path):
     rows = f"<row>{cell('name')}</row>" + f"<row>{cell('Keller ' * 3000)}</row>" * 1000  # 21 MB
     path = raw_xlsx(tmp_path / "in.xlsx", rows)

@@ -149,9 +149,9 @@ class _XlsxSheet(Sheet):
         while piece := xml.read(2**20):
             for far in (area_of(reference.decode()) for reference in FAR_CELL.findall(piece)):
                 self.check_size(far.top, width=far.left + 1)
-            if (last_value := max(piece.rfind(b"v>"), piece.rfind(b"is>"))) > 0:
-                self.check_size(rows + piece.count(row_end, 0, last_value) + 1)
             rows += piece.count(row_end)
+            if (last_value := max(piece.rfind(b"v>"), piece.rfind(b"is>"))) > 0:
+                self.check_size(rows - piece.count(row_end, last_value) + 1)
 
     def numbered_rows(self) -> Iterator[tuple[int, Row]]:
         row_tag, column_tag, merge_tag = (self.tags[name] for name in ("row", "col", "mergeCell"))
