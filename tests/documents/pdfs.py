@@ -5,6 +5,7 @@ FONTS = """/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Enco
 /Nameless << /Type /Font /Subtype /Type0 /BaseFont /X /Encoding /Identity-H /DescendantFonts [<< /Type /Font
 /Subtype /CIDFontType2 /BaseFont /X /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >>
 >>] >> >>"""
+GROUP = "/XObject << /Group 3 0 R >>"  # for a page that draws object 3
 PICTURE = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI Q "
 NAMELESS = f"BT /Nameless 12 Tf 50 500 Td <{'0027004c004800030039004800550044' * 4}> Tj ET "
 
@@ -24,7 +25,7 @@ def write_pdf(path, *pages, annotation="null", catalog="", turn=0):
     ]
     for drawing in pages:
         objects += [
-            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources << {FONTS} >> "
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources << {FONTS} {GROUP} >> "
             f"/Rotate {turn} /Annots [3 0 R] /Contents {len(objects) + 2} 0 R >>",
             f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream",
         ]

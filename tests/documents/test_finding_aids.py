@@ -41,6 +41,17 @@ def test_a_range_of_dates_in_ead3_is_one_date(tmp_path):
     assert read_documents(path)[0].text == "| Dates: 1920–1930 |"
 
 
+def test_a_table_in_a_unit_keeps_its_labels_and_nothing_internal(tmp_path):
+    columns = "".join(f'<colspec colname="{name}"/>' for name in "abc")
+    head = "<thead><row><entry>Von</entry><entry>An</entry><entry>Ort</entry></row></thead>"
+    row = '<entry namest="a" nameend="b">Rat<emph audience="internal">weg</emph></entry>'
+    row += '<entry audience="internal">weg</entry>'
+    table = f"<table><tgroup>{columns}{head}<tbody><row>{row}</row></tbody></tgroup>"
+    table += '<tgroup audience="internal"><tbody><row><entry>weg</entry></row></tbody></tgroup></table>'
+    (path := tmp_path / "a.xml").write_text(f"<ead><archdesc><odd>{table}</odd></archdesc></ead>")
+    assert read_documents(path)[0].text == "| Note: (Von; An; Ort); (Von / An: Rat) |"
+
+
 def test_a_real_finding_aid_has_shelfmark_and_dates_in_each_passage_of_a_unit(shared):
     documents = read_documents(shared / "formats" / "ead" / "findbuch-max.xml")
     (unit,) = [one for one in documents if one.source.endswith("(Archivaliensignatur)")]

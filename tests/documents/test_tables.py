@@ -29,6 +29,8 @@ def test_what_libreoffice_saves_reads_alike_in_each_format(files, kind):
     [
         ("<tr><td><b>Von</b><td><b>An</b><tr><td>a<td>b", "| Von: a | An: b |"),
         ("<tr bgcolor=silver><td>Von<td>An<tr><td>a<td>b", "| Von: a | An: b |"),
+        ("<tr style=background:silver><td>Von<td>An<tr><td>a<td>b", "| Von: a | An: b |"),
+        ("<tr style=background:none><td>a<td>b<tr><td>c<td>d", "| c | d |"),
         ("<thead><tr><td>Von<td>An<tfoot><tr><td>y<td>z<tbody><tr><td>a<td>b", "| Von: y | An: z |"),
         ("<tr><td colspan=2>Briefe<tr><th>Von<th>An<tr><td>a<td>b", "| Von: a | An: b |"),
         ("<tr><td><th>1950<th>1960<tr><th>Bern<td>3<td>4", "| Bern | 1950: 3 | 1960: 4 |"),
@@ -91,6 +93,16 @@ def test_a_pdfs_header_reaches_the_next_page_unless_another_table_begins(tmp_pat
     first = lines("Findbuch 1") + ruled(["Von", "An"], ["a", "b"], font="Bold")
     path = write_pdf(tmp_path / "a.pdf", first, lines(above) + ruled(["c", "d"]))
     assert read_documents(path)[1].text.splitlines()[-1] == last
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+@pytest.mark.parametrize("drawn", ["0 1 -1 0 800 0 cm ", "-1 0 0 -1 600 800 cm ", "0 -1 1 0 -200 800 cm "])
+def test_on_a_turned_page_cells_have_labels_and_a_year_stays_apart(tmp_path, drawn, turn):
+    page = "BT /F 12 Tf 50 700 Td (1951) Tj 5 Ts (3) Tj 0 Ts ET " + ruled(
+        ["Von", "An"], ["a", "b"], font="Bold"
+    )
+    (document,) = read_documents(write_pdf(tmp_path / "a.pdf", drawn + page, turn=turn))
+    assert document.text.split()[0] == "1951" and document.text.endswith("| Von: a | An: b |")
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,15 @@ def item(text, number=1, depth=0, mark=""):
             "| a | b |",
         ),
         (paragraph("<w:ffData><w:checkBox><w:checked/></w:checkBox></w:ffData>" + run(" frei")), "☒ frei"),
+        (
+            paragraph('<w:ddList><w:result w:val="1"/><w:listEntry/><w:listEntry w:val="da"/></w:ddList>'),
+            "da",
+        ),
+        (paragraph('<w:r><w:pict><v:textpath string="Entwurf"/></w:pict></w:r>'), "Entwurf"),
+        (
+            table(["a", "b"]).replace("<w:tr>", '<w:tr><w:trPr><w:gridBefore w:val="1"/></w:trPr>'),
+            "|  | a | b |",
+        ),
         (item("a") + item("b", depth=1) + item("c") + item("d", 2), "IV. a\n\nIV.1 b\n\nV. c\n\nI. d"),
         (paragraph("da") + '<w:sectPr><w:headerReference w:type="first" r:id="hdr"/></w:sectPr>', "da"),
         (paragraph("da") + '<w:sectPr><w:headerReference r:id="hdr"/></w:sectPr>' * 2, "da\n\nKopf"),
@@ -119,6 +128,7 @@ LIST = '<text:list text:style-name="L" {}><text:list-item><text:p>x</text:p></te
             LIST.format("") + LIST.format('text:continue-numbering="true"') + LIST.format(""),
             "a) x\n\nb) x\n\na) x",
         ),
+        (LIST.format("").replace("<text:p>", "<text:soft-page-break/><text:p>"), "a) x"),
     ],
 )
 def test_open_document(tmp_path, body, shown):
@@ -157,6 +167,8 @@ def test_open_document(tmp_path, body, shown):
         ("Ort: <select><option>weg<option selected>Bern</select>", "Ort: Bern"),
         ('<div style="display:flex"><span>12</span><span>1920</span></div>', "12 1920"),
         ('<span style="margin-right:.5em">12</span>1920<img src=x>7', "12 1920 7"),
+        ('<i style="padding:0 1em">12</i>1920 <i style="padding:2px 0">Ak</i>ten', "12 1920 Akten"),
+        ("<style>i{visibility:unset}</style>da<p style=visibility:hidden><i>weg", "da"),
         ("<dl><dt>Ort<dd>Bern</dl><ol start=3><li>a<li><p>b</ol>", "Ort\n\nBern\n\n3. a\n\n4. b"),
         ("<font>x " * 3000, " ".join(["x"] * 3000)),
     ],
@@ -167,6 +179,20 @@ def test_web_page(tmp_path, page, shown):
     (tmp_path / "a_files" / "a.css").write_text(".saved {display: none}")
     (path := tmp_path / "a.html").write_text(page, "utf-8")
     assert read_documents(path)[0].text == shown
+
+
+def test_a_style_sheet_outside_the_pages_folder_is_not_opened(tmp_path):
+    (tmp_path / "a.css").write_text("p {display: none}")
+    (tmp_path / "pages").mkdir()
+    (path := tmp_path / "pages" / "a.html").write_text('<link rel=stylesheet href="../a.css"><p>da')
+    assert read_documents(path)[0].text == "da"
+
+
+def test_invisible_text_inside_a_group_of_a_pdf_is_left_out(tmp_path):
+    drawing = "1 0 0 1 0 -50 cm " + lines("weg", mode=3)
+    group = f"<< /Subtype /Form /BBox [0 0 600 800] /Length {len(drawing)} >>\nstream\n{drawing}\nendstream"
+    path = write_pdf(tmp_path / "a.pdf", lines("da") + "/Group Do", annotation=group)
+    assert read_documents(path)[0].text == "da"
 
 
 def test_markdown_is_left_as_written_but_for_its_html(tmp_path):

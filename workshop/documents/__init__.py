@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from workshop.documents.tidying import tidy, tidy_pages
+from workshop.documents.tidying import tidy_pages, tidy_text
 from workshop.errors import WorkshopError
 
 MODULES = {
@@ -53,7 +53,7 @@ def read_file(path: Path) -> Contents:
     texts = tidy_pages(parts.values())
     if not any(texts):
         raise Unreadable("empty", "It holds no text. A picture of text needs text recognition (OCR) first.")
-    return Contents(tidy(title), dict(zip(parts, texts, strict=True)), gaps)
+    return Contents(tidy_text(title), dict(zip(parts, texts, strict=True)), gaps)
 
 
 def _check_file(path: Path) -> None:

@@ -64,12 +64,12 @@ class Style:
 def computed_style(around: Style, *blocks: str) -> Style:
     """The style of an element that has these blocks of declarations, the weakest first."""
     values = {name: around.values[name] for name in INHERITED}
-    own: dict[str, str] = {}
     for important in (False, True):
-        own.update(pair for block in blocks for pair in _declarations(block, important))
-    for name, value in own.items():
-        if value != "unset" and (value != "initial" or name in INHERITED):
-            values[name] = around.values[name] if value == "inherit" else value
+        values.update(pair for block in blocks for pair in _declarations(block, important))
+    for name, value in values.items():
+        if value in ("inherit", "unset", "initial"):
+            inherits = value == "inherit" or (value == "unset" and name in INHERITED)
+            values[name] = around.values[name] if inherits else ""
     return Style(values, around.look)
 
 

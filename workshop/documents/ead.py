@@ -45,44 +45,49 @@ def read(path: Path) -> Contents:
         raise Unreadable("not readable as XML", str(error)) from None
     if not roots:
         raise Unreadable("XML but not EAD", "Of XML, only finding aids in EAD are read.")
-    parts: dict[str, str] = {}
-    for unit in _public(roots[0], "archdesc") if _is_public(roots[0]) else []:
-        for number, (shelfmark, row) in enumerate(_units(unit, []), 1):
+    titles = list(roots[0].descendants("titleproper"))  # they count even if the whole header is internal
+    for element in [roots[0], *titles]:
+        _empty_internal(element)
+    parts = {}
+    for whole in roots[0].children("archdesc"):
+        for number, (shelfmark, row) in enumerate(_units(whole, []), 1):
             parts[f"unit {number} ({shelfmark})" if shelfmark else f"unit {number}"] = row
-    titles = [title for title in roots[0].descendants("titleproper") if _is_public(title)]
-    return Contents(_text(titles[0]) if titles else "", parts)
+    return Contents(next(filter(None, map(_text, titles)), ""), parts)
 
 
-def _is_public(element: Element) -> bool:
-    return element.get("audience").lower() != "internal"
-
-
-def _public(parent: Element, name: str) -> list[Element]:
-    return [child for child in parent.children(name) if _is_public(child)]
+def _empty_internal(element: Element) -> None:
+    """Empties each element that is marked as internal. It stays, so that a table keeps its columns."""
+    if element.get("audience").lower() == "internal":
+        element.content.clear()
+        element.attributes.update(normal="", standarddate="")
+    for child in element.content:
+        if isinstance(child, Element):
+            _empty_internal(child)
 
 
 def _fields(parent: Element) -> Iterator[Element]:
-    """The public elements that describe a unit, and the units in it."""
+    """The elements that describe a unit, and the units in it."""
     for child in parent.content:
-        if isinstance(child, Element) and _is_public(child) and child.name not in ("head", "thead"):
+        if isinstance(child, Element) and child.name not in ("head", "thead"):
             yield from _fields(child) if child.name in GROUPS else [child]
 
 
 def _units(unit: Element, above: list[str]) -> Iterator[tuple[str, str]]:
     """The shelfmark and row of this unit, and of each one in it. `above` names those that it is part of."""
-    fields = sorted(_fields(unit), key=_rank)
-    texts = {field: one_line(_text(field)) for field in fields if field.name not in UNITS}
-    cells = [labelled(_label(field), text) for field, text in texts.items() if text]
-    shelfmark, dates, title = (
-        next((text for field, text in texts.items() if LABELS.get(field.name) == label), "")
-        for label in ("Shelfmark", "Dates", "Title")
-    )
+    fields, cells = sorted(_fields(unit), key=_rank), []
+    first: dict[str, str] = {}  # the first text under each of our labels
+    for field in fields:
+        text = "" if field.name in UNITS else _text(field)
+        if line := one_line(text):
+            cells.append(labelled(_label(field), text if "|" in text else line))  # "|" may be a table
+            first.setdefault(LABELS.get(field.name, ""), line)
     if cells:
-        yield shelfmark, row_text([*cells, labelled("Part of", " > ".join(above))] if above else cells)
-    name = ", ".join(part for part in (shelfmark, title, dates) if part)[:LONGEST_LABEL]
+        part_of = [labelled("Part of", " > ".join(above))] if above else []
+        yield first.get("Shelfmark", ""), row_text(cells + part_of)
+    name = ", ".join(first[label] for label in ("Shelfmark", "Title", "Dates") if label in first)
     for field in fields:
         if field.name in UNITS:
-            yield from _units(field, [*above, name] if name else above)
+            yield from _units(field, [*above, name[:LONGEST_LABEL]] if name else above)
 
 
 def _rank(field: Element) -> tuple[int, bool]:
@@ -92,8 +97,8 @@ def _rank(field: Element) -> tuple[int, bool]:
 
 def _label(field: Element) -> str:
     """The finding aid's own heading for it, or else ours with the field's type: "Container (box)"."""
-    if heads := _public(field, "head"):
-        return _text(heads[0])
+    if heading := next(filter(None, map(_text, field.children("head"))), ""):
+        return heading
     kind = field.get("label") or field.get("type") or field.get("localtype")
     label = LABELS.get(field.name, "Note")
     return f"{label} ({kind})" if kind and field.name in ("unitid", "container", "origination") else label
@@ -107,7 +112,7 @@ def _text(element: Element, has_label: bool = True) -> str:
     for part in element.content:
         if isinstance(part, str):
             pieces.append(LOOKS.get(element.get("render"), PLAIN).write(re.sub(r"\s+", " ", part)))
-        elif _is_public(part) and not (has_label and part.name == "head"):
+        elif not (has_label and part.name == "head"):
             pieces.append(_in_context(part, _text(part, has_label=False)))
     text = "".join(pieces)
     return text if text.strip() else element.get("normal") or element.get("standarddate")
@@ -127,7 +132,7 @@ def _in_context(element: Element, text: str) -> str:
 
 def _rows(table: Element) -> Iterator[list[Cell]]:
     """An entry that spans columns names the first and the last of them."""
-    for row in filter(_is_public, table.descendants("row")):
+    for row in table.descendants("row"):
         is_header = row.parent is not None and row.parent.name == "thead"
         specs = row.parent.parent.children("colspec") if row.parent and row.parent.parent else []
         places = {spec.get("colname"): place for place, spec in enumerate(specs) if spec.get("colname")}
@@ -136,5 +141,5 @@ def _rows(table: Element) -> Iterator[list[Cell]]:
             first, last = places.get(entry.get("namest")), places.get(entry.get("nameend"))
             columns = 1 if first is None or last is None else max(1, last - first + 1)
             rows = max(1, number_in(entry.get("morerows"), 0) + 1)
-            cells.append(Cell(_text(entry) if _is_public(entry) else "", columns, rows, is_header))
+            cells.append(Cell(_text(entry), columns, rows, is_header))
         yield cells

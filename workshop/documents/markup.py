@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase, digits
 from typing import NamedTuple
 
-from workshop.documents.tidying import APART, LOWERED_DIGITS, RAISED_DIGITS, keep_apart, one_line, tidy
+from workshop.documents.tidying import APART, LOWERED_DIGITS, RAISED_DIGITS, keep_apart, one_line, tidy_text
 
 RAISE, LOWER = str.maketrans(digits, RAISED_DIGITS), str.maketrans(digits, LOWERED_DIGITS)
 # A footnote or a text box lies between these two characters until its paragraph is complete.
@@ -51,7 +51,7 @@ def paragraph(text: str, level: int = 0) -> str:
 
 def top_heading(text: str) -> str:
     """The heading with which a text begins, or ""."""
-    found = re.match(r"#+ +(.+)|(.+)\n=+\n", tidy(text.lstrip()[:1000]))
+    found = re.match(r"#+ +(.+)|(.+)\n=+\n", tidy_text(text.lstrip()[:1000]))
     return found[1] or found[2] if found else ""
 
 

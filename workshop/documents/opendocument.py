@@ -100,7 +100,7 @@ class OpenDocumentReader:
         if element.tag == "text:h":
             return markup.paragraph(text, _level(element))
         parent = self.styles["paragraph"][name].get("style:parent-style-name")
-        return markup.paragraph(text, 1 if "Title" in (name, parent) and name != "Subtitle" else 0)
+        return markup.paragraph(text, 1 if "Title" in (name, parent) else 0)
 
     def _numbering(self, element: Element) -> Numbering:
         """A new one, unless the list continues an earlier list."""
@@ -114,12 +114,13 @@ class OpenDocumentReader:
     def _list(self, element: Element, numbering: Numbering, depth: int) -> str:
         pieces = []
         for item in element:
+            opening = next(outermost(item, "text:p", "text:h"), None)
             for part in item:
                 if part.tag == "text:list":
                     pieces.append(self._list(part, numbering, depth + 1))
                 elif not _is_hidden(part):
                     text = self._paragraph(part)
-                    if text.strip() and item.tag == "text:list-item" and part is item[0]:
+                    if part is opening and text.strip() and item.tag == "text:list-item":
                         text = with_marker(text, numbering.next_marker(depth, item.get("text:start-value")))
                     pieces.append(text)
         return "".join(pieces)
@@ -129,9 +130,9 @@ class OpenDocumentReader:
             columns = max(1, number_in(element.get("table:number-columns-spanned")))
             rows = max(1, number_in(element.get("table:number-rows-spanned")))
             colour = self.styles["table-cell"][element.get("table:style-name", "")].get("fo:background-color")
-            text, stress = self.text(element), emphasis(self._begins_bold(element), colour or "")
+            text, set_off = self.text(element), emphasis(self._begins_bold(element), colour or "")
             for _ in range(min(number_in(element.get("table:number-columns-repeated")), MOST_REPEATS)):
-                yield Cell(text, columns, rows, is_header, stress)
+                yield Cell(text, columns, rows, is_header, set_off)
 
     def _begins_bold(self, cell: Element) -> bool:
         opening = cell[0] if len(cell) else cell

@@ -36,11 +36,11 @@ def one_line(text: str) -> str:
     """The text of a cell or a note, with semicolons between its paragraphs and lines."""
     text = keep_apart(text).strip()
     if "\n" in text:
-        text = re.sub(r"(?<![.,;:!?\s-])\s*\n", "; ", tidy(text))
+        text = re.sub(r"(?<![.,;:!?\s-])\s*\n", "; ", tidy_text(text))
     return " ".join(text.split())
 
 
-def tidy(text: str) -> str:
+def tidy_text(text: str) -> str:
     return tidy_pages([text])[0]
 
 

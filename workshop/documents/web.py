@@ -78,7 +78,7 @@ def page_text(page: LexborHTMLParser | str, folder: Path) -> str:
 
 def _text(box: Box) -> str:
     """The text of what is in a box, with the breaks or the space that a browser leaves around it."""
-    if box.tag in ("ol", "ul", "menu"):
+    if box.children("li"):
         _number_items(box)
     pieces = [part if isinstance(part, str) else part.text for part in box.content]
     for part, piece in zip(box.content, pieces, strict=True):
@@ -122,8 +122,8 @@ def _table(table: Box) -> str:
 def _cell(box: Box, row: Box, group: Box, rows_left: int) -> Cell:
     columns = min(max(1, number_in(box.node.attrs.get("colspan"))), WIDEST_CELL)
     rows = min(abs(number_in(box.node.attrs.get("rowspan"))) or rows_left, rows_left)  # 0 means all the rest
-    stress = emphasis(box.begins_bold, _colour(box)) or emphasis(False, _colour(row))
-    return Cell(keep_apart(box.text), columns, rows, group.tag == "thead" or box.tag == "th", stress)
+    set_off = emphasis(box.begins_bold, _colour(box)) or emphasis(False, _colour(row))
+    return Cell(keep_apart(box.text), columns, rows, group.tag == "thead" or box.tag == "th", set_off)
 
 
 def _colour(box: Box) -> str:

@@ -35,7 +35,7 @@ def read(path: Path) -> Contents:
     with ONE_AT_A_TIME, closing(_open(path.read_bytes())) as document:
         parts, faults = zip(*(_page(document, number) for number in range(len(document))), strict=True)
         attached = ["attached files"] if document.count_attachments() else []
-    texts = _join_across_pages(page_texts(parts))
+    texts = _join_across_pages(list(page_texts(parts)))
     if not any(texts):
         raise Unreadable(*REFUSALS.get(faults[0], NEEDS_OCR))
     gaps = [f"{fault} on {_pages_with(fault, faults)}" for fault in dict.fromkeys(faults) if fault]
@@ -72,7 +72,7 @@ def _page(document: pdfium.PdfDocument, number: int) -> tuple[list[TextOrTable],
             drawing.drop_hidden_text()
             letters = Letters(_upright_text(page))
             text, in_doubt = letters.read()
-            parts = parts_of(letters, drawing.lines()) if text and not page.get_rotation() else []
+            parts = parts_of(letters, drawing.lines()) if text else []
             fault = FONT if in_doubt else SCAN if drawing.seems_scanned(letters.page) else ""
     except pdfium.PdfiumError:
         return [], DAMAGE

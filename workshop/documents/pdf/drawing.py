@@ -14,7 +14,7 @@ THIN = 6.5  # in points. PDFium gives a line twice the width that it has
 NOT_TEXT, INVISIBLE = -1, raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
 
-class Box(NamedTuple):
+class Bounds(NamedTuple):
     left: float
     bottom: float
     right: float
@@ -27,6 +27,11 @@ class Box(NamedTuple):
     @property
     def height(self) -> float:
         return self.top - self.bottom
+
+    def turned(self, degrees: int) -> "Bounds":
+        """The bounds as they are seen once the page is turned clockwise."""
+        left, bottom, right, top = self
+        return Bounds(bottom, -right, top, -left).turned(degrees - 90) if degrees else self
 
 
 class Drawing:
@@ -57,7 +62,7 @@ class Drawing:
         lefts, bottoms, rights, tops = zip(*self.pictures, strict=True)
         return len(text.get_text_bounded(min(lefts), min(bottoms), max(rights), max(tops))) < STAMP
 
-    def lines(self) -> Iterator[Box]:
+    def lines(self) -> Iterator[Bounds]:
         """The straight lines, and the four sides of each outlined rectangle."""
         for shape in self.shapes:
             if not 0 < (corners := raw.FPDFPath_CountSegments(shape)) <= 5:
@@ -66,16 +71,16 @@ class Drawing:
             x, y, is_outlined = (left + right) / 2, (bottom + top) / 2, c_int()
             raw.FPDFPath_GetDrawMode(shape, c_int(), is_outlined)
             if min(box.width, box.height) <= THIN:
-                yield Box(x, bottom, x, top) if box.width < box.height else Box(left, y, right, y)
+                yield Bounds(x, bottom, x, top) if box.width < box.height else Bounds(left, y, right, y)
             elif is_outlined.value and corners > 3:
-                yield from (Box(left, bottom, left, top), Box(right, bottom, right, top))
-                yield from (Box(left, bottom, right, bottom), Box(left, top, right, top))
+                yield from (Bounds(left, bottom, left, top), Bounds(right, bottom, right, top))
+                yield from (Bounds(left, bottom, right, bottom), Bounds(left, top, right, top))
 
 
-def _box(thing: Any) -> Box:
+def _box(thing: Any) -> Bounds:
     edges = [c_float() for _ in range(4)]
     raw.FPDFPageObj_GetBounds(thing, *edges)
-    return Box(*(edge.value for edge in edges))
+    return Bounds(*(edge.value for edge in edges))
 
 
 def _parts(thing: Any) -> list[Any]:

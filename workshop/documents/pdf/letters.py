@@ -7,7 +7,7 @@ from itertools import pairwise
 from pypdfium2 import PdfTextPage, raw
 
 from workshop.documents.markup import RAISE
-from workshop.documents.pdf.drawing import Box
+from workshop.documents.pdf.drawing import Bounds
 from workshop.documents.tidying import LETTER
 
 # Each accent as TeX draws it, on its own, and as a part of its letter.
@@ -38,7 +38,7 @@ class Letters:
         if len(self.text) != (count := page.count_chars()):  # else a position would name another character
             codes = (raw.FPDFText_GetUnicode(page.raw, place) for place in range(count))
             self.text = "".join("\ufffe" if code == 2 else chr(min(code, 0x10FFFF)) for code in codes)
-        self.mended = list(self.text)
+        self.mended, self.turn = list(self.text), page.page.get_rotation()
 
     def read(self) -> tuple[str, bool]:
         """The text, and whether letters of it are lost or guessed."""
@@ -74,7 +74,7 @@ class Letters:
         shown = raw.FPDFText_GetBoundedText(self.page.raw, left, top, right, bottom, None, 0)
         if shown != raw.FPDFText_GetBoundedText(self.page.raw, -FAR, FAR, FAR, -FAR, None, 0):
             for place, letter in enumerate(self.text):
-                box = self.box(place)
+                box = Bounds(*self.page.get_charbox(place))
                 is_beyond = box.right < left or box.left > right or box.top < bottom or box.bottom > top
                 if is_beyond and not letter.isspace():
                     self.mended[place] = ""
@@ -85,9 +85,9 @@ class Letters:
         letters = [place for place in places if self.text[place] not in " \r\n"]
         return [raw.FPDFText_HasUnicodeMapError(self.page.raw, place) == 1 for place in letters]
 
-    def box(self, place: int, loose: bool = False) -> Box:
+    def box(self, place: int, loose: bool = False) -> Bounds:
         """The character's ink or, if `loose`, all the room that it takes in its line."""
-        return Box(*self.page.get_charbox(place, loose))
+        return Bounds(*self.page.get_charbox(place, loose)).turned(self.turn)
 
     def _place_accent(self, place: int) -> None:
         """Mends Z¨urich. The accent may also come later in the text, so its letter is sought by place."""
@@ -98,7 +98,7 @@ class Letters:
                 self._close_gap(place)
                 return
 
-    def _is_letter_of(self, place: int, accent: Box, hanging: bool) -> bool:
+    def _is_letter_of(self, place: int, accent: Bounds, hanging: bool) -> bool:
         if not self.text[place].isalpha() or self.text[place] in ACCENTS:  # Unicode calls ˆ and ˇ letters
             return False
         letter = self.box(place)
@@ -134,7 +134,7 @@ class Letters:
                     self.mended[place] = self.mended[place].translate(RAISE)
 
 
-def _is_above(digit: Box, line: Box) -> bool:
+def _is_above(digit: Bounds, line: Bounds) -> bool:
     """Whether the digit is raised. Beside a lowered digit, the others are higher too, but also larger."""
     return line.bottom + 0.2 * line.height < digit.bottom < line.top and digit.height < 1.1 * line.height
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from workshop.documents.pdf.drawing import Box
+from workshop.documents.pdf.drawing import Bounds
 from workshop.documents.pdf.letters import Letters
 from workshop.documents.rows import Cell, as_grid, header_rows, table_text
-from workshop.documents.tidying import tidy
+from workshop.documents.tidying import tidy_text
 
 NEAR = 4.0  # in points. Lines that are closer than this are one
 MOST_CELLS = 3000  # on one page. More is a map or graph paper
@@ -18,7 +18,7 @@ MOST_CELLS = 3000  # on one page. More is a map or graph paper
 class RuledTable:
     """`xs` are the places of its upright lines from the left, and `ys` of its level ones from the bottom."""
 
-    def __init__(self, upright: list[Box], level: list[Box]) -> None:
+    def __init__(self, upright: list[Bounds], level: list[Bounds]) -> None:
         bottom, top = min(line.bottom for line in upright), max(line.top for line in upright)
         level = [line for line in level if bottom - NEAR <= line.bottom <= top + NEAR]
         sides = [min(line.left for line in level), max(line.right for line in level)] if level else []
@@ -28,11 +28,10 @@ class RuledTable:
         self.rows = [self._row(low, high, upright, level) for low, high in reversed(bands)]
         self.grid = as_grid(self.rows)
 
-    def _row(self, bottom: float, top: float, upright: list[Box], level: list[Box]) -> list[Cell]:
+    def _row(self, bottom: float, top: float, upright: list[Bounds], level: list[Bounds]) -> list[Cell]:
         """The cells between two heights. Where a line is missing, two cells are one."""
-        walls = {
-            bisect(self.xs, line.left) - 1 for line in upright if line.bottom < (bottom + top) / 2 < line.top
-        }
+        crossing = [line for line in upright if line.bottom < (bottom + top) / 2 < line.top]
+        walls = {bisect(self.xs, line.left) - 1 for line in crossing}
         above = [line for line in level if abs(line.bottom - top) <= NEAR]
         cells = []
         for first, last in pairwise(sorted({0, *walls, len(self.xs) - 1})):
@@ -41,7 +40,7 @@ class RuledTable:
             cells.append(Cell(columns=last - first, continues=not is_closed))
         return cells
 
-    def cell_at(self, letter: Box) -> Cell | None:
+    def cell_at(self, letter: Bounds) -> Cell | None:
         column = bisect(self.xs, (letter.left + letter.right) / 2) - 1
         row = len(self.ys) - 1 - bisect(self.ys, (letter.bottom + letter.top) / 2)
         is_inside = 0 <= row < len(self.grid) and 0 <= column < len(self.xs) - 1
@@ -59,9 +58,10 @@ class RuledTable:
 TextOrTable = str | RuledTable
 
 
-def parts_of(letters: Letters, lines: Iterable[Box]) -> list[TextOrTable]:
+def parts_of(letters: Letters, lines: Iterable[Bounds]) -> list[TextOrTable]:
     """The page's tables and the text between them, in order. Empty if it has no table."""
-    tables = [table for table in _tables(list(lines)) if table.rows and len(table.xs) > 2]
+    as_seen = [line.turned(letters.turn) for line in lines]
+    tables = [table for table in _tables(as_seen) if table.rows and len(table.xs) > 2]
     table_of = {cell: table for table in tables for row in table.grid for cell in row}
     stretches = list(_stretches(letters, tables)) if tables else []
     cells = [cell for cell, _ in stretches if cell]
@@ -72,38 +72,33 @@ def parts_of(letters: Letters, lines: Iterable[Box]) -> list[TextOrTable]:
         if cell is None:
             parts.append(letters.between(start, end))
             continue
-        cell.text = " ".join(tidy(letters.between(start, end)).split())
+        cell.text = " ".join(tidy_text(letters.between(start, end)).split())
         cell.emphasis = "bold" if letters.is_bold(start) else ""
         if table_of[cell] not in parts:
             parts.append(table_of[cell])
     return parts
 
 
-def page_texts(pages: Sequence[list[TextOrTable]]) -> list[str]:
+def page_texts(pages: Sequence[list[TextOrTable]]) -> Iterator[str]:
     """Each page's text. A table goes on over the page if only running heads and numbers stand between."""
-    for page, following in pairwise(pages):
-        tables = [[part for part in parts if isinstance(part, RuledTable)] for parts in (page, following)]
-        if all(tables):
-            last, first = tables[0][-1], tables[1][0]
-            below, above = page[page.index(last) + 1 :], following[: following.index(first)]
-            if _words_around(below) <= _words_around(following) and _words_around(above) <= _words_around(
-                page
-            ):
-                first.take_header(last)
-    return [
-        "\n".join(part if isinstance(part, str) else table_text(part.rows) for part in page).strip()
-        for page in pages
-    ]
+    for before, page in pairwise([[], *pages]):
+        earlier, tables = ([part for part in one if isinstance(part, RuledTable)] for one in (before, page))
+        if earlier and tables:
+            below, above = before[before.index(earlier[-1]) + 1 :], page[: page.index(tables[0])]
+            if _words(below) <= _words(page) and _words(above) <= _words(before):
+                tables[0].take_header(earlier[-1])
+        yield "\n".join(part if isinstance(part, str) else table_text(part.rows) for part in page).strip()
 
 
-def _words_around(parts: list[TextOrTable]) -> set[str]:
+def _words(parts: list[TextOrTable]) -> set[str]:
+    """The words outside the tables."""
     return {word for part in parts if isinstance(part, str) for word in re.findall(r"[^\W\d]+", part)}
 
 
-def _tables(lines: list[Box]) -> Iterator[RuledTable]:
+def _tables(lines: list[Bounds]) -> Iterator[RuledTable]:
     """One table for each group of upright lines that reach one another's height."""
     level = [line for line in lines if line.width > NEAR]
-    groups: list[list[Box]] = []
+    groups: list[list[Bounds]] = []
     top = 0.0
     for line in sorted((line for line in lines if line.height > NEAR), key=lambda line: line.bottom):
         if not groups or line.bottom > top + NEAR:
