@@ -22,12 +22,13 @@ SPECIAL = re.compile(r"[&<>_\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff](?:(?<!_
 """What XML cannot hold as it is, and the `_` of a text that looks like an escape already."""
 OTHER_ENCODING = re.compile(r"(?i)\A(<\?xml[^>]*encoding=.)(?!utf-8)[\w-]+")
 
+# The pieces of XML that Excel needs around the cells.
 SCHEMAS = "http://schemas.openxmlformats.org"
 MAIN, LINKS = f"{SCHEMAS}/spreadsheetml/2006/main", f"{SCHEMAS}/officeDocument/2006/relationships"
 TYPES, TYPES_PART = "application/vnd.openxmlformats-officedocument.spreadsheetml", "[Content_Types].xml"
 WITH_MACROS, WITHOUT_MACROS = "application/vnd.ms-excel.sheet.macroEnabled.main", f"{TYPES}.sheet.main"
-LINK = f'<Relationship Id="{{0}}" Type="{LINKS}/{{0}}" Target="{{1}}"/>'
-LIST_OF_LINKS = f'<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{{}}</Relationships>'
+LINK = f'<Relationship Id="{{}}" Type="{LINKS}/{{}}" Target="{{}}"/>'
+LISTING = f'<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{{}}</Relationships>'
 PART_TYPE = f'<Override PartName="/{{}}" ContentType="{TYPES}.{{}}+xml"/>'
 STYLES = (
     f'<styleSheet xmlns="{MAIN}"><fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts>'
@@ -45,10 +46,10 @@ NEW_WORKBOOK = {
     TYPES_PART: f'<Types xmlns="{SCHEMAS}/package/2006/content-types">'
     '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
     f"{PART_TYPE.format('xl/workbook.xml', 'sheet.main')}{PART_TYPE.format(NEW_SHEET, 'worksheet')}</Types>",
-    "_rels/.rels": LIST_OF_LINKS.format(LINK.format("officeDocument", "xl/workbook.xml")),
-    "xl/_rels/workbook.xml.rels": LIST_OF_LINKS.format(LINK.format("worksheet", "worksheets/sheet1.xml")),
+    "_rels/.rels": LISTING.format(LINK.format("rId1", "officeDocument", "xl/workbook.xml")),
+    "xl/_rels/workbook.xml.rels": LISTING.format(LINK.format("rId1", "worksheet", "worksheets/sheet1.xml")),
     "xl/workbook.xml": f'<workbook xmlns="{MAIN}" xmlns:r="{LINKS}"><sheets>'
-    '<sheet name="{title}" sheetId="1" r:id="worksheet"/></sheets></workbook>',
+    '<sheet name="{title}" sheetId="1" r:id="rId1"/></sheets></workbook>',
 }
 
 
@@ -109,7 +110,8 @@ class WorkbookCopy(Workbook):
     def _add_styles_part(self) -> str:
         part = posixpath.join(posixpath.dirname(self.main_part), "styles.xml")
         self.changed[part] = Markup(STYLES)
-        self.edit(links_part(self.main_part)).append(LINK.format("styles", "styles.xml"), "Relationships")
+        link = LINK.format("rIdStyles", "styles", "styles.xml")
+        self.edit(links_part(self.main_part)).append(link, "Relationships")
         self.edit(TYPES_PART).append(PART_TYPE.format(part, "styles"), "Types")
         return part
 
