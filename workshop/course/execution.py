@@ -109,7 +109,8 @@ def solutions(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
             check = cell.source
         if "solution" in cell.metadata.get("tags", []):
             code = re.findall(r"```python\n(.*?)```", cell.source, re.DOTALL)
-            yield nbformat.v4.new_code_cell("\n".join([*code, check]), metadata=cell.metadata)
+            script = {"workshop": cell.metadata.get("workshop", {})}
+            yield nbformat.v4.new_code_cell("\n".join([*code, check]), metadata=script)
             check = ""
 
 
