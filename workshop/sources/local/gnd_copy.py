@@ -131,9 +131,9 @@ class Store:
             if done % 1000 == 0:
                 report(done)
         report(done)
-        execute("CREATE INDEX by_identifier ON identifiers (value)")
         execute("INSERT INTO words (words) VALUES ('optimize')")
         self.database.executescript(spellings.FILE_WORDS)
+        execute("CREATE INDEX by_identifier ON identifiers (value)")
 
     def hits(self, query: str, type: str, most: int, slips: int = 2) -> list[int]:
         """The ids of the first records that hold the words. With `most=-1`, of all."""
