@@ -76,6 +76,11 @@ def number_in(text: str | None, default: int = 1) -> int:
     return int(found[0]) if found else default
 
 
+def count_in(text: str | None) -> int:
+    """How many columns, rows or levels an attribute names: at least 1."""
+    return max(1, number_in(text))
+
+
 def is_bold(weight: str) -> bool:
     return weight.startswith("bold") or number_in(weight) >= 600
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from workshop.documents import Contents, Unreadable, markup, office
-from workshop.documents.markup import PLAIN, ListLevel, Look, Numbering, number_in, with_marker
+from workshop.documents.markup import PLAIN, ListLevel, Look, Numbering, count_in, number_in, with_marker
 from workshop.documents.office import Properties, first, has_any, outermost
 from workshop.documents.rows import Cell, emphasis, table_text
 
@@ -127,11 +127,11 @@ class OpenDocumentReader:
 
     def _cells(self, row: Element, is_header: bool) -> Iterator[Cell]:
         for element in row.findall("table:table-cell"):
-            columns = max(1, number_in(element.get("table:number-columns-spanned")))
-            rows = max(1, number_in(element.get("table:number-rows-spanned")))
+            columns = count_in(element.get("table:number-columns-spanned"))
+            rows = count_in(element.get("table:number-rows-spanned"))
             colour = self.styles["table-cell"][element.get("table:style-name", "")].get("fo:background-color")
             text, set_off = self.text(element), emphasis(self._begins_bold(element), colour or "")
-            for _ in range(min(number_in(element.get("table:number-columns-repeated")), MOST_REPEATS)):
+            for _ in range(min(count_in(element.get("table:number-columns-repeated")), MOST_REPEATS)):
                 yield Cell(text, columns, rows, is_header, set_off)
 
     def _begins_bold(self, cell: Element) -> bool:
@@ -148,7 +148,7 @@ def _is_hidden(element: Element) -> bool:
 
 
 def _level(heading: Element) -> int:
-    return min(max(number_in(heading.get("text:outline-level")), 1), 9)
+    return min(count_in(heading.get("text:outline-level")), 9)
 
 
 def _styles(styles: list[Element], family: str) -> office.Styles:

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from workshop.documents import Contents, Unreadable, markup, office
-from workshop.documents.markup import PLAIN, ListLevel, Look, Numbering, number_in, text_box
+from workshop.documents.markup import PLAIN, ListLevel, Look, Numbering, count_in, number_in, text_box
 from workshop.documents.office import MISSING, Properties, first, has_any, outermost
 from workshop.documents.rows import Cell, emphasis, table_text
 from workshop.documents.tidying import APART
@@ -139,7 +139,8 @@ class WordReader:
         return _restyle(around, self.styles[own["w:rStyle"]] | own if "w:rStyle" in own else own)
 
     def _table(self, table: Element) -> str:
-        rows = list(filter(None, map(self._cells, outermost(table, "w:tr"))))
+        kept = [row for row in outermost(table, "w:tr") if "w:del" not in _properties(row.find("w:trPr"))]
+        rows = [self._cells(row) for row in kept]
         style = self.styles.elements.get(_properties(table.find("w:tblPr")).get("w:tblStyle", ""), MISSING)
         has_header_look = any(part.get("w:type") == "firstRow" for part in style)
         if rows and has_header_look and first(table, "w:tblLook").get("w:firstRow") not in ("0", "false"):
@@ -153,9 +154,9 @@ class WordReader:
         cells = [Cell(columns=skipped)] if skipped > 0 else []
         for element in outermost(row, "w:tc"):
             of_cell = _properties(element.find("w:tcPr"))
-            if "w:del" in of_row or "w:cellDel" in of_cell:
+            if "w:cellDel" in of_cell:
                 continue
-            cell = Cell(self.text(element), max(1, number_in(of_cell.get("w:gridSpan"))))
+            cell = Cell(self.text(element), count_in(of_cell.get("w:gridSpan")))
             cell.continues = of_cell.get("w:vMerge", "restart") != "restart"
             cell.is_header = _is_on(of_row, "w:tblHeader")
             cell.emphasis = emphasis(self._begins_bold(element), of_cell.get("w:shd", ""))
