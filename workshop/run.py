@@ -12,8 +12,7 @@ from workshop.errors import ModelError, NobodyThere, WorkshopError
 from workshop.loop.gate import ApproveFunction, Autonomy, Gate, approve
 from workshop.loop.model import ModelProposer
 from workshop.loop.tool import Function, toolbox
-from workshop.loop.turns import take_turns
-from workshop.loop.validation import Validator
+from workshop.loop.turns import Validator, take_turns
 from workshop.loop.view import view
 from workshop.models import Model, open_model
 from workshop.tally import tally

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from workshop.desk import namesakes
 from workshop.desk.form import CHOICES, MOST_NAMES, Earlier, Question, key_of
 from workshop.loop.tool import Tool, Tools
-from workshop.loop.validation import is_same_call, since_last_write
+from workshop.loop.turns import is_same_call, since_last_write
 from workshop.records.identifiers import find_identifiers, has_shape
 from workshop.records.matching import fit_of, records_named
 from workshop.records.reading import records_in

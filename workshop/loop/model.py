@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from workshop.display.text import streaming
 from workshop.loop.repair import is_empty, repair
 from workshop.loop.tool import Tools
-from workshop.loop.validation import INVENTED
+from workshop.loop.turns import INVENTED
 from workshop.loop.view import view
 from workshop.models import Model, Reply, Request
 from workshop.transcript import Message, Note, by_loop, calls, current_calls, ending, note, parsed, with_note
