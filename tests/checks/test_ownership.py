@@ -173,3 +173,9 @@ def test_the_number_of_a_relative_without_a_name_is_not_the_persons_own():
     messages = call("catalogue", {"name": "Ada Muster", "gnd": "14289-X", "father": {"gnd": "4074335-4"}})
     assert marks("Ada Muster has GND 14289-X.", messages) == []
     assert marks("Ada Muster has GND 4074335-4.", messages) == ["UNVERIFIED 4074335-4"]
+
+
+def test_a_space_after_the_comma_of_a_csv_result_is_no_part_of_the_value():
+    messages = call("catalogue", 'gnd, name\n14289-X, "Muster, Ada"\n4074335-4, "Beispiel, Beat"')
+    assert marks("Ada Muster has GND 14289-X.", messages) == []
+    assert marks("Ada Muster has GND 4074335-4.", messages) == ["MISMATCH 4074335-4"]

@@ -190,6 +190,7 @@ HOME_PAGE = re.compile(
 # What may stand between an authority's name and its number: `GND-Nummer: `, `VIAF id `, `(DE-588)`.
 LABEL_TO_NUMBER = re.compile(r"(?i)(?:-[^\W\d]+| id)?[ *_`\"'“„«:=#(\[<)-]*")
 ADDRESS_OR_OTHER_SCRIPT = re.compile(r"(?P<address>https?://\S+)|[^\0-\u036f]+")
+COUNT_OR_DATE = re.compile(r"\d\d?|(?:1\d|20)\d\d(?:-\d\d-\d\d)?")
 YEARS = re.compile(r"(?:1\d|20)\d\d(?:-\d+)*")
 ARITHMETIC = re.compile(r"[×+÷^]|\d ?[*/] ?\d")
 
@@ -217,7 +218,7 @@ def find_identifiers(text: str) -> list[Identifier]:
 
 def _kind_of_number(value: str, text: str, start: int, grouped: bool) -> str:
     """The authority named right before the number, if the shape allows it; or else what the shape tells."""
-    if len(value) < 3 and value.isdigit():
+    if COUNT_OR_DATE.fullmatch(value):
         return ""
     if re.fullmatch(r"\d{4}-[\dX]", value) and check_digit_ok("gnd", value):  # and no span of years
         return "gnd"

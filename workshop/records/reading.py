@@ -151,7 +151,7 @@ def _in_text(text: str) -> Iterator[Record]:
         if "name" in map(_field, pairs) and all(pairs.values()):
             yield _record(pairs, {}, 0)
         elif separator and len(lines) > 1:
-            header, *rows = csv.reader(lines, delimiter=separator)
+            header, *rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
             yield from (_record(dict(zip(header, row, strict=False)), {}, 0) for row in rows)
         else:
             is_list = sum(bool(LEADING_NAME.match(line)) for line in lines) > 1

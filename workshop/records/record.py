@@ -83,9 +83,9 @@ class Record:
         if field not in STORED:
             return [value for name, value in self.other if name == field]
         value = getattr(self, field)
-        if field in LISTS:
-            return list(value)
-        return [part for part in value.split("; ") if part] if isinstance(value, str) else []
+        if not value or isinstance(value, bool):
+            return []
+        return list(value) if field in LISTS else [part for part in value.split("; ") if part]
 
     def has(self, field: str) -> bool:
         return bool(self.values(field) or self.leads_to(field))
