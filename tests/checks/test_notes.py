@@ -144,17 +144,8 @@ def test_the_loops_answer_is_said_to_be_from_memory_unless_a_call_succeeded(mess
 
 
 @pytest.mark.parametrize("decision", ["suggested", "refused"])
-@pytest.mark.parametrize(
-    ("answer", "is_from_memory"),
-    [
-        ("That is all for today.", False),
-        ("Gut, dann lasse ich es.", False),
-        ("It is field 700.", True),
-        ("It was written by Ada Muster.", True),
-        ("She was a painter.", True),
-    ],
-)
-def test_after_a_call_that_was_held_back_only_a_value_is_from_memory(decision, answer, is_from_memory):
+@pytest.mark.parametrize("answer", ["Yes.", "It is field 700."])
+def test_after_a_call_that_was_held_back_the_answer_is_from_memory(decision, answer):
     proposed, result = call("publish", {"error": "It did not run."}, paper="D")
     messages = [*asked("Publish one."), proposed, result | {"workshop": {"decision": decision, "ok": False}}]
-    assert any("from memory" in line for line in lines_under(answer, messages)) == is_from_memory
+    assert any("from memory" in line for line in lines_under(answer, messages))

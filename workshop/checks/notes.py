@@ -134,11 +134,8 @@ def _never_looked_up(review: Review, made: list[Call]) -> Iterator[str]:
 
 
 def _words_from_memory(review: Review, made: list[Call]) -> Iterator[str]:
-    """For the loop, if no call succeeded. After a call that was held back, a mere sign-off needs no note."""
-    answer = review.answer
-    is_held_back = any(note(call.message).get("decision") in ("suggested", "refused") for call in made)
-    states_a_value = answer.claims or answer.mentions or any(map(str.isdigit, answer.text))
-    if all(call.failed for call in made) and (states_a_value or not is_held_back):
+    """For the loop, if no call succeeded. Even a bare yes can state something."""
+    if all(call.failed for call in made):
         yield f"{OWN_WORDS} or from earlier results." if any(results(review.messages)) else f"{OWN_WORDS}."
 
 
