@@ -161,4 +161,4 @@ def test_the_terminal_has_our_workshop_and_our_pip(she):
     she.page.keyboard.type(f"(pip --version; workshop --help; {SCRIPT}) > said; mv said notebooks\n")
     expect(she.page.locator(".jp-DirListing-item", has_text="said")).to_be_visible()
     said = (she.folder / "said").read_text("utf-8")
-    assert sys.prefix in said and "Usage: workshop" in said and "5555" in said
+    assert sys.prefix in said and "usage: workshop" in said and "5555" in said
