@@ -61,7 +61,7 @@ class WordReader:
         prefix = re.search(rb'xmlns:(\w+)="[^"]*/wordprocessingml/(?:2006/)?main"', xml[:10_000])
         if prefix and prefix[1] != b"w":  # other programs than Word may choose another
             xml = re.sub(rb"(?<=[<\s/])%b:" % prefix[1], b"w:", xml)
-        return office.parse(b"".join(PLAIN_RUN.split(xml)))
+        return office.parse(b"".join(PLAIN_RUN.split(xml)).replace(b"</w:t><w:t>", b""))
 
     def margins(self) -> Iterator[str]:
         """The page headers and footers. Those of first and even pages may be switched off."""

@@ -58,13 +58,15 @@ def stem(word: str) -> str:
 
 class KeywordSearch:
     def __init__(self, texts: Sequence[str]) -> None:
-        # For each word, the number of the text at each of its uses: "akten" gives [0, 0, 7].
-        self.uses: dict[str, array[int]] = defaultdict(partial(array, "i"))
-        spelling, lengths = cache(comparable), numpy.zeros(len(texts))
+        as_written, lengths = defaultdict(list), numpy.zeros(len(texts))
         for number, found in enumerate(map(words, texts)):
             lengths[number] = len(found)
-            for word in map(spelling, found):
-                self.uses[word].append(number)
+            for word in found:
+                as_written[word].append(number)
+        # For each word, the number of the text at each of its uses: "akten" gives [0, 0, 7].
+        self.uses: dict[str, array[int]] = defaultdict(partial(array, "i"))
+        for word, numbers in as_written.items():
+            self.uses[comparable(word)].fromlist(numbers)
         self.stems = set(map(stem, self.uses))
         self.vocabulary = f" {' '.join(self.uses)} "
         self.damping = SATURATION * (1 - LENGTH_MATTERS + LENGTH_MATTERS * lengths / (lengths.mean() or 1))
