@@ -13,19 +13,19 @@ ROOT = Path(__file__).resolve().parents[1]
 FORM = {"names": ["Hannah Arendt"], "type": "person", "want": ["id"]}
 # In a process of its own, because a cache that another test has filled would hide a file.
 TRACED = """
-import inspect, sys, threading
+import inspect, sys, threading, workshop
 from workshop.display import show_answer
 from workshop.tools import TOOLS, conversation, run_tool_loop
 
 def watch(frame, event, _):
-    name = frame.f_globals.get("__name__", "")
-    if event == "call" and name.startswith("workshop.") and frame.f_code.co_flags & inspect.CO_OPTIMIZED:
+    file = frame.f_code.co_filename
+    if event == "call" and file.startswith(PACKAGE) and frame.f_code.co_flags & inspect.CO_OPTIMIZED:
         while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
             frame = frame.f_back
         if not frame:  # or it only ran for an import
-            files.add(sys.modules[name].__file__)
+            files.add(file)
 
-files = set()
+PACKAGE, files = workshop.__path__[0], set()
 threading.setprofile(watch)
 sys.setprofile(watch)
 show_answer(run_tool_loop(conversation("What is the GND identifier of Hannah Arendt?"), TOOLS))

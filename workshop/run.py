@@ -6,7 +6,7 @@ from typing import get_args
 
 from workshop import settings
 from workshop.desk import Desk, form_view
-from workshop.display.text import call_text, in_notebook, show_notice
+from workshop.display import call_text, in_notebook, show_notice
 from workshop.display.trace import summary
 from workshop.errors import ModelError, NobodyThere, WorkshopError
 from workshop.loop.gate import ApproveFunction, Autonomy, Gate, approve

@@ -13,9 +13,8 @@ import pytest
 
 from benchmarks.linking_lobid import Lobid, online
 from tests.desk.helpers import Talk, form
-from workshop import settings
+from workshop import display, settings
 from workshop.desk.form import CHOICES
-from workshop.display import answer
 from workshop.records.record import GND_URI
 from workshop.sources.local import offline
 from workshop.transcript import answered_calls, note
@@ -144,7 +143,7 @@ def random_gate(random, members):
 def test_every_line_is_true(seed, monkeypatch):
     settings.override(language="en")
     random, checked, pages = Random(seed), 0, []
-    monkeypatch.setattr(answer, "show", lambda page, plain: pages.append(page))
+    monkeypatch.setattr(display, "show", lambda page, plain: pages.append(page))
     members = random_members(random)
     with online(Lobid(members)):
         for _ in range(15):
@@ -152,7 +151,7 @@ def test_every_line_is_true(seed, monkeypatch):
             talk = Talk(*turns, person=random_gate(random, members))
             if note(talk.messages[-1])["origin"] == "desk":
                 checked += judge(talk.answer, members)
-                answer.show_answer(talk.messages)
+                display.show_answer(talk.messages)
                 refused = any(
                     note(call.message)["decision"] == "refused" for call in answered_calls(talk.messages)
                 )

@@ -4,8 +4,8 @@ import pytest
 
 from tests.desk.helpers import Talk, form
 from tests.loop.helpers import Person
-from workshop import settings
-from workshop.display import answer, show_answer
+from workshop import display, settings
+from workshop.display import show_answer
 from workshop.records.fields import LINKS, ROLES, TEXTS
 from workshop.records.languages import LANGUAGES, Wording, _catalogue, likely_languages
 from workshop.records.record import ALL_TYPES, IDENTIFIERS
@@ -226,7 +226,7 @@ def test_the_rest_of_the_record_is_one_glance_away(capsys, monkeypatch):
     show_answer(messages)
     assert "  Place of death: Tübingen" in capsys.readouterr().out
     pages = []
-    monkeypatch.setattr(answer, "show", lambda page, plain: pages.append(page))
+    monkeypatch.setattr(display, "show", lambda page, plain: pages.append(page))
     show_answer(messages)
     assert pages[0].index("118625063") < pages[0].index("<details>") < pages[0].index("Tübingen")
 

@@ -4,8 +4,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from workshop.display import show_markdown
-from workshop.display.text import markdown_html, printable
+from workshop.display import markdown_html, printable, show_markdown
 
 
 def elements(page):

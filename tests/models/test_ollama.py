@@ -219,6 +219,7 @@ def test_white_space_after_a_whole_json_reply_is_not_waited_for(server):
     assert (reply.content, reply.cut_off) == ('{"a":  1}', False)
 
 
-def test_no_request_carries_both_tools_and_a_format():
+def test_no_request_carries_both_tools_and_a_format(server):
     with pytest.raises(ValueError, match="tools or a format"):
-        Request([], tools=[{}], format={"type": "object"})
+        Ollama("small").chat(Request([], tools=[{}], format={"type": "object"}))
+    assert not server.seen

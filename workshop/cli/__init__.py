@@ -37,6 +37,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except KeyboardInterrupt:
         sys.exit(130)  # the usual status after Ctrl-C
     except (WorkshopError, OSError) as error:
-        from workshop.display.text import printable
+        from workshop.display import printable
 
         sys.exit(printable(str(error)))

@@ -11,8 +11,8 @@ import psutil
 
 from workshop import settings
 from workshop.course.opening import unattended
+from workshop.display import escaped, in_notebook, show
 from workshop.display.progress import progress
-from workshop.display.text import escaped, in_notebook, show
 from workshop.errors import ModelError, WorkshopError
 from workshop.models import Ollama, live_model, ollama
 from workshop.models.ollama_errors import UPDATE

@@ -18,7 +18,7 @@ from urllib.error import HTTPError, URLError
 
 from workshop import settings
 from workshop.course.stand_in import EXPLAINED
-from workshop.display.text import printable, show, show_notice
+from workshop.display import printable, show, show_notice
 from workshop.errors import NotRecorded, WorkshopError
 from workshop.models.ollama_errors import explain, refusal
 from workshop.transcript import error_in

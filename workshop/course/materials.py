@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from workshop import settings
 from workshop.course.failures import BACKSLASH, UPLOAD
+from workshop.display import escaped, show
 from workshop.display.table import show_table
-from workshop.display.text import escaped, show
 from workshop.errors import WorkshopError
 
 MOST_NAMED = 10

@@ -3,7 +3,7 @@
 import json
 
 from workshop.desk.form import NOTHING, OTHER, TYPES, choices, models_tools
-from workshop.display.text import show_notice
+from workshop.display import show_notice
 from workshop.loop.tool import Tools
 from workshop.transcript import NOTE, Message
 

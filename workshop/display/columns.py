@@ -2,7 +2,7 @@
 
 import json
 
-from workshop.display.text import show, titled_code
+from workshop.display import show, titled_code
 
 
 def show_side_by_side(**values: object) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from workshop.checks.markers import lines_of, review_answer
-from workshop.display.text import escaped, in_notebook, markdown_html, show
+from workshop.display import escaped, in_notebook, markdown_html, show
 from workshop.records.identifiers import short_name
 from workshop.records.languages import Wording
 from workshop.records.record import IDENTIFIERS

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from workshop import settings
-from workshop.display.text import in_notebook, printable
+from workshop.display import in_notebook, printable
 
 Item = TypeVar("Item")
 Update = Callable[[int, int | None], None]

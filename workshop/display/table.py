@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from workshop.display.text import escaped, printable, show
+from workshop.display import escaped, printable, show
 from workshop.records.record import GND_URI
 
 Row = list[str]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from workshop.display.text import call_text, escaped, show
+from workshop.display import call_text, escaped, show
 from workshop.transcript import Message, calls, error_in, note, parsed
 
 LONGEST = 200

@@ -4,8 +4,8 @@ import base64
 from collections.abc import Mapping, Sequence
 from html import escape
 
+from workshop.display import escaped, printable, show
 from workshop.display.table import show_table
-from workshop.display.text import escaped, printable, show
 from workshop.evaluation.cases import Case
 from workshop.evaluation.intervals import DRAFT_RATE, Rate, wilson
 from workshop.evaluation.runs import RunResult

@@ -5,9 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from workshop.display import show_notice
+from workshop.display import in_notebook, show_notice
 from workshop.display.progress import track
-from workshop.display.text import in_notebook
 from workshop.errors import NobodyThere, ToolError, WorkshopError
 from workshop.evaluation.intervals import supported_setting
 from workshop.linking.columns.added import Outcome

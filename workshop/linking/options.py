@@ -1,6 +1,6 @@
 """Naming an option in a message, in the form that its reader would type."""
 
-from workshop.display.text import in_notebook
+from workshop.display import in_notebook
 
 SWITCHES = ("reviewed", "doubtful")
 

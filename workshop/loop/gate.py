@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from workshop import settings
-from workshop.display.text import CODE, call_text, escaped, printable, show, show_notice, titled_code
+from workshop.display import CODE, call_text, escaped, printable, show, show_notice, titled_code
 from workshop.errors import NobodyThere
 from workshop.loop.tool import Tool
 from workshop.transcript import Arguments, Decision, Note, parsed

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from workshop.display.text import streaming
+from workshop.display import streaming
 from workshop.loop.repair import is_empty, repair
 from workshop.loop.tool import Tools
 from workshop.loop.turns import INVENTED

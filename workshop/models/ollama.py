@@ -52,6 +52,8 @@ class Ollama:
 
     def chat(self, request: Request, on_text: OnText | None = None) -> Reply:
         """The model's reply. One that does not support tools is told of them in its prompt."""
+        if request.tools and request.format:
+            raise ValueError("A request takes tools or a format: with both, Ollama's models skip the tools.")
         if self.takes_tools or not request.tools:
             with suppress(NoToolSupport):
                 return self._chat(request, on_text)

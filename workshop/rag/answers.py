@@ -8,8 +8,7 @@ from itertools import accumulate
 
 from workshop import settings
 from workshop.checks import check_answer, mark_answer, without_markers
-from workshop.display import show_notice
-from workshop.display.text import escaped, printable
+from workshop.display import escaped, printable, show_notice
 from workshop.errors import ModelError, WorkshopError
 from workshop.models import Model, Request, context_tokens, open_model
 from workshop.rag.citations import NumberedPassages, cited_numbers, declines, marker_lines

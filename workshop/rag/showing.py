@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from workshop.display.text import escaped, show
+from workshop.display import escaped, show
 from workshop.rag.chunker import chunk_with_offsets
 from workshop.rag.citations import NumberedPassages
 from workshop.rag.passages import Passage
