@@ -1,4 +1,7 @@
-"""The tables that people bring: reading them as their owner sees them, and adding columns to a copy."""
+"""The tables that people bring: reading them as their owner sees them, and adding columns to a copy.
+
+Read `table.py` first, then `reading.py` and `writing.py`. Most other files serve one format each.
+"""
 
 from workshop.files import write_file
 from workshop.tables.reading import read_table, read_tables

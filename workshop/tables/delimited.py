@@ -1,4 +1,4 @@
-"""Reading CSV and TSV files. A quotation mark never joins two rows in silence."""
+"""Reading CSV and TSV files. A stray quotation mark that would join two rows is an error."""
 
 import csv
 import io
@@ -35,13 +35,16 @@ def text_sheet(path: Path, content: bytes, expected: Expected | None) -> Sheet:
             "neither UTF-8 nor Windows-1252. Save the table as XLSX or as CSV UTF-8."
         )
     csv.field_size_limit(2**30)  # a cell may hold a long abstract
-    sheet = max((_TextSheet(path, utf8, sign, expected) for sign in SEPARATORS), key=lambda one: one.fit)
+    readings = [_TextSheet(path, utf8, separator, expected) for separator in SEPARATORS]
+    sheet = max(readings, key=lambda reading: reading.fit)
     if utf8 == content:  # any other output gets a byte-order mark, without which Excel reads no UTF-8
         sheet.encoding = "utf-8"
     return sheet
 
 
 class _TextSheet(Sheet):
+    """The file as it reads with one separator. `fit` says how well that separator suits it."""
+
     def __init__(self, path: Path, utf8: bytes, separator: str, expected: Expected | None) -> None:
         super().__init__(path)
         self.utf8, self.separator = utf8, separator
@@ -77,7 +80,7 @@ class _TextSheet(Sheet):
                 yield line, row
 
     def _check_size_quickly(self) -> None:
-        """Count the line breaks and separators outside quotation marks, which is quicker than reading."""
+        """Refuse too large a file by counting its line breaks and separators, which is quick."""
         line_break, separator = max(b"\n", b"\r", key=self.utf8.count), self.separator.encode()
         if self.utf8.count(line_break) > MOST_ROWS or self.utf8.count(separator) > MOST_CELLS:
             others = bytes(set(range(256)) - set(b'"' + line_break + separator))
@@ -107,7 +110,7 @@ class _TextSheet(Sheet):
         return rows, problem
 
     def _has_ditto(self, short_row: Row) -> bool:
-        """Whether a cell opens with a lone mark, and holds as many separators as the row lacks."""
+        """Whether a ditto mark has joined cells: one holds as many separators as the row lacks."""
         sign, lacking = self.separator, self.width - len(short_row)
         return any(cell == sign or (cell[:1] == sign and cell.count(sign) == lacking) for cell in short_row)
 
@@ -125,7 +128,7 @@ class _TextSheet(Sheet):
         return not multiline or (min(widths[0], widths[-1]) > 1 and fits_as_rows)
 
     def _uses_quoting(self) -> bool:
-        """Programs that quote in a TSV file do it in the header, or around commas and quotation marks."""
+        """Whether a TSV file quotes cells, as seen in its header or around commas and quotation marks."""
         header = next(islice(self._lines(), self.header_index, None), "")
         return '"' in header or bool(NEEDED_QUOTES.search(self.utf8))
 
@@ -143,9 +146,10 @@ class _TextSheet(Sheet):
 def _likely_header(top: list[Row], expected: Expected | None) -> tuple[int, tuple[int, int]]:
     """The index of a row that is as wide as the table, and a score for how well the separator fits."""
     widths = Counter(len(row) for row in top if len(row) > 1)
-    if naming := [index for index, row in enumerate(top) if expected_places(row, expected)]:
-        index = max(naming, key=lambda index: (widths[len(top[index])], len(top[index])))
+    if with_word := [index for index, row in enumerate(top) if expected_places(row, expected)]:
+        index = max(with_word, key=lambda index: (widths[len(top[index])], len(top[index])))
         return index, (HEADER_WITHIN + len(top[index]), widths[len(top[index])])
-    for width, count in widths.most_common(1):
-        return [len(row) for row in top].index(width), (count, width)
-    return 0, (0, 0)
+    if not widths:
+        return 0, (0, 0)
+    width, count = widths.most_common(1)[0]
+    return [len(row) for row in top].index(width), (count, width)

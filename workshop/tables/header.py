@@ -1,4 +1,4 @@
-"""Which row is the header. Where two rows could be, the reading stops."""
+"""Finding the row that is the header. If two rows could be, that is an error."""
 
 import re
 from collections import Counter
@@ -18,7 +18,7 @@ def expected_places(row: Row, expected: Expected | None) -> list[int]:
     return [place for place in filled(row) if expected and plain(row[place]) == plain(expected)]
 
 
-class _Candidate:
+class _PossibleHeader:
     """A row with an expected word: the header, a title (`Name: Keller papers`) or data (a type `Person`)."""
 
     def __init__(self, top: list[Row], index: int, place: int) -> None:
@@ -29,9 +29,9 @@ class _Candidate:
 
 
 def find_header(path: Path, top: list[Row], expected: Expected) -> int:
-    """The header's line. At least one of the rows has an expected word."""
+    """The header's line among the `top` rows, of which at least one must have the expected word."""
     header, *later = [
-        _Candidate(top, index, places[0])
+        _PossibleHeader(top, index, places[0])
         for index, row in enumerate(top)
         if (places := expected_places(row, expected))
     ]
@@ -46,17 +46,19 @@ def find_header(path: Path, top: list[Row], expected: Expected) -> int:
     return header.index + 1
 
 
-def _is_data(other: _Candidate, header: _Candidate, later: list[_Candidate], expected: Expected) -> bool:
+def _is_data(
+    other: _PossibleHeader, header: _PossibleHeader, later: list[_PossibleHeader], expected: Expected
+) -> bool:
     """Whether a later row continues the table, or more rows have its word in the same column."""
     continues = not other.follows_gap and other.width <= header.width
     if other.word == header.word:
         return continues and not callable(expected) and other.place == header.place
-    alike = {tuple(one.row) for one in later if (one.place, one.word) == (other.place, other.word)}
+    alike = {tuple(row.row) for row in later if (row.place, row.word) == (other.place, other.word)}
     return continues or len(alike) > 1
 
 
-def _is_title(first: _Candidate, second: _Candidate, top: list[Row]) -> bool:
-    """Whether the first is a title: it ends in a colon or has no rows below, and the second is set apart."""
+def _is_title(first: _PossibleHeader, second: _PossibleHeader, top: list[Row]) -> bool:
+    """Whether `first` is a title: it ends in a colon or has no rows below, and `second` is set apart."""
     has_colon = cell_at(first.row, first.place).endswith(":")
     if not has_colon and any(map(filled, top[first.index + 1 : second.index])):
         return False
@@ -88,6 +90,7 @@ def _has_year(row: Row) -> bool:
 
 
 def _two_headers(path: Path, top: list[Row], *indexes: int) -> NoSuchColumn:
+    """The error for two rows that could each be the header."""
     first, second = (f"row {index + 1} ({' | '.join(top[index])[:80]!r})" for index in indexes)
     return NoSuchColumn(
         f"In {path.name}, the header could be {first} or {second}. The table needs one header, "
@@ -102,8 +105,9 @@ def guess_header(top: list[Row]) -> int:
     for line, row in enumerate(top, 1):
         if 2 * len(filled(row)) > usual and not _is_caption(row):
             below = [other for other in top[line:] if filled(other) and other != row]
-            labels = (_is_label(row[place], [cell_at(one, place) for one in below]) for place in filled(row))
-            return line if below and all(labels) else 0
+            columns = {place: [cell_at(other, place) for other in below] for place in filled(row)}
+            has_labels = all(_is_label(row[place], cells) for place, cells in columns.items())
+            return line if below and has_labels else 0
     return 0
 
 

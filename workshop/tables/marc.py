@@ -39,12 +39,13 @@ def read_marc(path: Path) -> Iterator[Record]:
 
 
 def xml_records(path: Path) -> Iterator[Element]:
-    found = False
+    """The `record` elements of a MARCXML file. A file without any is an error."""
+    has_records = False
     for element in read_elements(path, ["record"]):
         if element.children(*FIELDS):  # an envelope has `record` elements of its own
-            found = True
+            has_records = True
             yield element
-    if not found:
+    if not has_records:
         raise WorkshopError(f"{path.name} holds no MARC records.")
 
 
@@ -52,12 +53,12 @@ def field_from(element: Element) -> Field:
     if element.name == "controlfield":
         return Field(element.get("tag"), data=element.text)
     indicators = Indicators(element.get("ind1") or " ", element.get("ind2") or " ")
-    subfields = [Subfield(one.get("code"), one.text) for one in element.children("subfield")]
+    subfields = [Subfield(child.get("code"), child.text) for child in element.children("subfield")]
     return Field(element.get("tag"), indicators, subfields)
 
 
 def _record_from(element: Element) -> Record:
-    record = Record(fields=[field_from(one) for one in element.children(*FIELDS)])
+    record = Record(fields=[field_from(child) for child in element.children(*FIELDS)])
     for leader in element.children("leader"):
         record.leader = Leader(leader.text.ljust(LEADER_LENGTH)[:LEADER_LENGTH])
     return record

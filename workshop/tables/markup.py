@@ -13,7 +13,7 @@ COMMENT_OR_CDATA = re.compile(r"(?s)<!--.*?-->|<!\[CDATA\[(.*?)]]>")
 def prefix_of(xml: str) -> str:
     """The prefix of the first tag: `marc:` from `<marc:datafield …`. A new child needs the same."""
     tag = re.search(r"<(?![?!])([^\s/>:]+:)?", xml)
-    return tag[1] or "" if tag else ""
+    return tag[1] if tag and tag[1] else ""
 
 
 def _find_attribute(element: str, name: str) -> re.Match[str] | None:
@@ -47,11 +47,12 @@ class Markup:
         self.prefix = prefix_of(self.xml)
 
     def pattern(self, name: str) -> re.Pattern[str]:
-        """Finds whole elements. The first group is the opening tag up to its `>`, the second the content."""
+        """A pattern for whole elements. Group 1 is the opening tag up to its `>`, group 2 the content."""
         tag = re.escape(self.prefix + name)
         return re.compile(rf"(<{tag}{ATTRIBUTE}*\s*)(?:/>|>((?:[^<]*+(?!</{tag}\s*>)<)*+[^<]*+)</{tag}\s*>)")
 
     def prefixed(self, elements: str) -> str:
+        """The elements with the file's prefix in each tag."""
         return re.sub("</?", rf"\g<0>{self.prefix}", elements) if self.prefix else elements
 
     def first(self, name: str) -> str:
@@ -76,10 +77,11 @@ class Markup:
         self.xml = self.pattern(name).sub(lambda found: new(found[0]), self.xml)
 
     def remove(self, name: str, key: str, value: str) -> None:
+        """Remove each element of this name whose attribute `key` has this value."""
         self.change(name, lambda element: "" if attribute(element, key) == value else element)
 
     def fill(self, name: str, elements: list[str]) -> None:
-        """Make these the content of a list. A list may not be empty, so without any it is removed."""
+        """Put these elements into the list of this name. Without any, the list is removed."""
 
         def refilled(found: re.Match[str]) -> str:
             tag = with_attribute(found[1], "count", len(elements)) if "count" in found[1] else found[1]

@@ -25,6 +25,7 @@ def unformatted(value: float | datetime | time) -> str:
 
 
 def true_or_false(value: bool) -> str:
+    """A cell that shows TRUE or FALSE."""
     return shown(str(value).upper(), str(value))
 
 
@@ -43,7 +44,9 @@ def formatted(number: float, code: str, from_1904: bool, exact: bool) -> str:
         if point:  # the shelfmark 3.10 is not 3.1
             text = f"{whole}.{fraction.ljust(code.partition('.')[2].count('0'), '0')}"
     elif not IGNORED.search(code):
-        index = 1 if number < 0 else 2 if number == 0 else 0
+        index = 0  # the sections are for a positive number, a negative one and zero
+        if number <= 0:
+            index = 1 if number < 0 else 2
         has_own_section = index < len(sections) and "@" not in sections[index]
         tokens = sections[index] if has_own_section else sections[0]
         sign = "-" if number < 0 and not has_own_section else ""
@@ -131,8 +134,10 @@ def _date(days: float, code: str, from_1904: bool, exact: bool) -> str:
         return shown("".join(_date_part(moment, tokens, place) for place in range(len(tokens))), value)
     if "h" in units:
         return value
-    length = 10 if "d" in units or "y" not in units else 7 if "m" in units else 4
-    return shown(moment.date().isoformat()[:length], value)
+    day = moment.date().isoformat()
+    if "d" in units or "y" not in units:
+        return shown(day, value)
+    return shown(day[:7] if "m" in units else day[:4], value)  # the month, or only the year
 
 
 def _date_part(moment: datetime, tokens: list[str], place: int) -> str:

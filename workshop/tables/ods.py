@@ -45,7 +45,7 @@ def ods_sheets(path: Path, xml: bytes) -> list[Sheet]:
 class _OdsSheet(Sheet):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self.runs: list[tuple[range, Row, bool]] = []  # equal rows: their lines and cells, and if hidden
+        self.runs: list[tuple[range, Row, bool]] = []  # equal rows: their lines, their cells, hidden or not
         self.next_line, self.next_place = 1, 0
 
     def numbered_rows(self) -> Iterator[tuple[int, Row]]:
@@ -89,7 +89,7 @@ def _is_hidden(element: Element) -> bool:
 
 def _cell_text(cell: Element) -> str:
     """What the cell shows, unless that hides the century of a date or the digits of a long number."""
-    text = "\n".join([_words(child) for child in cell if child.tag in (f"{TEXT}p", f"{TEXT}h")])
+    text = "\n".join([_paragraph_text(child) for child in cell if child.tag in (f"{TEXT}p", f"{TEXT}h")])
     if date := cell.get(f"{OFFICE}date-value"):
         value = unformatted(datetime.fromisoformat(date)) if re.match(r"(?!0000)\d{4}-", date) else date
         hides_century = date[:4] not in text and len(re.findall(r"\w+", text)) > 2
@@ -107,10 +107,10 @@ def _cell_text(cell: Element) -> str:
     return shown(text or value, value)
 
 
-def _words(element: Element) -> str:
+def _paragraph_text(element: Element) -> str:
     """The text of a paragraph, or of a part of one, without comments and pictures."""
     if element.tag in WHITESPACE:
         return WHITESPACE[element.tag] * min(int(element.get(f"{TEXT}c", 1)), MOST_SPACES)
     if not element.tag.startswith(TEXT):
         return ""
-    return (element.text or "") + "".join([_words(child) + (child.tail or "") for child in element])
+    return (element.text or "") + "".join([_paragraph_text(child) + (child.tail or "") for child in element])

@@ -35,7 +35,7 @@ def read_table(path: Path, expected: Expected, sheet: str | None = None) -> Tabl
     """The table whose header has the expected column. `sheet` is needed only if several sheets have it."""
     with reporting_damage(path):
         sheets = _sheets(path, expected)
-        named = [one for one in sheets if not sheet or plain(one.title) in ("", plain(sheet))]
+        named = [each for each in sheets if not sheet or plain(each.title) in ("", plain(sheet))]
         if sheet and not named:
             raise WorkshopError(f"{path.name} has no sheet {sheet!r}. It has: {_titles(sheets)}.")
         return _table(_sheet_with(expected, path, named), sheets, expected)
@@ -49,7 +49,7 @@ def read_tables(path: Path) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def _content(path: Path) -> bytes:
+def _read_bytes(path: Path) -> bytes:
     if not path.is_file():
         raise WorkshopError(f"There is no file {path}.")
     if path.stat().st_size > MOST_MEGABYTES * 2**20:
@@ -62,7 +62,7 @@ def _content(path: Path) -> bytes:
 
 def _sheets(path: Path, expected: Expected | None) -> Sequence[Sheet]:
     """The file's sheets. Its first bytes tell the format, since exports often have the wrong suffix."""
-    content = _content(path)
+    content = _read_bytes(path)
     if content.startswith(b"PK\x03\x04"):  # XLSX and ODS files are ZIP archives of XML parts
         archive = ZipFile(io.BytesIO(content))
         if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
@@ -102,6 +102,7 @@ def _titles(sheets: Sequence[Sheet]) -> str:
 
 
 def _table(sheet: Sheet, sheets: Sequence[Sheet], expected: Expected | None) -> Table:
+    """The sheet as a table: its header, the rows below it and the rows above it."""
     header_line = find_header(sheet.path, sheet.top, expected) if expected else guess_header(sheet.top)
     rows = sheet.read()
     merged = [area for area in sheet.merged if area.bottom >= header_line]
@@ -140,7 +141,9 @@ def _table(sheet: Sheet, sheets: Sequence[Sheet], expected: Expected | None) -> 
 def _repeat_merged(rows: dict[int, Row], merged: list[Area]) -> None:
     """Put a merged cell into each of its rows. A very tall one goes only into rows that hold something."""
     used = sorted(rows)
-    for area in (area for area in merged if cell_at(rows.get(area.top, []), area.left)):
+    for area in merged:
+        if not cell_at(rows.get(area.top, []), area.left):
+            continue
         lines = used[bisect_right(used, area.top) : bisect_right(used, area.bottom)]
         is_tall = area.bottom - area.top > LONGEST_GAP
         for line in lines if is_tall else range(area.top + 1, area.bottom + 1):

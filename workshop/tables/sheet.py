@@ -56,7 +56,7 @@ class Sheet:
         self.uncalculated: dict[int, int] = {}  # for each place, the last line with a formula but no result
 
     def numbered_rows(self) -> Iterator[tuple[int, Row]]:
-        """Each row with its line. An empty one is `[]`, or is left out."""
+        """Each row with its line. An empty row is `[]`, or is left out."""
         raise NotImplementedError
 
     @cached_property
@@ -76,6 +76,7 @@ class Sheet:
         return rows
 
     def check_size(self, line: int, width: int = 0, cells: int = 0) -> None:
+        """Refuse a sheet with too many rows, columns or cells."""
         if line > MOST_ROWS + 1:
             problem = f"has something in row {line:,}, and at most {MOST_ROWS:,} rows are read"
         elif width > MOST_COLUMNS:
@@ -88,7 +89,7 @@ class Sheet:
 
 
 def put(row: Row, place: int, text: str) -> None:
-    """Set a cell. One that is far beyond the limit is put just beyond it, which costs no memory."""
+    """Set a cell, lengthening the row if need be. To save memory, the row ends just beyond the limit."""
     place = min(place, MOST_COLUMNS)
     row.extend([""] * (place + 1 - len(row)))
     row[place] = text

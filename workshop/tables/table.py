@@ -32,11 +32,13 @@ class Column(NamedTuple):
 
 @dataclass
 class Table:
+    """A header and the rows below it, with what is needed to write them again."""
+
     path: Path
     header: Row
     rows: list[Row]
     above: list[Row] = field(default_factory=list)  # a title or the like
-    lines: Sequence[int] = ()  # of the header and of each row
+    lines: Sequence[int] = ()  # the line of the header, and then that of each row
     width: int = 0  # merged cells can make a table wider than any of its rows
     separator: str = ""
     encoding: str = "utf-8-sig"  # for a CSV output
@@ -75,9 +77,9 @@ class Table:
 def no_such_column(path: Path, wanted: str, rows: Iterable[Row]) -> NoSuchColumn:
     """An error that lists the cells of the fullest row, which is probably the header."""
     fullest = max(rows, key=lambda row: len(filled(row)), default=[])
-    found = ", ".join(repr(fullest[place][:40]) for place in filled(fullest)[:30])
-    instead = f"Its columns seem to be: {found}." if found else "Its first rows are empty."
-    return NoSuchColumn(f"{path.name} has no {wanted}. {instead}")
+    listed = ", ".join(repr(fullest[place][:40]) for place in filled(fullest)[:30])
+    advice = f"Its columns seem to be: {listed}." if listed else "Its first rows are empty."
+    return NoSuchColumn(f"{path.name} has no {wanted}. {advice}")
 
 
 def plain(text: str) -> str:

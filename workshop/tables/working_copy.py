@@ -14,6 +14,8 @@ from workshop.tables.writing import with_columns
 
 @dataclass(frozen=True)
 class WorkingCopy:
+    """A table, the cells that are added to its rows, and the file in which both are saved."""
+
     table: Table
     path: Path
     headers: Sequence[str]  # of the added columns
@@ -32,7 +34,7 @@ class WorkingCopy:
 
 
 def open_copy(path: Path, headers: Sequence[str]) -> WorkingCopy:
-    """A copy as it was saved. The last of the headers is one that only such a copy has."""
+    """Read a copy that was saved. The last of the headers must be one that only such a copy has."""
     table = read_table(path, headers[-1])
     places = {header: table.place(header) for header in headers}
     rows = [{header: cell_at(row, place) for header, place in places.items()} for row in table.rows]
@@ -44,35 +46,35 @@ def copy_of(table: Table, out: Path, headers: Sequence[str], decisions: Sequence
 
     `decisions` are the headers of the cells that a person filled in, and that must never be lost.
     """
-    if taken := list(filter(table.has, headers)):
+    if taken := [header for header in headers if table.has(header)]:
         raise WorkshopError(f"{table.path.name} has a column {taken[0]!r} already. Rename or delete it.")
     earlier = _earlier_rows(table, out, headers) if out.is_file() and out.stat().st_size else {}
     rows = []
     for key in _keys(table, range(table.width)):
         rows.append(earlier[key].pop(0) if earlier.get(key) else dict.fromkeys(headers, ""))
-    if any(row[header] for left in earlier.values() for row in left for header in decisions):
+    if any(row[header] for unused in earlier.values() for row in unused for header in decisions):
         lacks = f"on rows that {table.path.name} lacks or has in another form"
         raise WorkshopError(f"{out.name} holds your decisions {lacks}. Choose another output.")
     return WorkingCopy(table, out, headers, rows)
 
 
 def _earlier_rows(table: Table, out: Path, headers: Sequence[str]) -> dict[str, list[dict[str, str]]]:
-    """The added cells of the rows in `out`, by each row's own cells."""
+    """The added cells of the rows in `out`, under each row's key."""
     other_work = WorkshopError(f"{out.name} holds other work, which would be lost. Choose another output.")
     try:
         earlier = open_copy(out, headers)
     except NoSuchColumn:
         raise other_work from None
     added = set(map(earlier.table.place, headers))
-    own = [place for place in range(earlier.table.width) if place not in added]
-    if len(own) > table.width:
+    original = [place for place in range(earlier.table.width) if place not in added]
+    if len(original) > table.width:
         raise other_work
     rows = defaultdict(list)
-    for key, row in zip(_keys(earlier.table, own), earlier.rows, strict=True):
+    for key, row in zip(_keys(earlier.table, original), earlier.rows, strict=True):
         rows[key].append(row)
     return rows
 
 
 def _keys(table: Table, places: Sequence[int]) -> list[str]:
-    """Each row's own cells, without the apostrophe that keeps text in a CSV file from becoming a formula."""
+    """A key for each row: its cells at these places, without the apostrophe that CSV output may add."""
     return ["\t".join(cell_at(row, place).lstrip("'") for place in places) for row in table.rows]

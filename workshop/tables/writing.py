@@ -71,7 +71,7 @@ def write_table(out: Path, header: Sequence[str], rows: Iterable[Sequence[str]])
 
 
 def left_behind(table: Table, out: Path) -> str:
-    """A sentence on what the input has and `out` will not have, or ""."""
+    """A sentence on what the input has and `out` will not have. Empty if nothing is lost."""
     suffix = out.suffix.lower()
     if table.xlsx and (table.path.suffix.lower(), suffix) == (".xlsm", ".xlsx"):
         return f"{out.name} leaves the macros behind. An output that ends in .xlsm keeps them."
@@ -119,7 +119,7 @@ def _text_with(table: Table, columns: dict[int, Column], suffix: str) -> bytes:
     content = io.BytesIO()
     text = io.TextIOWrapper(content, table.encoding, errors="replace", newline="")
     writer, previous = csv.writer(text, delimiter=separator), 0
-    safe = {place: Column(_as_text([one.header])[0], _as_text(one.cells)) for place, one in columns.items()}
+    safe = {place: Column(_as_text([new.header])[0], _as_text(new.cells)) for place, new in columns.items()}
     for line, row in _rows_with(table, safe):
         if not table.separator:
             row = _as_text(row)

@@ -24,8 +24,9 @@ def xls_sheets(path: Path, content: bytes) -> list[Sheet]:
 class _XlsSheet(Sheet):
     def __init__(self, path: Path, sheet: xlrd.sheet.Sheet) -> None:
         super().__init__(path, sheet.name, hidden=bool(sheet.visibility))
-        codes = {key: one.format_str or "General" for key, one in sheet.book.format_map.items()} | BUILT_IN
-        self.sheet, self.codes = sheet, [codes.get(one.format_key, "General") for one in sheet.book.xf_list]
+        self.sheet = sheet
+        codes = {key: form.format_str or "General" for key, form in sheet.book.format_map.items()} | BUILT_IN
+        self.codes = [codes.get(style.format_key, "General") for style in sheet.book.xf_list]
         self.merged = [Area(top + 1, bottom, left, end - 1) for top, bottom, left, end in sheet.merged_cells]
         self.hidden_lines = {index + 1 for index, row in sheet.rowinfo_map.items() if row.hidden}
         self.hidden_places = {place for place, column in sheet.colinfo_map.items() if column.hidden}

@@ -29,7 +29,7 @@ def _area(element: str) -> Area:
 
 
 def _reference(area: Area, mark: str = "") -> str:
-    """`A1:C9`, or with a mark `$A$1:$C$9`."""
+    """The area as Excel writes it: `A1:C9`, or with the mark `$`, `$A$1:$C$9`."""
     return f"{mark}{letters_of(area.left)}{mark}{area.top}:{mark}{letters_of(area.right)}{mark}{area.bottom}"
 
 
@@ -50,7 +50,7 @@ class _SheetEditor:
     def add_columns(self) -> None:
         rows = self.sheet.take_out("sheetData")  # so that no search below has to pass through them
         self._set_widths()
-        self.sheet.change("mergeCell", self._ended_before_new_cells)
+        self.sheet.change("mergeCell", self._narrow_merged_cell)
         self.sheet.fill("mergeCells", self.sheet.children("mergeCells"))
         self.sheet.change("dimension", self._with_new_size)
         self.sheet.change("autoFilter", self._widened)
@@ -80,7 +80,7 @@ class _SheetEditor:
         before, cells, after = self._split(content)
         for place, text in zip(self.columns, texts, strict=True):
             style = ""
-            if place in cells and self.columns[place].place is not None:  # she may have coloured the old cell
+            if place in cells and self.columns[place].place is not None:  # the old cell may be coloured
                 style = attribute(cells[place], "s")
                 self.replaces_formula |= f"<{self.sheet.prefix}f" in cells[place]
             cells[place] = self.sheet.prefixed(text_cell(place, line, text, style or usual_style))
@@ -113,10 +113,12 @@ class _SheetEditor:
                 left.append(with_attribute(entry, "max", min(last, min(new))))
             if last > max(new) + 1:
                 right.append(with_attribute(entry, "min", max(first, max(new) + 2)))
-        ours = [column_entry(place, [one.header, *one.cells], self.text_style) for place, one in new.items()]
-        self.sheet.fill("cols", [*left, *map(self.sheet.prefixed, ours), *right])
+        for place, column in new.items():
+            entry = column_entry(place, [column.header, *column.cells], self.text_style)
+            left.append(self.sheet.prefixed(entry))
+        self.sheet.fill("cols", left + right)
 
-    def _ended_before_new_cells(self, merged: str) -> str:
+    def _narrow_merged_cell(self, merged: str) -> str:
         """A merged cell, made so narrow that it hides no new cell. Nothing if only one cell is left."""
         area = _area(merged)
         hidden = [place for place in self.columns if area.left <= place <= area.right]
@@ -126,19 +128,19 @@ class _SheetEditor:
         return _resized(merged, right=hidden[0] - 1) if cells_left > 1 else ""
 
     def _with_new_size(self, size: str) -> str:
-        """Some programs read no further than the size that the sheet states."""
+        """The sheet's stated size, grown over the new cells. Some programs read no further than that."""
         old, new = _area(size), self.area
         return _resized(size, bottom=max(old.bottom, new.bottom), right=max(old.right, new.right))
 
     def _is_too_narrow(self, area: Area) -> bool:
-        """Sorting by a filter moves only the cells that it covers, so it must cover the new ones."""
+        """Whether a filter's area leaves out new cells, which would then stay behind when it sorts."""
         return area.right < self.area.right and area.shares_lines_with(self.area)
 
     def _widened(self, element: str) -> str:
         return _resized(element, right=self.area.right) if self._is_too_narrow(_area(element)) else element
 
     def _widen_filter_name(self) -> None:
-        """LibreOffice takes a filter's area from a hidden name in the workbook, and not from the sheet."""
+        """Widen the hidden name in the workbook from which LibreOffice takes a filter's area."""
         wanted = ("_xlnm._FilterDatabase", str(self.book.sheet_entries.index(self.entry)))
         for name in self.book.read(self.book.main_part).children("definedNames"):
             is_filter = (attribute(name, "name"), attribute(name, "localSheetId")) == wanted
@@ -148,7 +150,7 @@ class _SheetEditor:
                 main.xml = main.xml.replace(name, NAMED_AREA.sub(wider, name))
 
     def _widen_excel_table(self, part: str) -> None:
-        """What Excel calls a table has an entry for each column. One that cannot grow loses its filter."""
+        """Extend what Excel calls a table over the new columns. If it cannot grow, it loses its filter."""
         root = self.book.read(part).first("table")
         if not self._is_too_narrow(_area(root)):
             return
@@ -161,7 +163,10 @@ class _SheetEditor:
             markup.change("table", self._widened)
 
     def _names_to_add(self, excel_table: str) -> list[str]:
-        """Its new headers. None if one is unfit, a query fills the table, or another may be in the way."""
+        """The headers that an Excel table gains.
+
+        Empty if a header is unfit, a query fills the table, or another table may be in the way.
+        """
         area = _area(excel_table)
         headers = dict(enumerate(self.table.header))
         headers |= {place: column.header for place, column in self.columns.items()}

@@ -35,7 +35,7 @@ def place_of(letters: str) -> int:
 
 
 def area_of(reference: str) -> Area:
-    """From `A1:C9` or `A1`, or from whole columns or rows: `A:C`, `1:9`."""
+    """The area for `A1:C9` or `A1`, or for whole columns or rows: `A:C`, `1:9`."""
     corners = reference.replace("$", "").split(":")
     (left, top), (right, bottom) = (re.findall(r"(\D*)(\d*)", corners[end])[0] for end in (0, -1))
     return Area(int(top or 1), int(bottom or LAST_LINE), place_of(left or "A"), place_of(right or "XFD"))
@@ -48,13 +48,15 @@ def links_part(part: str) -> str:
 
 
 class Workbook:
+    """An XLSX file, opened for reading its parts."""
+
     def __init__(self, content: bytes) -> None:
         self.content, self.archive = content, ZipFile(io.BytesIO(content))
         self.names = {name.lower().replace("\\", "/"): name for name in self.archive.namelist()}
         [self.main_part] = self.linked("", "officeDocument").values()
         root = fromstring(self.archive.read(self.main_part))
         self.namespace = root.tag.removesuffix("workbook")
-        self.from_1904 = any(one.get("date1904") in YES for one in root)
+        self.from_1904 = any(child.get("date1904") in YES for child in root)
         self.sheet_entries = root.findall("{*}sheets/{*}sheet")
         self._texts: list[str] = []
         self._unread_texts = self._read_texts()
@@ -62,13 +64,13 @@ class Workbook:
     def linked(self, part: str, kind: str) -> dict[str, str]:
         """The parts of one kind to which `part` refers, by the id of the link."""
         listing = self.names.get(links_part(part).lower())
-        found = {}
+        parts = {}
         for link in fromstring(self.archive.read(listing)).findall("*[@Type]") if listing else []:
             target = posixpath.join("/", posixpath.dirname(part), unquote(link.attrib["Target"]))
             name = self.names.get(posixpath.normpath(target).lstrip("/").lower())
             if name and link.attrib["Type"].endswith(f"/{kind}"):
-                found[link.attrib["Id"]] = name
-        return found
+                parts[link.attrib["Id"]] = name
+        return parts
 
     def sheets(self) -> Iterator[tuple[Element, str]]:
         """Each sheet of cells: its entry in the workbook, and its part."""
@@ -82,8 +84,8 @@ class Workbook:
         """The number of each style that has a number format, and the code of that format."""
         for part in self.linked(self.main_part, "styles").values():
             styles = fromstring(self.archive.read(part))
-            own = styles.iterfind("{*}numFmts/{*}numFmt")
-            codes = BUILT_IN | {int(one.attrib["numFmtId"]): one.attrib["formatCode"] for one in own}
+            custom = styles.iterfind("{*}numFmts/{*}numFmt")
+            codes = BUILT_IN | {int(form.attrib["numFmtId"]): form.attrib["formatCode"] for form in custom}
             for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
                 if (code := codes.get(int(style.get("numFmtId", 0)), "")) not in ("General", "@"):
                     yield str(number), code
@@ -99,11 +101,11 @@ class Workbook:
         for part in self.linked(self.main_part, "sharedStrings").values():
             for _, element in iterparse(self.archive.open(part)):
                 if element.tag == entry:
-                    text = self.words(element)
+                    text = self.text_of(element)
                     yield shown(_unescaped(text), text.replace("x005F_", "")) if "_x" in text else text
                     element.clear()
 
-    def words(self, element: Element) -> str:
+    def text_of(self, element: Element) -> str:
         """A text with all its styled parts, but without the phonetic aids of Japanese."""
         tag = f"{self.namespace}t"
         if len(element) == 1 and element[0].tag == tag:
@@ -123,6 +125,8 @@ def xlsx_sheets(path: Path, content: bytes) -> list[Sheet]:
 
 
 class _WithoutEmptyCells(NamedTuple):
+    """A file that gives a sheet's XML without its empty cells and rows."""
+
     xml: IO[bytes]
 
     def read(self, size: int = -1) -> bytes:
@@ -142,7 +146,7 @@ class _XlsxSheet(Sheet):
         return super().read()
 
     def _check_size_quickly(self) -> None:
-        """Search the bytes for far cells and count the rows, which is much quicker than reading them."""
+        """Refuse too large a sheet by searching its bytes, which is much quicker than reading it."""
         xml = self.book.archive.open(self.part)
         row_end, rows = f"</{prefix_of(xml.read(4096).decode('latin-1'))}row>".encode(), 0
         xml.seek(0)
@@ -200,6 +204,6 @@ class _XlsxSheet(Sheet):
             text = self.book.shared_text(int(value))
         else:
             inline = cell.find(self.tags["is"])
-            text = value if inline is None else self.book.words(inline)
+            text = value if inline is None else self.book.text_of(inline)
             text = shown(_unescaped(text), text) if "_x" in text else self.texts.setdefault(text, text)
         return formatted_text(text, code) if code and text else text

@@ -60,6 +60,7 @@ def letters_of(place: int) -> str:
 
 
 def text_cell(place: int, line: int, text: str, style: int | str) -> str:
+    """The XML for a cell that holds text."""
     if not text:
         return f'<c r="{letters_of(place)}{line}" s="{style}"/>'
     if len(text) > LONGEST_CELL:
@@ -70,7 +71,7 @@ def text_cell(place: int, line: int, text: str, style: int | str) -> str:
 
 
 def _escaped(found: re.Match[str]) -> str:
-    """XML cannot hold control characters, so Excel writes them as `_x001B_`."""
+    """A special character as Excel writes it: `&#60;` for `<`, and `_x001B_` for a control character."""
     return f"&#{ord(found[0])};" if found[0] in "&<>\r" else f"_x{ord(found[0]):04X}_"
 
 
@@ -92,6 +93,7 @@ class WorkbookCopy(Workbook):
         return Markup(OTHER_ENCODING.sub(r"\1UTF-8", decoded(self.archive.read(part))))
 
     def edit(self, part: str) -> Markup:
+        """The part's XML. Changes to it go into the copy, unlike changes to what `read` gives."""
         if part not in self.changed:
             self.changed[part] = self.read(part)
         return self.changed[part]
@@ -123,7 +125,7 @@ class WorkbookCopy(Workbook):
             self.edit(TYPES_PART).remove("Override", "PartName", f"/{part}")
 
     def allow_macros(self, allowed: bool) -> None:
-        """Excel opens no file whose suffix disagrees with what the file says about macros."""
+        """Keep or remove the macros, and say so in the file: Excel refuses one whose suffix disagrees."""
         wrong, right = (WITHOUT_MACROS, WITH_MACROS) if allowed else (WITH_MACROS, WITHOUT_MACROS)
         if wrong in self.read(TYPES_PART).xml:
             self.edit(TYPES_PART).change("Types", lambda types: types.replace(wrong, right))

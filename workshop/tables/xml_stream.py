@@ -90,6 +90,8 @@ def root_name(path: Path) -> str:
 
 
 def _safe_parser(path: Path) -> expat.XMLParserType:
+    """A parser that refuses entities."""
+
     def refuse(name: str, *_details: object) -> NoReturn:
         raise WorkshopError(
             f"Line {parser.CurrentLineNumber} of {path.name} has the entity {name!r}. Entities are not read, "
