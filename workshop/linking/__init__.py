@@ -1,4 +1,7 @@
-"""Linking names to the GND, with a person deciding. Start reading at `link.py`."""
+"""Linking names to the GND, with a person deciding. Read `link.py` first.
+
+A job finds the `columns/`, looks each name up (`matching/`), and goes on to `deciding/` and `saving/`.
+"""
 
 from workshop.linking.audit import audit_links
 from workshop.linking.columns.added import Outcome

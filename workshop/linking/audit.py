@@ -7,16 +7,16 @@ from pathlib import Path
 
 from workshop.display import show_notice
 from workshop.display.progress import track
-from workshop.linking.columns.added import NO, gnd_in, one_for_each, value_at
+from workshop.linking.columns.added import NO, gnd_in, value_at, value_per_name
 from workshop.linking.columns.finding import GND, find_layout, is_called, read_names_table
 from workshop.linking.columns.layout import Layout
 from workshop.linking.library_files import open_library_file
-from workshop.linking.matching.assessment import NAME_ALONE, assess, look_up_number, sentence
+from workshop.linking.matching.assessment import NAME_ALONE, assess, join_sentences, look_up_number, sentence
 from workshop.linking.matching.candidates import heading
 from workshop.linking.matching.cells import is_placeholder
 from workshop.linking.matching.entries import Entry, read_entry
 from workshop.linking.matching.search import Search
-from workshop.linking.result import AuditFinding, LinkResult, one_for_row
+from workshop.linking.result import AuditFinding, LinkResult, cells_of_row
 from workshop.linking.saving.outputs import check_output, write_sheet
 from workshop.linking.saving.progress import Progress
 from workshop.tables import Column, output_path, plain
@@ -51,14 +51,15 @@ def audit_links(
         layout = find_layout(read_names_table(path, column, sheet), type, columns)
     table, place = layout.table, _number_place(layout, gnd)
     out = output_path(path, out, "audited")
-    check_output(out, progress := Progress(out))
+    progress = Progress(out)
+    check_output(out, progress)
     show_notice(f"Checking {table.header[place].strip()!r}. {layout.description()}".strip())
     check = lru_cache(5000)(partial(_finding, Search()))
     rows = []
     for mentions in track(layout.by_row, "Checking numbers"):
         cell = "" if place == layout.places["name"] else value_at(mentions[0].row, place)
-        pairs = zip_longest(mentions, one_for_each(cell, len(mentions)))
-        rows.append(one_for_row([check(mention.entry(), number) for mention, number in pairs]))
+        pairs = zip_longest(mentions, value_per_name(cell, len(mentions)))
+        rows.append(cells_of_row([check(mention.entry(), number) for mention, number in pairs]))
     names = [field.name for field in fields(AuditFinding)]
     added = [Column(f"audit_{name}", [getattr(row, name) for row in rows]) for name in names]
     write_sheet(out, table, added, progress)
@@ -70,11 +71,12 @@ def _number_place(layout: Layout, gnd: str | None) -> int:
     usual = [cell for cell in layout.table.header if is_called(cell, GND)]
     if not (gnd or usual) and any(mention.entry().number for mention in layout.mentions):
         return layout.places["name"]
-    return layout.table.place(gnd or (usual[0] if len(usual) == 1 else "gnd"))
+    default = usual[0] if len(usual) == 1 else "gnd"
+    return layout.table.place(gnd or default)
 
 
 def _finding(search: Search, entry: Entry, cell: str | None) -> AuditFinding:
-    """What the audit says of one number. For a bad one it suggests a better, if there is one."""
+    """What the audit says of one number, with a better number if this one is bad."""
     if cell is None:
         return AuditFinding("doubtful", reason="The row does not have as many numbers as names.")
     cell = cell or entry.number
@@ -99,17 +101,19 @@ def _number_among_others(cell: str) -> str | None:
 
 
 def _check_number(entry: Entry, number: str, search: Search) -> AuditFinding:
+    """Compare the number's record with the entry."""
     found = look_up_number(entry, number, search)
-    if not (one := found.suggestion):
+    linked = found.suggestion
+    if not linked:
         return AuditFinding("unknown" if found.status == "no_match" else found.status, reason=found.reason)
-    merged = one.record.gnd != number
+    merged = linked.record.gnd != number
     notes = [
-        f"{number} has been merged into {one.record.gnd}." if merged else "",
-        f"The record is of the type {one.record.type}." if one.record.type != entry.type else "",
-        sentence(one.reason) if entry.name else "There is no name to compare.",
-        NAME_ALONE if one.verdict == "ok" and not one.facts else "",
+        f"{number} has been merged into {linked.record.gnd}." if merged else "",
+        f"The record is of the type {linked.record.type}." if linked.record.type != entry.type else "",
+        sentence(linked.reason) if entry.name else "There is no name to compare.",
+        NAME_ALONE if linked.verdict == "ok" and not linked.agreements else "",
         *entry.doubts,
         found.source,
     ]
-    status = "merged" if merged and one.verdict == "ok" else one.verdict
-    return AuditFinding(status, one.record.gnd, heading(one.record), reason=" ".join(filter(None, notes)))
+    status = "merged" if merged and linked.verdict == "ok" else linked.verdict
+    return AuditFinding(status, linked.record.gnd, heading(linked.record), reason=join_sentences(*notes))

@@ -15,10 +15,10 @@ from workshop.linking.columns.layout import RowMention
 from workshop.linking.deciding.hints import Hints
 from workshop.linking.deciding.job import Job
 from workshop.linking.deciding.readback import take_over_decisions
-from workshop.linking.deciding.review import Review
+from workshop.linking.deciding.review import ReviewDialogue
 from workshop.linking.library_files import open_library_file
 from workshop.linking.options import option
-from workshop.linking.result import LinkResult, known_numbers, measure, one_for_row
+from workshop.linking.result import LinkResult, cells_of_row, known_numbers, measure
 from workshop.linking.saving.earlier_releases import migrate
 from workshop.linking.saving.outputs import Outputs
 from workshop.linking.saving.progress import Progress
@@ -90,16 +90,17 @@ def link_names(
     columns = {"name": column, "forename": forename, "type": type_column, "occupation": occupation}
     columns |= {"birth": birth, "death": death, "dates": dates, "when": when, "known": known}
     if file := open_library_file(path, [*columns.values(), type, reviewed]):
-        layout = (
-            file.reviewed_layout(Path(decisions).expanduser(), sheet) if decisions else file.layout_to_link()
-        )
+        if decisions:
+            layout = file.reviewed_layout(Path(decisions).expanduser(), sheet)
+        else:
+            layout = file.layout_to_link()
     elif decisions:
         raise WorkshopError(
             f"{path.name} is no MARC, TEI or EAD file. For a table, use {option('reviewed')}."
         )
     else:
         layout = find_layout(read_names_table(path, column, sheet), type, columns, reviewed)
-    right = known_numbers(layout) if known else {}
+    right_numbers = known_numbers(layout) if known else {}
     outputs = Outputs(layout, file, out)
     progress = Progress(outputs.out)
     job = Job(layout, progress, Hints(model, progress, use_model))
@@ -116,15 +117,15 @@ def link_names(
     finally:  # also after an interrupt, or with nobody there
         job.search.replies.clear()  # makes room for the output
         _add_other_identifiers(layout.mentions)
-        rows = [one_for_row([mention.outcome for mention in row]) for row in layout.by_row]
+        rows = [cells_of_row([mention.outcome for mention in row]) for row in layout.by_row]
         outputs.write(job, rows)
-    quality = measure(right, tolerance) if known else None
+    quality = measure(right_numbers, tolerance) if known else None
     return LinkResult(outputs.out, layout.names(), rows, quality)
 
 
 def _review(job: Job, script: Iterable[str] | None, doubtful: bool) -> None:
     try:
-        Review(job, script, doubtful).run()
+        ReviewDialogue(job, script, doubtful).run()
     except KeyboardInterrupt as stop:
         stop.add_note("Every decision so far is kept.")
         raise
@@ -135,6 +136,7 @@ def _review(job: Job, script: Iterable[str] | None, doubtful: bool) -> None:
 
 
 def _announce(job: Job) -> None:
+    """Say which columns and which data the job uses, and whether it resumes."""
     if described := job.layout.description():
         show_notice(described)
     if copy := gnd_copy.current():
@@ -143,15 +145,15 @@ def _announce(job: Job) -> None:
         show_notice(
             f"This is an earlier output. To take its gnd column as your decisions, add {option('reviewed')}."
         )
-    if kept := sum(bool(job.progress.decisions.get(one.row_key)) for one in job.layout.mentions):
+    if kept := sum(bool(job.progress.decisions.get(mention.row_key)) for mention in job.layout.mentions):
         show_notice(f"Resuming with earlier decisions for {kept} rows.")
 
 
 def _add_other_identifiers(mentions: list[RowMention]) -> None:
     """Ask Wikidata, in batches, for the identifiers that the GND records did not give."""
     outcomes = {mention.outcome for mention in mentions}
-    lacking = [one for one in outcomes if one.uri and not (one.wikidata and one.hls)]
-    numbers = sorted({one.uri.removeprefix(GND_URI) for one in lacking})
+    lacking = [outcome for outcome in outcomes if outcome.uri and not (outcome.wikidata and outcome.hls)]
+    numbers = sorted({outcome.uri.removeprefix(GND_URI) for outcome in lacking})
     batches = [numbers[start : start + wikidata.BATCH] for start in range(0, len(numbers), wikidata.BATCH)]
     answers: dict[str, dict[str, str]] = {}
     try:
@@ -160,12 +162,13 @@ def _add_other_identifiers(mentions: list[RowMention]) -> None:
             answers |= {number: found.get(number, {}) for number in batch}
     except ToolError as failure:
         show_notice(f"{NO_WIKIDATA} Run again later to fill them in. {failure}")
-    completed = {one: _with_identifiers(one, answers.get(one.uri.removeprefix(GND_URI))) for one in lacking}
+    completed = {old: _with_identifiers(old, answers.get(old.uri.removeprefix(GND_URI))) for old in lacking}
     for mention in mentions:
         mention.outcome = completed.get(mention.outcome, mention.outcome)
 
 
 def _with_identifiers(outcome: Outcome, found: dict[str, str] | None) -> Outcome:
+    """The outcome with what Wikidata has found, or with a note if Wikidata did not answer."""
     if found is None:
         return outcome.with_note(NO_WIKIDATA)
     outcome = replace(outcome, reason=outcome.reason.removesuffix(f" {NO_WIKIDATA}"))

@@ -6,6 +6,6 @@ SWITCHES = ("reviewed", "doubtful")
 
 
 def option(name: str) -> str:
-    """`sheet=…` in a notebook, and elsewhere both that and the command's `--sheet`."""
+    """The option as its reader types it: `sheet="…"` in a notebook, and elsewhere `--sheet` as well."""
     argument = f"{name}=True" if name in SWITCHES else f'{name}="…"'
     return argument if in_notebook() else f"--{name.replace('_', '-')} (in Python, {argument})"

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from workshop.display.table import show_table
 from workshop.errors import WorkshopError
 from workshop.evaluation.intervals import supported_setting, verdict, wilson
-from workshop.linking.columns.added import BETWEEN_NAMES, NO, Outcome, gnd_in, joined, one_for_each
+from workshop.linking.columns.added import BETWEEN_NAMES, NO, Outcome, gnd_in, joined, value_per_name
 from workshop.linking.columns.layout import Layout, RowMention
 from workshop.linking.matching.cells import is_placeholder
 from workshop.records.words import folded_words
@@ -30,18 +30,18 @@ class AuditFinding:
 Cells = TypeVar("Cells", bound=Outcome | AuditFinding)
 
 
-def one_for_row(parts: Sequence[Cells]) -> Cells:
+def cells_of_row(parts: Sequence[Cells]) -> Cells:
     """The added cells of a row, from those for each of its names."""
     if len(parts) == 1:
         return parts[0]
     names = [column.name for column in fields(parts[0])]
-    cells: dict[str, Any] = {name: joined([getattr(one, name) for one in parts]) for name in names}
+    cells: dict[str, Any] = {name: joined([getattr(part, name) for part in parts]) for name in names}
     return replace(parts[0], **cells)
 
 
 @dataclass(frozen=True)
 class Quality:
-    """Counts of distinct cases: a name that fills fifty rows is one piece of evidence."""
+    """How the suggestions compare with known numbers. A name that fills fifty rows counts once."""
 
     known: int
     suggested: int
@@ -50,6 +50,7 @@ class Quality:
 
     @property
     def setting(self) -> str:
+        """The autonomy that these counts support."""
         return supported_setting(self.right, self.suggested, self.tolerance)
 
     def __str__(self) -> str:
@@ -67,10 +68,11 @@ def _rate(count: int, total: int) -> str:
 
 
 def known_numbers(layout: Layout) -> dict[RowMention, str]:
-    """The right numbers, or "" where the cell says `none`. An empty cell is not measured."""
+    """The right number of each mention, or "" where the cell says `none`. Empty cells are left out."""
     known = {}
     for row in layout.by_row:
-        for mention, text in zip(row, one_for_each(layout.cell(row[0].row, "known"), len(row)), strict=False):
+        texts = value_per_name(layout.cell(row[0].row, "known"), len(row))
+        for mention, text in zip(row, texts, strict=False):
             if (number := gnd_in(text)) or plain(text) in NO - {"-"}:
                 known[mention] = number or ""
             elif not is_placeholder(text):
@@ -85,7 +87,7 @@ def known_numbers(layout: Layout) -> dict[RowMention, str]:
 
 
 def measure(known: Mapping[RowMention, str], tolerance: float) -> Quality:
-    """Rows with the same words in the name, and the same details, known id and suggestion, are one case."""
+    """Count the right suggestions. Rows alike in name, details, known number and suggestion count once."""
     cases = set()
     for mention, number in known.items():
         name, outcome = mention.name, mention.outcome
@@ -97,6 +99,8 @@ def measure(known: Mapping[RowMention, str], tolerance: float) -> Quality:
 
 @dataclass(frozen=True)
 class LinkResult(Generic[Cells]):
+    """What `link_names` and `audit_links` return."""
+
     out: Path
     names: list[str] = field(repr=False)
     rows: list[Cells] = field(repr=False)

@@ -1,1 +1,1 @@
-"""The columns of a table: hers, which hold the names and their details, and those that linking adds."""
+"""The columns of a table: those with the names, and those that linking adds. Read `layout.py` first."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Self
 
 from workshop.errors import WorkshopError
-from workshop.linking.matching.assessment import Assessment, Status, sentence
+from workshop.linking.matching.assessment import Assessment, Status, join_sentences, sentence
 from workshop.linking.matching.candidates import Candidate, heading
 from workshop.records.identifiers import check_digit_ok, normalise_gnd
 from workshop.records.record import GND_URI
@@ -37,6 +37,7 @@ class Outcome:
 
     @classmethod
     def undecided(cls, found: Assessment) -> Self:
+        """The outcome of a look-up, before anyone has decided."""
         outcome = cls(retrieved=found.retrieved, status=found.status, reason=found.reason)
         if best := found.suggestion:
             return replace(outcome._with_record(best, found), suggested_gnd=best.record.gnd)
@@ -45,7 +46,7 @@ class Outcome:
     def linked(self, chosen: Candidate, found: Assessment, by: str) -> Self:
         """This outcome after the decision for one candidate. It still says what was suggested."""
         warning = "" if chosen.fits else "Check this number: the record does not fit the row."
-        reason = " ".join(filter(None, [sentence(chosen.reason), found.source, warning]))
+        reason = join_sentences(sentence(chosen.reason), found.source, warning)
         outcome = self._with_record(chosen, found)
         return replace(outcome, gnd=chosen.record.gnd, status="linked", reason=reason, decided_by=by)
 
@@ -58,14 +59,14 @@ class Outcome:
 
     @property
     def is_final(self) -> bool:
-        """Whether a decision holds for good. Rejecting nobody holds only until a look-up finds someone."""
+        """Whether the decision holds for good. A rejection without any candidates does not."""
         return bool(self.gnd or (self.rivals and self.status not in NOT_LOOKED_UP))
 
     def offered(self, but: str = "") -> str:
         """The suggested or linked record and its rivals, without the one that has the number `but`."""
         first = f"{self.uri.removeprefix(GND_URI)} {self.heading}".strip()
         records = [first, *self.rivals.split(BETWEEN_RIVALS)]
-        return BETWEEN_RIVALS.join(one for one in records if one and one.partition(" ")[0] != but)
+        return BETWEEN_RIVALS.join(record for record in records if record and record.partition(" ")[0] != but)
 
     def with_note(self, note: str) -> Self:
         return self if note in self.reason else replace(self, reason=f"{self.reason} {note}")
@@ -75,7 +76,7 @@ class Outcome:
         wikidata, hls = (ids[0] if len(ids) == 1 else "" for ids in map(record.values, ["wikidata", "hls"]))
         if self.uri == uri:  # what Wikidata gave for the same record stays
             wikidata, hls = wikidata or self.wikidata, hls or self.hls
-        rivals = _listed([one for one in found.candidates if one.record.gnd != record.gnd])
+        rivals = _listed([other for other in found.candidates if other.record.gnd != record.gnd])
         outcome = replace(self, heading=heading(record), uri=uri, wikidata=wikidata, hls=hls)
         return replace(outcome, rivals=rivals, retrieved=found.retrieved)
 
@@ -87,9 +88,9 @@ ADDED = [*COLUMNS, "row_key"]
 def _listed(rivals: Sequence[Candidate]) -> str:
     """The cell for the rivals."""
     texts = []
-    for one in rivals[:RIVALS_LISTED]:
-        detail = "ruled out" if one.ruled_out else ", ".join(one.record.occupations[:3])
-        texts.append(f"{one.record.gnd} {heading(one.record)}" + (f" [{detail}]" if detail else ""))
+    for rival in rivals[:RIVALS_LISTED]:
+        detail = "ruled out" if rival.ruled_out else ", ".join(rival.record.occupations[:3])
+        texts.append(f"{rival.record.gnd} {heading(rival.record)}" + (f" [{detail}]" if detail else ""))
     if len(rivals) > RIVALS_LISTED:
         texts.append(f"and {len(rivals) - RIVALS_LISTED} more")
     return BETWEEN_RIVALS.join(texts)
@@ -100,7 +101,7 @@ def joined(values: Sequence[str]) -> str:
     return BETWEEN_NAMES.join(values) if any(values) else ""
 
 
-def one_for_each(cell: str, names: int, between: str = r"\|+|[;,\n]") -> list[str]:
+def value_per_name(cell: str, names: int, between: str = r"\|+|[;,\n]") -> list[str]:
     """The cell's value for each of a row's names. Empty if it has too many values, or too few."""
     if names == 1 or not cell:
         return [cell] * names

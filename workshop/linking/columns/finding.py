@@ -16,7 +16,7 @@ FILLERS = "date datum data jahr year annee anno tag day of de di du d am im le i
 
 
 def _usual(stems: str, fillers: str = "") -> re.Pattern[str]:
-    """A pattern for a stem between fillers, as in `Geb.-Datum`, `date de naissance` and `Geburtsjahr`."""
+    """A pattern for usual headers: a stem between any fillers, as in `Geb.-Datum` or `Geburtsjahr`."""
     stem, filler = ("|".join(re.escape(fold(word)) for word in text.split()) for text in (stems, fillers))
     around = f"(?:{filler}){{0,3}}" if fillers else ""
     return re.compile(f"{around}(?:{stem}){around}")
@@ -80,6 +80,7 @@ def _is_header_of_names(cell: str) -> bool:
 
 
 def name_column(table: Table, column: str | None) -> int:
+    """The place of the column of names: the one that is named, or else the first with a usual header."""
     usual = [cell for header in (SURNAME, NAME) for cell in table.header if is_called(cell, header)]
     return table.place(column or usual[0])
 
@@ -87,7 +88,7 @@ def name_column(table: Table, column: str | None) -> int:
 def find_layout(
     table: Table, type: str | None, named: Mapping[str, str | None], reviewed: bool = False
 ) -> Layout:
-    """Find each column. In `named`, None stands for a usual header, and "" for no column."""
+    """Find each column. `named` has its header, or None to look for a usual one, or "" to use none."""
     type = type and one_of(type, ALL_TYPES, "type")
     column = name_column(table, named["name"])
     name, forename = _name_places(table, column) if named["forename"] is None else (column, None)
@@ -116,7 +117,8 @@ def _holds_dates_of_documents(table: Table, what: str, places: dict[str, int]) -
     if what != "dates" or place == places.get("when") or is_called(table.header[place], LIFE_DATES):
         return place == places.get("when")
     lives = documents = 0
-    for cell in (cell_at(row, place) for row in table.rows):
+    for row in table.rows:
+        cell = cell_at(row, place)
         years = [int(year) for year in re.findall(r"\d{4}", cell)]
         if years and max(years) - min(years) < SHORTEST_LIFE and not SIGN_OF_LIFE.search(cell):
             documents += 1
@@ -142,8 +144,9 @@ def _name_places(table: Table, column: int) -> tuple[int, int | None]:
 
 def _type_place(table: Table) -> int | None:
     """Where the types are. A column called `Typ` that mostly holds words such as `Brief` is not it."""
-    for place in (place for place, cell in enumerate(table.header) if is_called(cell, TYPE)):
-        stated = [text for row in table.rows if (text := cell_at(row, place))]
-        if 2 * sum(bool(type_called(text)) for text in stated) > len(stated):
-            return place
+    for place, header in enumerate(table.header):
+        if is_called(header, TYPE):
+            stated = [cell_at(row, place) for row in table.rows if cell_at(row, place)]
+            if sum(1 for text in stated if type_called(text)) > len(stated) / 2:
+                return place
     return None

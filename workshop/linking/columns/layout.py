@@ -38,6 +38,7 @@ TYPE_BY_WORD = {fold(word): type for type, words in TYPE_WORDS.items() for word 
 
 @lru_cache
 def type_called(cell: str) -> str | None:
+    """The GND type that a cell such as `Körperschaft` or `Tp` means, or None."""
     return TYPE_BY_WORD.get(re.sub(r"[\W_]", "", fold(cell)))
 
 
@@ -109,11 +110,13 @@ class RowMention:
 
 @dataclass
 class Layout:
+    """A table, and which of its columns holds what."""
+
     table: Table
     type: str
     """The type of the rows that state none."""
     places: Mapping[str, int]
-    """Where the columns are: those ABOUT_THE_NAME, `when`, `known`, and a library file's `found_in`."""
+    """Where the columns are: those of ABOUT_THE_NAME, `when`, `known`, and a library file's `found_in`."""
     reviewed: bool = False
 
     @cached_property
@@ -122,11 +125,12 @@ class Layout:
         return added_places(self.table)
 
     @property
-    def own_columns(self) -> dict[str, int]:
-        """The columns that are written again: those that linking has added, if the sheet is reviewed."""
+    def columns_to_replace(self) -> dict[str, int]:
+        """Where the added columns of a reviewed sheet are, which are written again."""
         return self.earlier_columns if self.reviewed else {}
 
     def description(self) -> str:
+        """A sentence on which columns are read. Empty for a library file."""
         if "found_in" in self.places:
             return ""
         listed = (f"{what} from {self.table.header[place].strip()!r}" for what, place in self.places.items())
@@ -148,7 +152,7 @@ class Layout:
 
     def names(self) -> list[str]:
         """The names of each row, as one text."""
-        return ["; ".join([one.name.text for one in row]) for row in self.by_row]
+        return ["; ".join([mention.name.text for mention in row]) for row in self.by_row]
 
     @cached_property
     def mentions(self) -> list[RowMention]:
@@ -158,15 +162,16 @@ class Layout:
     def by_row(self) -> list[list[RowMention]]:
         """The mentions of each row. Identical rows are numbered, so a new one changes no earlier key."""
         rows: list[list[RowMention]] = []
-        read: dict[tuple[str, ...], list[TypedName]] = {}
+        names_by_cells: dict[tuple[str, ...], list[TypedName]] = {}
         seen: Counter[str] = Counter()
+        first_added = self.columns_to_replace.get("suggested_gnd")
         for index, row in enumerate(self.table.rows):
             cells = self._doubt(row), *(self.cell(row, what) for what in ABOUT_THE_NAME)
-            if cells not in read:
-                read[cells] = self._names_in(row)
-            content = [cell.strip() for cell in row[: self.own_columns.get("suggested_gnd")] if cell.strip()]
+            if cells not in names_by_cells:
+                names_by_cells[cells] = self._names_in(row)
+            content = [cell.strip() for cell in row[:first_added] if cell.strip()]
             rows.append([])
-            for name in read[cells]:
+            for name in names_by_cells[cells]:
                 key = fingerprint([name.text, name.type, content])[:16]
                 seen[key] += 1
                 key = key if seen[key] == 1 else f"{key}.{seen[key]}"
@@ -192,11 +197,14 @@ class Layout:
                 else:
                     unused.append(what)
         remark = f"The row's {' and '.join(unused)} column was not used, as it does not say whom it means."
-        details = [tuple((what, values[n]) for what, values in used.items()) for n in range(len(texts))]
-        doubt, remark = self._doubt(row), remark if unused else ""
-        return [TypedName(text, type, own, doubt, remark) for text, own in zip(texts, details, strict=True)]
+        names, doubt = [], self._doubt(row)
+        for index, text in enumerate(texts):
+            details = tuple((what, values[index]) for what, values in used.items())
+            names.append(TypedName(text, type, details, doubt, remark if unused else ""))
+        return names
 
     def _texts(self, row: Row, type: str) -> list[str]:
+        """The text of each name in the row, with its forenames if they have a column of their own."""
         cell, forenames = self.cell(row, "name"), self.cell(row, "forename")
         if "found_in" in self.places or len(cell) > MOST_NAMES * LONGEST_NAME:
             return [cell]

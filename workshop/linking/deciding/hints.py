@@ -23,6 +23,8 @@ WORD = re.compile(r"[^\W\d]{3}")
 
 @dataclass
 class Hints:
+    """Asks the model for hints, as long as they are `wanted`, and keeps its answers in the progress file."""
+
     model: str | Model | None
     progress: Progress
     wanted: bool
@@ -48,6 +50,7 @@ class Hints:
         return replace(found, candidates=(choice, *others), reason=f"{found.reason} {note}")
 
     def _ask(self, model: Model, request: Request) -> str:
+        """The letter that the model picks. It is asked only if the answer is not stored."""
         key = fingerprint([model.name, request.messages])
         if key not in self.progress.hints:
             reply = parsed(model.chat(request).content)
@@ -57,7 +60,7 @@ class Hints:
 
 
 def _request(row: str, lettered: dict[str, Candidate]) -> Request:
-    """The model sees letters in place of identifiers, and can answer only with one of them."""
+    """The question for the model. It sees letters in place of identifiers, and must pick one."""
     records = "\n".join(f"{letter}: {one.record.label[:LONGEST_TEXT]}" for letter, one in lettered.items())
     text = (
         f"A list has this entry: {row[:LONGEST_TEXT]}\n\nRecords:\n{records}\n\n"

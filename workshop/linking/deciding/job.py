@@ -19,6 +19,8 @@ ASKED_AGAIN = "It was rejected before these candidates were found."
 
 
 class Job:
+    """Gives each mention its outcome, and stores each decision."""
+
     def __init__(self, layout: Layout, progress: Progress, hints: Hints) -> None:
         self.layout, self.progress, self.hints = layout, progress, hints
         self.search = Search()
@@ -38,10 +40,10 @@ class Job:
 
     def _questions_for(self, mentions: list[RowMention]) -> list[Question]:
         """The questions for one name: several only if rows are excepted, or dates point to other people."""
-        excepted = [[one] for one in mentions if self.is_excepted(one)]
-        others = [one for one in mentions if not self.is_excepted(one)]
-        dated = len({one.when for one in others}) > 1
-        groups = date_groups(entry_of(others), self.search) if dated else []
+        excepted = [[mention] for mention in mentions if self.is_excepted(mention)]
+        others = [mention for mention in mentions if not self.is_excepted(mention)]
+        dates_differ = len({mention.when for mention in others}) > 1
+        groups = date_groups(entry_of(others), self.search) if dates_differ else []
         group_of = {when: number for number, group in enumerate(groups) for when in group}
         questions: dict[int, Question] = defaultdict(list)
         for mention in others:
@@ -51,13 +53,14 @@ class Job:
     def _extend_to_new_rows(self, question: Question) -> None:
         """Give new rows the decision on their name, if all its earlier rows agree."""
         stored = self.progress.decisions
-        for_name = [decision for one in question if (decision := stored.get(one.name_key))]
-        for_rows = [decision for one in question if (decision := stored.get(one.row_key))]
-        new = [one for one in question if one.row_key not in stored]
+        for_name = self.progress.decisions_for(mention.name_key for mention in question)
+        for_rows = self.progress.decisions_for(mention.row_key for mention in question)
+        new = [mention for mention in question if mention.row_key not in stored]
         if not (new and for_name) or len({decision.gnd for decision in for_name + for_rows}) > 1:
             return
         ruled_out = set(not_alive(new, new[0].compare_with_heading(for_name[0]).record))
-        if new := [one for one in new if one not in ruled_out or stored.get(one.name_key)]:
+        new = [mention for mention in new if mention not in ruled_out or stored.get(mention.name_key)]
+        if new:
             self.decide(new, for_name[0])
 
     def _settle(self, question: Question, act: bool) -> None:
@@ -74,14 +77,16 @@ class Job:
         found = assess(entry_of(question), self.search)
         self._set_undecided(list(still_open), found)
         if act and found.suggestion:
-            self._act(list(filter(self._may_act_on, still_open)), found)
+            self._act([mention for mention in still_open if self._may_act_on(mention)], found)
         for mention, rejection in still_open.items():
             if rejection and (found.status in NOT_LOOKED_UP or not found.candidates):
                 mention.outcome = mention.outcome.rejected(rejection.decided_by)
-            elif rejection and not found.retrieved:  # she is still on the offline data
+            elif rejection and not found.retrieved:  # the candidates are still from the offline data
                 mention.outcome = rejection
-            elif note := ASKED_AGAIN if rejection else mention.not_taken_over:
-                mention.outcome = mention.outcome.with_note(note)
+            elif rejection:
+                mention.outcome = mention.outcome.with_note(ASKED_AGAIN)
+            elif mention.not_taken_over:
+                mention.outcome = mention.outcome.with_note(mention.not_taken_over)
 
     def _earlier_decision(self, mention: RowMention, act: bool) -> Outcome | None:
         """The sheet's decision if that is final, or else the stored one."""
@@ -103,6 +108,7 @@ class Job:
             mention.outcome = shared if hinted is found else Outcome.undecided(hinted)
 
     def with_hint(self, found: Assessment, mention: RowMention) -> Assessment:
+        """What was found, with the model's pick first if it is ambiguous and hints are wanted."""
         if not self.hints.wanted or found.status != "ambiguous":
             return found
         notes = self.layout.other_cells(mention.row, but=("when", "found_in"))
@@ -113,7 +119,7 @@ class Job:
         outcome = Outcome.undecided(found)
         if question and found.suggestion and found.may_link:
             outcome = outcome.linked(found.suggestion, found, "program")
-            self.progress.decide([one.program_key for one in question], outcome)
+            self.progress.decide([mention.program_key for mention in question], outcome)
         else:
             outcome = outcome.with_note(f"Not linked, because {found.held_back}.")
         for mention in question:
@@ -129,20 +135,22 @@ class Job:
         self._set_undecided(question, assess(entry_of(question), self.search))
 
     def is_excepted(self, mention: RowMention) -> bool:
+        """Whether the row is to be decided by itself, apart from other rows with its name."""
         return mention.row_key in self.progress.excepted_rows
 
     def keys_of(self, question: Question) -> list[str]:
         """The keys under which a decision is stored: those of each row, and of the name."""
-        for_name = [one.name_key for one in question if not self.is_excepted(one)]
-        return [one.row_key for one in question] + for_name
+        for_name = [mention.name_key for mention in question if not self.is_excepted(mention)]
+        return [mention.row_key for mention in question] + for_name
 
 
 def entry_of(question: Question) -> Entry:
-    return question[0].name.entry(one.when for one in question)
+    """The entry for the question's name, with the dates of all its documents."""
+    return question[0].name.entry(mention.when for mention in question)
 
 
 def not_alive(question: Question, record: Record) -> Question:
     """The mentions whose document's date rules out this record."""
-    by_date = {one.when: one for one in question if one.when}
-    dates = {when for when, one in by_date.items() if compare(one.entry(), record).ruled_out}
-    return [one for one in question if one.when in dates]
+    by_date = {mention.when: mention for mention in question if mention.when}
+    dates = {when for when, mention in by_date.items() if compare(mention.entry(), record).ruled_out}
+    return [mention for mention in question if mention.when in dates]

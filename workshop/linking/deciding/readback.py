@@ -13,9 +13,9 @@ from workshop.linking.columns.added import (
     YES,
     Outcome,
     gnd_in,
-    one_for_each,
     places_to_read,
     value_at,
+    value_per_name,
 )
 from workshop.linking.columns.layout import Layout, RowMention
 from workshop.linking.matching.assessment import Assessment, look_up_number
@@ -41,14 +41,15 @@ class SheetCells:
     outcome: Outcome
     key: str
     slipped: bool = False
-    """They were written for another row of the sheet."""
+    """Whether the cells were written for another row of the sheet."""
 
     @property
     def number(self) -> str | None:
         """A GND number for a link, "" for a rejection, and None if nothing was decided."""
         cells, typed = self.outcome, self.outcome.gnd.casefold()
         accepted = typed in YES or (not typed and cells.status == "linked" and not cells.decided_by)
-        if number := gnd_in((cells.uri or cells.suggested_gnd) if accepted else typed):
+        suggested = cells.uri or cells.suggested_gnd
+        if number := gnd_in(suggested if accepted else typed):
             return number
         return "" if typed in NO or cells.decided_by else None
 
@@ -63,15 +64,18 @@ class SheetCells:
         return found, found.suggestion or self.mention.compare_with_heading(cells)
 
     def rejection(self) -> Outcome:
+        """The outcome of rejecting all candidates. Raises NotTakenOver if the row has changed."""
         if self.slipped or self.name_has_changed:
             raise NotTakenOver(ANOTHER_ROW)
         rejected_before = self.outcome.decided_by and not self.outcome.uri
         return self.outcome if rejected_before else self.outcome.rejected("person")
 
     def link(self, number: str, search: Search) -> Outcome:
+        """The outcome of linking this number. Raises NotTakenOver if it cannot be trusted."""
         if self.slipped:
             raise NotTakenOver(ANOTHER_ROW)
-        cells, (found, chosen) = self.outcome, self.look_up(number, search)
+        cells = self.outcome
+        found, chosen = self.look_up(number, search)
         described = cells.uri == GND_URI + number
         if not found.suggestion and (not described or found.status == "no_match"):
             raise NotTakenOver(found.reason if number in found.reason else f"{number}: {found.reason}")
@@ -100,13 +104,13 @@ def take_over_decisions(layout: Layout) -> None:
     _refuse_unclear_cells(everything, layout.table.path.name)
     if "row_key" in places:
         _mark_slipped(everything)
-    elif has_slipped({one.mention: one.outcome for one in everything}):
-        for one in everything:
-            one.slipped = True
+    elif has_slipped({cells.mention: cells.outcome for cells in everything}):
+        for cells in everything:
+            cells.slipped = True
     for row in track(rows, "Checking the decisions"):
         _take_over_row(row, search)
     _shared.cache_clear()
-    refused = [one for one in layout.mentions if one.not_taken_over]
+    refused = [mention for mention in layout.mentions if mention.not_taken_over]
     for mention in refused[:NAMED_ROWS]:
         show_notice(f"Row {mention.line}: {mention.not_taken_over}")
     if len(refused) > NAMED_ROWS:
@@ -120,18 +124,18 @@ def _shared(outcome: Outcome) -> Outcome:
 
 
 def _read_row(mentions: list[RowMention], places: dict[str, int]) -> list[SheetCells]:
-    """A cell that has no value for each of the row's names is read as if it stood beside each."""
+    """The added cells for each name of a row. A cell without a value for each goes to all of them."""
     row = {name: value_at(mentions[0].row, places.get(name)) for name in ADDED}
-    values = {name: one_for_each(cell, len(mentions), r"\|\|") for name, cell in row.items()}
-    values["gnd"] = one_for_each(row["gnd"], len(mentions))
-    read = []
+    values = {name: value_per_name(cell, len(mentions), r"\|\|") for name, cell in row.items()}
+    values["gnd"] = value_per_name(row["gnd"], len(mentions))
+    per_name = []
     for part, mention in enumerate(mentions):
         cells: dict[str, Any] = {name: values[name][part] if values[name] else row[name] for name in row}
         key, cells["status"] = cells.pop("row_key"), plain(cells["status"])
         if cells["hls"].isdigit():  # a CSV file loses the zeros
             cells["hls"] = cells["hls"].zfill(6)
-        read.append(SheetCells(mention, _shared(Outcome(**cells)), key))
-    return read
+        per_name.append(SheetCells(mention, _shared(Outcome(**cells)), key))
+    return per_name
 
 
 def _refuse_unclear_cells(everything: list[SheetCells], file_name: str) -> None:
@@ -146,26 +150,26 @@ def _refuse_unclear_cells(everything: list[SheetCells], file_name: str) -> None:
 
 
 def _mark_slipped(everything: list[SheetCells]) -> None:
-    """Cells have slipped if their key is another row's, and their row's key stands elsewhere."""
-    written = [one.key.partition("-")[2].partition(".")[0] for one in everything]
-    present = [one.mention.row_key.partition(".")[0] for one in everything]
+    """Mark the cells that have another row's key, while their own row's key stands elsewhere."""
+    written = [cells.key.partition("-")[2].partition(".")[0] for cells in everything]
+    present = [cells.mention.row_key.partition(".")[0] for cells in everything]
     in_both = set(written) & set(present)
-    for one, then, now in zip(everything, written, present, strict=True):
-        one.slipped = then != now and {then, now} <= in_both
+    for cells, then, now in zip(everything, written, present, strict=True):
+        cells.slipped = then != now and {then, now} <= in_both
 
 
 def _take_over_row(row: list[SheetCells], search: Search) -> None:
-    """One number in a row of several names belongs to the name that it fits best."""
-    numbers = [one.number for one in row]
-    for one, number in zip(row, numbers, strict=True):
+    """Take over a row's decisions. One number for several names goes to the name that it fits best."""
+    numbers = [cells.number for cells in row]
+    for cells, number in zip(row, numbers, strict=True):
         if number and numbers.count(number) > 1:
             fits = (other.look_up(number, search)[1].fit for other in row if other.number == number)
-            if one.look_up(number, search)[1].fit < max(fits):
+            if cells.look_up(number, search)[1].fit < max(fits):
                 continue
         try:
             if number:
-                one.mention.in_sheet = _shared(one.link(number, search))
-            elif number == "" and not one.mention.entry().empty:
-                one.mention.in_sheet = _shared(one.rejection())
+                cells.mention.in_sheet = _shared(cells.link(number, search))
+            elif number == "" and not cells.mention.entry().empty:
+                cells.mention.in_sheet = _shared(cells.rejection())
         except NotTakenOver as reason:
-            one.mention.not_taken_over = f"The sheet's decision was not taken over: {reason}"
+            cells.mention.not_taken_over = f"The sheet's decision was not taken over: {reason}"

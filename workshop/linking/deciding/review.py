@@ -29,13 +29,13 @@ ANSWERS = (
     "Pick a number / [n]one of these / [s]kip / [u]ndo / [r]eopen a row, as in r 12 / "
     "accept [a]ll suggestions / [q]uit / a GND number / or /name to search again."
 )
-WORDS = ("yes", "no", "none", "skip", "undo", "quit", "more", "all", "list", "reopen")
+COMMAND_WORDS = ("yes", "no", "none", "skip", "undo", "quit", "more", "all", "list", "reopen")
 NOT_UNDERSTOOD = "That is no candidate's number, no valid GND number and none of the letters."
 CLOSING_PROMPT = "Enter to finish / [u]ndo / [r]eopen a row, as in r 12 / accept [a]ll suggestions: "
 
 
-class Review:
-    """One sitting at the prompt. `doubtful` passes over the names that have a suggestion."""
+class ReviewDialogue:
+    """Asks a person about each name in turn. `doubtful` passes over those that have a suggestion."""
 
     def __init__(self, job: Job, script: Iterable[str] | None, doubtful: bool) -> None:
         self.job, self.finished = job, False
@@ -44,7 +44,7 @@ class Review:
         self.waiting: list[Question] = []
         self.passed_over: list[Question] = []
         self.steps: list[list[Question]] = []
-        """What undo goes back to, earlier sittings included. Accepting all is one step of many questions."""
+        """What can be undone, from earlier runs too. Accepting all is one step of many questions."""
         questions = (part for question in job.questions for part in _by_decision(question))
         for question in sorted(questions, key=lambda question: question[0].line):
             if question[0].outcome.decided_by:
@@ -71,12 +71,12 @@ class Review:
             answer = next(self.script, "q")
             show_notice(f"Scripted answer, not a person's: {answer}")
         command = re.fullmatch(r"([a-z]+)((?:[\s,]*\d{1,7}\b)*)", answer.strip().lower())
-        if command and (len(command[1]) == 1 or command[1] in WORDS):
+        if command and (len(command[1]) == 1 or command[1] in COMMAND_WORDS):
             return command[1][0], {int(number) for number in re.findall(r"\d+", command[2])}
         return answer.strip(), set()
 
     def _ask_at_the_end(self) -> None:
-        """The last decision can be taken back like any other."""
+        """Ask once more when no name is left, so that the last decision too can be taken back."""
         try:
             answer, lines = self._ask(CLOSING_PROMPT) if self.steps or self.passed_over else ("q", set())
         except NobodyThere:
@@ -92,8 +92,9 @@ class Review:
         while not self.finished and self.waiting and self.waiting[0] is question:
             _show_question(self.job.layout, question, len(self.waiting), shown, start, all_rows)
             answer, lines = self._ask("Your answer: ")
-            numbered = {str(number): one for number, one in enumerate(shown.candidates, 1)}
-            if chosen := shown.suggestion if answer == "y" else numbered.get(answer):
+            numbered = {str(number): candidate for number, candidate in enumerate(shown.candidates, 1)}
+            chosen = shown.suggestion if answer == "y" else numbered.get(answer)
+            if chosen:
                 self._link(question, chosen, shown)
             elif re.match(r"/.*\w", answer):
                 shown, start = self._search_again(answer[1:].strip(), entry.type), 0
@@ -108,7 +109,7 @@ class Review:
             elif answer == "l":
                 all_rows = not all_rows
             elif answer == "x":
-                self._except(question, lines)
+                self._ask_separately(question, lines)
             else:
                 self._run_command(answer, lines, NOT_UNDERSTOOD)
 
@@ -127,15 +128,16 @@ class Review:
             show_notice(otherwise)
 
     def _link(self, question: Question, chosen: Candidate, shown: Assessment) -> None:
-        """Rows from before or after the chosen person's life remain a question."""
-        if len(others := not_alive(question, chosen.record)) < len(question):
+        """Link the chosen record. Rows dated before or after that person's life stay open."""
+        others = not_alive(question, chosen.record)
+        if len(others) < len(question):
             question = self._split(question, [others])
         # The reason compares the record with the row, not with what was typed to find it.
         chosen = compare(entry_of(question), chosen.record)
         outcome = question[0].outcome.linked(chosen, shown, self.by)
         self.job.decide(question, outcome)
         self.steps.append([self.waiting.pop(0)])
-        more = f" and {len(question) - 1} more" if question[1:] else ""
+        more = f" and {len(question) - 1} more" if len(question) > 1 else ""
         show_notice(f"Linked row {question[0].line}{more} to {outcome.heading}, {outcome.gnd}.")
 
     def _search_again(self, text: str, type: str) -> Assessment:
@@ -176,30 +178,31 @@ class Review:
             self.job.reopen(question)
         reopened = {question[0] for question in questions}
         remaining = ([question for question in step if question[0] not in reopened] for step in self.steps)
-        self.steps = list(filter(None, remaining))
+        self.steps = [step for step in remaining if step]
         self.waiting[:0] = questions
         if not questions:
             show_notice("There is no such decision to take back. One from a sheet is changed in the sheet.")
 
-    def _except(self, question: Question, lines: set[int]) -> None:
-        excepted = [one for one in question if one.line in lines]
-        if len(question) == 1 or not lines or {one.line for one in excepted} != lines:
+    def _ask_separately(self, question: Question, lines: set[int]) -> None:
+        """Make each of these rows a question of its own."""
+        excepted = [row for row in question if row.line in lines]
+        if len(question) == 1 or not lines or {row.line for row in excepted} != lines:
             show_notice(f"Name one of several rows of this question, as in x {question[-1].line}.")
             return
         for mention in excepted:
             self.job.progress.add(excepted=mention.row_key, name=mention.name.key)
-        self._split(question, [[one] for one in excepted])
+        self._split(question, [[row] for row in excepted])
 
     def _split(self, question: Question, parts: list[Question]) -> Question:
         """Take these parts out of the present question, to be asked after it. Gives what remains of it."""
-        taken = {one for part in parts for one in part}
-        rest = [one for one in question if one not in taken]
+        taken = {mention for part in parts for mention in part}
+        rest = [mention for mention in question if mention not in taken]
         self.waiting[:1] = [part for part in [rest, *parts] if part]
         return rest
 
 
 def _by_decision(question: Question) -> Iterable[Question]:
-    """The question in a part for each different decision. Those of a sheet are not up for review."""
+    """The question, divided by the decisions on its rows. Rows decided in a sheet are left out."""
     parts: dict[tuple[str, str], Question] = defaultdict(list)
     for mention in question:
         outcome = mention.outcome
@@ -234,11 +237,13 @@ def _show_question(
         f"Suggested: 1. {found.reason}" if found.suggestion else found.reason,
         f"{start + 1} to {start + len(page)} of {total} candidates. Type m for more." if total > PAGE else "",
     ]
-    show_table(list(filter(None, lines)), ["No.", "Heading", "About", "Record", "Comparison"], rows)
+    show_table([line for line in lines if line], ["No.", "Heading", "About", "Record", "Comparison"], rows)
     show_notice(ANSWERS)
 
 
 def _introduction(layout: Layout, question: Question, left: int, all_rows: bool) -> list[str]:
+    """The lines above the candidates: the name, and the rows in which it stands."""
+
     def other_cells(mention: RowMention) -> str:
         return "; ".join(layout.other_cells(mention.row))[:LONGEST_NOTE]
 
@@ -248,7 +253,7 @@ def _introduction(layout: Layout, question: Question, left: int, all_rows: bool)
     listed = question if all_rows else question[:ROWS_SHOWN]
     return [
         f"One answer settles {len(question)} rows ({left} to go): {first.name.text}",
-        *(f"Row {one.line}. {other_cells(one)}" for one in listed),
+        *(f"Row {mention.line}. {other_cells(mention)}" for mention in listed),
         "Type l to list all the rows." if len(listed) < len(question) else "",
         f"To decide a row by itself, type x and its number, as in x {first.line}.",
     ]

@@ -1,4 +1,7 @@
-"""MARC, TEI and EAD files. Their names are linked as a table, and the numbers go into a copy of the file."""
+"""Linking the names in MARC, TEI and EAD files. Read `file.py` first.
+
+The names are linked as a table, and the numbers go into a copy of the file.
+"""
 
 from workshop.linking.library_files.file import LibraryFile, open_library_file
 

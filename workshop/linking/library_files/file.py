@@ -13,7 +13,7 @@ from workshop.display.progress import track
 from workshop.errors import WorkshopError
 from workshop.linking.columns.layout import Layout
 from workshop.linking.library_files import ead, marc, tei
-from workshop.linking.library_files.names import FileName, Slot
+from workshop.linking.library_files.names import NameInFile, Slot
 from workshop.linking.options import option
 from workshop.tables import Table, plain, read_table
 from workshop.tables.marc import is_binary_marc, is_marc
@@ -30,10 +30,12 @@ CHUNK_BYTES = 2**20
 
 @dataclass(frozen=True)
 class LibraryFile:
-    path: Path
-    reader: Callable[[Path], Iterator[FileName]]
+    """A MARC, TEI or EAD file, and the function that reads its names."""
 
-    def names(self) -> Iterator[FileName]:
+    path: Path
+    reader: Callable[[Path], Iterator[NameInFile]]
+
+    def names(self) -> Iterator[NameInFile]:
         """The names, read from the file. `B12, name 2` is the second name in the record with the id B12."""
         seen: Counter[str] = Counter()
         for name in track(self.reader(self.path), f"Reading {self.path.name}"):
@@ -58,6 +60,7 @@ class LibraryFile:
         return _layout(Table(self.path, HEADER, sorted(rows, key=lambda row: row[:3])))
 
     def layout_to_audit(self) -> Layout:
+        """A row for each name that has a GND number."""
         rows = [[*_row(name), name.number] for name in self.names() if name.number]
         return _layout(Table(self.path, [*HEADER, "gnd"], sorted(rows, key=lambda row: row[:3])))
 
@@ -93,14 +96,14 @@ class LibraryFile:
         return path
 
     def with_numbers(self, numbers: Mapping[Slot, str]) -> Iterator[bytes]:
-        """The file's bytes, a piece at a time. A binary MARC record is one piece with several slots."""
+        """The file's bytes with these numbers added, a piece at a time."""
         span = attrgetter("start", "end")
         with self.path.open("rb") as file:
             for (start, end), slots in groupby(sorted(numbers, key=span), key=span):
                 while chunk := file.read(min(CHUNK_BYTES, start - file.tell())):
                     yield chunk
                 piece = file.read(end - start)
-                # Only ASCII is added, so Latin-1, which keeps each byte as it is, does for all but UTF-16.
+                # Latin-1 keeps each byte as it is. As only ASCII is added, that suits any file but UTF-16.
                 encoding = {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}.get(piece[:2], "latin-1")
                 text = piece.decode(encoding)
                 for slot in slots:
@@ -127,7 +130,7 @@ def _layout(table: Table, reviewed: bool = False) -> Layout:
     return Layout(table, "Person", {what: table.place(header) for what, header in COLUMNS.items()}, reviewed)
 
 
-def _row(name: FileName) -> list[str]:
+def _row(name: NameInFile) -> list[str]:
     """The name's cells. Texts that come again and again are kept in memory once."""
     shared = map(sys.intern, [name.text, name.type, name.dates, name.when, name.note[:LONGEST_NOTE]])
     return [*shared, name.found_in]

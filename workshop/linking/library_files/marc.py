@@ -8,7 +8,7 @@ from pathlib import Path
 from pymarc import Field, Record
 
 from workshop.errors import WorkshopError
-from workshop.linking.library_files.names import FileName, Slot, at_the_latest, marked_number
+from workshop.linking.library_files.names import NameInFile, Slot, at_the_latest, marked_number
 from workshop.linking.matching.cells import clean
 from workshop.records.identifiers import normalise_gnd
 from workshop.tables.marc import FIELDS, binary_records, field_from, xml_records
@@ -27,22 +27,22 @@ USED_TAGS = {"001", "008", "245", *(tag[:3] for tag in TYPES)}
 LONGEST_BINARY_RECORD = 99_999
 
 
-def names_in_xml(path: Path) -> Iterator[FileName]:
+def names_in_xml(path: Path) -> Iterator[NameInFile]:
     for position, record in enumerate(xml_records(path), 1):
-        elements = [one for one in record.children(*FIELDS) if one.get("tag") in USED_TAGS]
-        leader = "".join(one.text for one in record.children("leader"))
+        elements = [child for child in record.children(*FIELDS) if child.get("tag") in USED_TAGS]
+        leader = "".join(child.text for child in record.children("leader"))
         for index, name in _names(leader, list(map(field_from, elements)), position):
             yield name._replace(slot=Slot(elements[index].start, elements[index].end, _xml_with_number))
 
 
-def names_in_binary(path: Path) -> Iterator[FileName]:
+def names_in_binary(path: Path) -> Iterator[NameInFile]:
     for position, (record, start) in enumerate(binary_records(path), 1):
         end = start + int(record.leader[:5])
         for index, name in _names(str(record.leader), record.fields, position):
             yield name._replace(slot=Slot(start, end, partial(_binary_with_number, index)))
 
 
-def _names(leader: str, fields: list[Field], position: int) -> Iterator[tuple[int, FileName]]:
+def _names(leader: str, fields: list[Field], position: int) -> Iterator[tuple[int, NameInFile]]:
     """Each name, with the index of its field."""
     is_authority_record = leader[6:7] == "z"  # its own heading takes no $0, and its 008 has no year
     control = {field.tag: field.data or "" for field in fields if field.control_field}
@@ -52,11 +52,11 @@ def _names(leader: str, fields: list[Field], position: int) -> Iterator[tuple[in
     for index, field in enumerate(fields):
         if (type := _type(field)) and not (is_authority_record and field.tag < "200"):
             text, dates = _name_and_dates(field, type)
-            yield index, FileName(text, type, found_in, dates, when, title, _number(field))
+            yield index, NameInFile(text, type, found_in, dates, when, title, _number(field))
 
 
 def _published(field_008: str) -> str:
-    """By when the book's people were born. Empty for a serial or a set, which goes on after its year."""
+    """`before 1851` for a book of 1850. Empty for a serial or a set, which goes on after its year."""
     return at_the_latest(field_008[7:11]) if field_008[6:7] in ("s", "e", "r", "t") else ""
 
 

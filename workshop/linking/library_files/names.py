@@ -10,7 +10,7 @@ MARKED_NUMBER = re.compile(r"(?:\(DE-588[abc]?\)|\bgnd[:/_-])\s*([^\s/#]+)", re.
 
 
 class Slot(NamedTuple):
-    """A stretch of the file's bytes, and a function that takes its text and a number, and joins them."""
+    """Where a number goes: a stretch of the file's bytes, and the function that adds a number to it."""
 
     start: int
     end: int
@@ -18,12 +18,14 @@ class Slot(NamedTuple):
 
     @staticmethod
     def in_tag_of(element: Element, with_number: Callable[[str, str], str]) -> "Slot":
-        """From the element's start to its first child, so that no two slots overlap."""
+        """The slot from the element's start to its first child, so that no two slots overlap."""
         children = (part for part in element.content if isinstance(part, Element))
         return Slot(element.start, next((child.start for child in children), element.end), with_number)
 
 
-class FileName(NamedTuple):
+class NameInFile(NamedTuple):
+    """A name, with what the file says about it."""
+
     text: str
     type: str
     found_in: str  # the id of its record, letter or unit
@@ -41,6 +43,7 @@ def marked_number(*values: str) -> str:
 
 
 def text_of(*elements: Element) -> str:
+    """The text of the elements, with single spaces."""
     return " ".join(" ".join(element.text for element in elements).split())
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from workshop.linking.library_files.names import FileName, Slot, at_the_latest, marked_number, text_of
+from workshop.linking.library_files.names import NameInFile, Slot, at_the_latest, marked_number, text_of
 from workshop.records.record import GND_URI
 from workshop.tables.markup import add_to_attribute, prefix_of
 from workshop.tables.xml_stream import Element, read_elements
@@ -14,7 +14,7 @@ PARTS = ["correspDesc", *NAME_IN_ENTRY, "teiHeader", "div", "TEI", "teiCorpus"]
 EDITORIAL = ("teiHeader", "note", "front", "back")
 
 
-def names_in_tei(path: Path) -> Iterator[FileName]:
+def names_in_tei(path: Path) -> Iterator[NameInFile]:
     letter_dates: list[str] = []
     for part in read_elements(path, PARTS):
         if part.name == "correspDesc":
@@ -23,9 +23,8 @@ def names_in_tei(path: Path) -> Iterator[FileName]:
         elif part.name in NAME_IN_ENTRY:
             yield from _entry(part)
         else:
-            yield from _mentioned(
-                part, part, at_the_latest(letter_dates[0]) if len(letter_dates) == 1 else ""
-            )
+            when = at_the_latest(letter_dates[0]) if len(letter_dates) == 1 else ""
+            yield from _mentioned(part, part, when)
         if part.name == "TEI":
             letter_dates = []
 
@@ -46,7 +45,7 @@ def _date(element: Element) -> str:
     return at_the_latest(last) if last else text_of(element)
 
 
-def _correspondents(letter: Element, when: str) -> Iterator[FileName]:
+def _correspondents(letter: Element, when: str) -> Iterator[NameInFile]:
     """Senders and recipients. CMIF takes only one address in `ref`, and its places belong to GeoNames."""
     for element in _in_actions(letter, "persName", "orgName", "name"):
         if _long_tag(element) in ("persName", "orgName"):
@@ -54,13 +53,13 @@ def _correspondents(letter: Element, when: str) -> Iterator[FileName]:
             yield name._replace(when=when, slot=None if element.get("ref") else name.slot)
 
 
-def _mentioned(part: Element, inside: Element, when: str) -> Iterator[FileName]:
+def _mentioned(part: Element, inside: Element, when: str) -> Iterator[NameInFile]:
     """The names in a text. The editors' header and notes may name people who came after the letter."""
     for element in inside.descendants("name", *TYPES):
         if not _long_tag(element) or (element.name == "name" and any(element.descendants(*TYPES))):
             yield from _mentioned(part, element, when)  # a `name` around a `persName` takes no number
         else:
-            by_editor = any(one.name in EDITORIAL for one in element.ancestors())
+            by_editor = any(ancestor.name in EDITORIAL for ancestor in element.ancestors())
             yield _name(element, part)._replace(when="" if by_editor else when)
 
 
@@ -69,21 +68,21 @@ def _long_tag(name: Element) -> str:
     return NAME_IN_ENTRY.get(name.get("type"), "") if name.name == "name" else name.name
 
 
-def _name(element: Element, part: Element) -> FileName:
+def _name(element: Element, part: Element) -> NameInFile:
     """The element's name. With a `ref` such as `#p12` it has no slot: the number belongs in the register."""
     references = element.get("ref").split()
-    slot = Slot.in_tag_of(element, _with_ref) if all("://" in one for one in references) else None
+    slot = Slot.in_tag_of(element, _with_ref) if all("://" in ref for ref in references) else None
     found_in = part.get("xml:id") or f"line {part.line}"
     number = marked_number(*references, element.get("key"))
-    return FileName(_full_name(element), TYPES[_long_tag(element)], found_in, number=number, slot=slot)
+    return NameInFile(_full_name(element), TYPES[_long_tag(element)], found_in, number=number, slot=slot)
 
 
-def _entry(entry: Element) -> Iterator[FileName]:
+def _entry(entry: Element) -> Iterator[NameInFile]:
     """The name of a register's entry, unless it is a wife or son who is listed under someone else's name."""
     if not (element := _main_name(entry)):
         return
-    others = filter(None, map(_main_name, entry.ancestors()))
-    if entry.name == "person" and _full_name(element) in map(_full_name, others):
+    names_above = [_full_name(above) for above in map(_main_name, entry.ancestors()) if above]
+    if entry.name == "person" and _full_name(element) in names_above:
         return
     name = _name(element, entry)
     yield name._replace(
@@ -107,9 +106,12 @@ def _number_of_entry(entry: Element) -> str:
 
 
 def _life_dates(person: Element) -> str:
-    events = [(sign, one) for sign, tag in [("*", "birth"), ("†", "death")] for one in person.children(tag)]
-    dates = [(sign, _date(next(event.descendants("date"), event))) for sign, event in events]
-    return ", ".join(f"{sign} {date}" for sign, date in dates if date)
+    dates = []
+    for sign, tag in [("*", "birth"), ("†", "death")]:
+        for event in person.children(tag):
+            if date := _date(next(event.descendants("date"), event)):
+                dates.append(f"{sign} {date}")
+    return ", ".join(dates)
 
 
 def _full_name(name: Element) -> str:

@@ -1,4 +1,4 @@
-"""Finding the GND record that a name means.
+"""Finding the GND record that a name means. Read `assessment.py` first.
 
 `read_entry` reads the row, `Search` finds records, `compare` grades each, and `assess` decides.
 """

@@ -65,7 +65,7 @@ def look_up_number(entry: Entry, number: str, search: Search) -> Assessment:
     if record:
         if entry.number == number:  # a number that was merged gives its successor
             entry = replace(entry, number=record.gnd)
-        source = _source(reply.retrieved, reply.copy)
+        source = _source_note(reply.retrieved, reply.copy)
         return Assessment("suggested", source, (compare(entry, record),), reply.retrieved, source=source)
     lacking = f"No record with the number {number} is in"
     if not reply.unknown:
@@ -79,7 +79,7 @@ def date_groups(entry: Entry, search: Search) -> list[tuple[str, ...]]:
     """The documents' dates: a group for each record that they single out, and one for the rest."""
     if len(set(entry.when)) < 2:
         return [entry.when]
-    records = [one.record for one in assess(entry, search).candidates]
+    records = [candidate.record for candidate in assess(entry, search).candidates]
     results: dict[tuple[DateFit, ...], str] = {}  # dates at which the same people lived are assessed once
     groups: dict[str, list[str]] = {}
     for text in sorted(entry.when, key=lambda text: not period(text)):
@@ -87,46 +87,55 @@ def date_groups(entry: Entry, search: Search) -> list[tuple[str, ...]]:
         if who_lived not in results:
             found = assess(replace(entry, when=(text,)), search)
             results[who_lived] = found.suggestion.record.gnd if found.suggestion else found.status
-        only_group = not period(text) and len(groups) == 1  # an undated letter goes with all the others
-        groups.setdefault(next(iter(groups)) if only_group else results[who_lived], []).append(text)
+        key = results[who_lived]
+        if not period(text) and len(groups) == 1:  # an undated letter goes with all the others
+            [key] = groups
+        groups.setdefault(key, []).append(text)
     return list(map(tuple, groups.values()))
 
 
 def sentence(text: str) -> str:
+    """The text with a capital letter and a full stop."""
     return f"{text[:1].upper()}{text[1:]}."
 
 
+def join_sentences(*sentences: str) -> str:
+    """One text from those sentences that are not empty."""
+    return " ".join(text for text in sentences if text)
+
+
 def _by_its_number(entry: Entry, search: Search) -> Assessment:
-    """The number in the cell counts, unless the rest of the row speaks against its record."""
+    """Suggest the record of the cell's number, unless the rest of the row speaks against it."""
     the_number, without = f"The cell's number '{entry.number}'", replace(entry, number="")
     if not check_digit_ok("gnd", entry.number):
         return assess(without.with_doubt(f"{the_number} is no valid GND number."), search)
     found = look_up_number(entry, entry.number, search)
     if found.status == "lookup_failed":
         raise LookupFailed(found.reason)
-    if not (one := found.suggestion):
+    numbered = found.suggestion
+    if not numbered:
         return assess(without.with_doubt(f"{the_number} was not used. {found.reason}"), search)
-    if entry.name and not one.fits:
+    if entry.name and not numbered.fits:
         namesakes = _by_its_name(without, search).candidates
-        others = [other for other in namesakes if other.record.gnd != one.record.gnd]
-        reason = f"{the_number} is {heading(one.record)}, which does not fit: {one.reason}."
-        return replace(found, status="ambiguous", reason=reason, candidates=(*others, one))
-    reason = sentence(one.reason) if entry.name else "The cell gives its number, and no name."
-    held_back = _held_back(entry, (one,), live=bool(found.retrieved), complete=True)
+        others = [other for other in namesakes if other.record.gnd != numbered.record.gnd]
+        reason = f"{the_number} is {heading(numbered.record)}, which does not fit: {numbered.reason}."
+        return replace(found, status="ambiguous", reason=reason, candidates=(*others, numbered))
+    reason = sentence(numbered.reason) if entry.name else "The cell gives its number, and no name."
+    held_back = _held_back(entry, (numbered,), live=bool(found.retrieved), complete=True)
     return replace(found, reason=_with_notes(reason, entry, found.source), held_back=held_back)
 
 
 def _by_its_name(entry: Entry, search: Search) -> Assessment:
     hits = find_candidates(entry, search)
-    in_order = sorted(hits.candidates, key=lambda one: one.record.gnd)  # whichever source listed them
+    in_order = sorted(hits.candidates, key=lambda hit: hit.record.gnd)  # whichever source listed them
     candidates = tuple(sorted(in_order, key=_rank, reverse=True))
     live = all(reply.live for reply in hits.replies)
     unanswered = not live and _lobid_is_asked()
     status, reason = _status_and_reason(entry, candidates, hits)
     held_back = _held_back(entry, candidates, live, not hits.unread) if status == "suggested" else ""
     retrieved, copy = hits.oldest.retrieved, hits.oldest.copy
-    source = _source(retrieved, copy)
-    note = f"{hits.unread} {source}".strip() if live else _stand_in(retrieved, copy, unanswered)
+    source = _source_note(retrieved, copy)
+    note = f"{hits.unread} {source}".strip() if live else _fallback_note(retrieved, copy, unanswered)
     reason = _with_notes(reason, entry, note)
     return Assessment(status, reason, candidates, retrieved, held_back, source, unanswered)
 
@@ -135,23 +144,31 @@ def _with_notes(reason: str, entry: Entry, source: str) -> str:
     """The reason, followed by whatever in the row was not used, and by the source."""
     unread = [text for text in entry.when if any(map(str.isdigit, text)) and not period(text)]
     date = f"The document's date {unread[0][:40]!r} was not understood and not used." if unread else ""
-    return " ".join(filter(None, [reason, *entry.doubts, entry.remark, date, source]))
+    return join_sentences(reason, *entry.doubts, entry.remark, date, source)
 
 
-def _rank(one: Candidate) -> tuple[int, ...]:
-    """What makes a candidate better than another, the weightiest first."""
-    first = one.possible, not one.ruled_out, not _is_undifferentiated(one), one.years
-    grade, occupation = min(one.fit, Fit.SHORTER), one.occupation == "agrees"
-    return *first, grade, occupation, one.fit, -_words_lacking(one), not one.variant
+def _rank(candidate: Candidate) -> tuple[int, ...]:
+    """The key for sorting: what makes a candidate better than another, the weightiest first."""
+    return (
+        candidate.possible,
+        not candidate.ruled_out,
+        not _is_undifferentiated(candidate),
+        candidate.same_years,
+        min(candidate.fit, Fit.SHORTER),
+        candidate.occupation == "agrees",
+        candidate.fit,
+        -_words_lacking(candidate),
+        not candidate.variant,
+    )
 
 
-def _words_lacking(one: Candidate) -> int:
-    return len(one.unaccounted) if one.fit == Fit.PARTLY else 0
+def _words_lacking(candidate: Candidate) -> int:
+    return len(candidate.unaccounted) if candidate.fit == Fit.PARTLY else 0
 
 
-def _is_undifferentiated(one: Candidate) -> bool:
+def _is_undifferentiated(candidate: Candidate) -> bool:
     """Whether the record stands for everyone of that name."""
-    return "undifferentiated" in one.record.values("form")
+    return "undifferentiated" in candidate.record.values("form")
 
 
 def _status_and_reason(entry: Entry, candidates: tuple[Candidate, ...], hits: Hits) -> tuple[Status, str]:
@@ -161,27 +178,27 @@ def _status_and_reason(entry: Entry, candidates: tuple[Candidate, ...], hits: Hi
     if not best.possible:
         return "ambiguous", f"{heading(best.record)} comes near: {best.reason}."
     if doubt := _doubt(entry, candidates, hits):
-        lacking = best.unaccounted and not best.words_for_someone_else
-        return "ambiguous", doubt + (f" The best record lacks {quoted(best.unaccounted)}." if lacking else "")
-    ruled_out = [one for one in candidates if one.ruled_out and one.fit >= Fit.TYPO]
-    sentences = [
+        if best.unaccounted and not best.words_for_someone_else:
+            doubt += f" The best record lacks {quoted(best.unaccounted)}."
+        return "ambiguous", doubt
+    ruled_out = [other for other in candidates if other.ruled_out and other.fit >= Fit.TYPO]
+    return "suggested", join_sentences(
         "" if best.entry.type == entry.type else "This is a corporate body, not a person.",
         sentence(best.reason),
-        "" if best.facts else NAME_ALONE,
+        "" if best.agreements else NAME_ALONE,
         *map(_why_ruled_out, ruled_out[:1]),
-    ]
-    return "suggested", " ".join(filter(None, sentences))
+    )
 
 
-def _why_ruled_out(one: Candidate) -> str:
-    similar = "" if one.fit >= Fit.TYPO else f" ({one.reason.partition(';')[0]})"
-    return f"{heading(one.record)}{similar} is ruled out: {one.dates.difference}."
+def _why_ruled_out(candidate: Candidate) -> str:
+    similar = "" if candidate.fit >= Fit.TYPO else f" ({candidate.reason.partition(';')[0]})"
+    return f"{heading(candidate.record)}{similar} is ruled out: {candidate.dates.difference}."
 
 
 def _without_candidate(entry: Entry, candidates: tuple[Candidate, ...], hits: Hits) -> tuple[Status, str]:
     reason = "No record has this name."
     if candidates:
-        others = " No other candidate fits either." if candidates[1:] else ""
+        others = " No other candidate fits either." if len(candidates) > 1 else ""
         reason = _why_ruled_out(candidates[0]) + others
     if hits.partial:
         status: Status = "lookup_failed" if _online() and not gnd_copy.current() else "not_in_offline_data"
@@ -193,12 +210,13 @@ def _without_candidate(entry: Entry, candidates: tuple[Candidate, ...], hits: Hi
 
 def _doubt(entry: Entry, candidates: tuple[Candidate, ...], hits: Hits) -> str:
     """Why the best candidate is not suggested, if it is not."""
-    best, others = candidates[0], [one for one in candidates[1:] if one.fit and not one.ruled_out]
+    best, *rest = candidates
+    others = [other for other in rest if other.fit and not other.ruled_out]
     rivals = [other for other in others if _is_rival(other, best)]
     weak = best.fit < Fit.TYPO and best.fit != Fit.SURNAME
     how = "is only similar" if best.fit == Fit.LOOSE else "agrees only in part"
     alike = {Fit.LOOSE: "have a similar name", Fit.PARTLY: "agree in part"}.get(best.fit, "fit")
-    undated, someone_else = not best.years, quoted(best.words_for_someone_else)
+    undated, someone_else = not best.same_years, quoted(best.words_for_someone_else)
     doubts = {
         f"The cell says {someone_else}, so it may not mean {heading(best.record)}.": someone_else,
         "A surname alone does not identify a person.": _surname_alone(best, others),
@@ -212,7 +230,7 @@ def _doubt(entry: Entry, candidates: tuple[Candidate, ...], hits: Hits) -> str:
             undated and best.occupation == "differs"
         ),
         "The name fits, but the record has no dates to confirm it.": (
-            undated and entry.years and any(one.fit >= Fit.TYPO or one.years for one in candidates[1:])
+            undated and entry.years and any(other.fit >= Fit.TYPO or other.same_years for other in rest)
         ),
         "The name fits, but it may also fit a hit that was not read.": undated and hits.unread,
     }
@@ -223,9 +241,9 @@ def _surname_alone(best: Candidate, others: list[Candidate]) -> bool:
     """Whether the cell has only a surname. One word is a whole name if it singles out one record."""
     if best.entry.type != "Person" or len(best.entry.words) > 1 or personal_name(best.entry.name).numeral:
         return best.fit == Fit.SURNAME
-    if best.fit < (Fit.TYPO if best.years else Fit.SHORTER):
+    if best.fit < (Fit.TYPO if best.same_years else Fit.SHORTER):
         return True
-    if best.years or not others:
+    if best.same_years or not others:
         return False
     if not before_surnames(best.record):
         return True
@@ -237,48 +255,48 @@ def _is_rival(other: Candidate, best: Candidate) -> bool:
     """Whether the row might as well mean `other` as the best candidate."""
     if _is_undifferentiated(other):
         return False
-    if best.years > other.years and (other.dates.difference or not other.years):
+    if best.same_years > other.same_years and (other.dates.difference or not other.same_years):
         return other.fit >= Fit.SHORTER > best.fit
     if best.entry.type != "Person" and best.fit == Fit.SAME:  # Bern, not Bern (Kanton)
         return other.fit == Fit.SAME and bool(best.variant or not other.variant)
     if other.fit < min(best.fit, Fit.SHORTER) or _words_lacking(other) > _words_lacking(best):
-        return other.years > best.years or (other.occupation == "agrees" and best.occupation != "agrees")
+        has_better_occupation = other.occupation == "agrees" and best.occupation != "agrees"
+        return other.same_years > best.same_years or has_better_occupation
     return not (best.occupation == "agrees" and other.occupation == "differs")
 
 
 def _held_back(entry: Entry, candidates: tuple[Candidate, ...], live: bool, complete: bool) -> str:
     """Why the program may not link the best candidate by itself, if it may not."""
     best, *others = candidates
-    rough = any(one.date.rough for one in best.dates.agreeing)
+    rough = any(life_date.date.rough for life_date in best.dates.agreeing)
     obstacles = {
         "the candidates are not live": not live,
         "the list of candidates is incomplete": not complete,
         "not every word of the cell is accounted for": best.unaccounted,
         "the name does not agree in full": best.fit < Fit.SAME,
-        "no dates confirm it": not (best.years or best.has_number),
+        "no dates confirm it": not (best.same_years or best.has_number),
         "the record confirms only some of the dates": len(best.dates.agreeing) < len(entry.years),
         "the dates are not certain": best.dates.other_day or rough,
-        "one year is too little: it takes both, or a year and the occupation": best.facts < 2,
+        "one year is too little: it takes both, or a year and the occupation": best.agreements < 2,
         "a rival's dates agree too": any(
-            one.years and (one.possible or one.fit >= Fit.TYPO) for one in others
+            other.same_years and (other.possible or other.fit >= Fit.TYPO) for other in others
         ),
         "part of the row was not understood": entry.doubts,
     }
     return next((obstacle for obstacle, applies in obstacles.items() if applies), "")
 
 
-def _source(retrieved: str, copy: str) -> str:
-    """Where the records are from, unless that is lobid."""
+def _source_note(retrieved: str, copy: str) -> str:
+    """A sentence on where the records are from. Empty if they are from lobid."""
     if copy:
         return f"From {copy}."
     return "" if retrieved else "From the offline data."
 
 
-def _stand_in(retrieved: str, copy: str, unanswered: bool) -> str:
-    """What answered in place of lobid."""
-    source = copy or (
-        f"a reply recorded on {retrieved}" if retrieved else "the offline data, a small extract"
-    )
+def _fallback_note(retrieved: str, copy: str, unanswered: bool) -> str:
+    """A sentence on what answered in place of lobid."""
+    fixture = f"a reply recorded on {retrieved}" if retrieved else "the offline data, a small extract"
+    source = copy or fixture
     return f"lobid did not answer, so this is from {source}." if unanswered else f"From {source}."
 
 
@@ -287,4 +305,7 @@ def _online() -> bool:
 
 
 def _lobid_is_asked() -> bool:
-    return _online() and not ((copy := gnd_copy.current()) and copy.complete)
+    if not _online():
+        return False
+    copy = gnd_copy.current()
+    return not (copy and copy.complete)

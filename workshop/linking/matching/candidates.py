@@ -26,7 +26,7 @@ NAME_REASONS = {
     Fit.SHORTER: "the name agrees as far as it is given",
     Fit.SAME: "the name agrees",
 }
-MOSTLY = 0.6
+MOSTLY_ALIKE = 0.6
 RELATIONS, TITLES_OF_WOMEN = word_list("relations"), word_list("titles_of_women")
 NOBLE = re.compile(r"\b(?:von|vom|zu|v\.)(?: |$)")
 INVERTED = re.compile(r"\S+,(?!.* (?:und|and|&) )")
@@ -48,14 +48,14 @@ class Candidate:
     occupation: Literal["agrees", "differs", ""]
 
     @property
-    def years(self) -> int:
+    def same_years(self) -> int:
         """How many of birth and death year agree."""
-        return len({one.event for one in self.dates.agreeing})
+        return len({life_date.event for life_date in self.dates.agreeing})
 
     @property
-    def facts(self) -> int:
-        """How much agrees beyond the name. The record's own number in the cell counts double."""
-        return self.years + (self.occupation == "agrees") + (2 if self.has_number else 0)
+    def agreements(self) -> int:
+        """How many things agree beyond the name. The record's own number in the cell counts double."""
+        return self.same_years + (self.occupation == "agrees") + (2 if self.has_number else 0)
 
     @property
     def has_number(self) -> bool:
@@ -89,7 +89,7 @@ class Candidate:
             return "wrong"
         weak_name = self.fit < Fit.TYPO and not self.confirmed
         other_number = self.entry.number not in ("", self.record.gnd)
-        other_occupation = self.occupation == "differs" and not self.years
+        other_occupation = self.occupation == "differs" and not self.same_years
         doubtful = not self.fits or weak_name or other_number or other_occupation or self.entry.doubts
         return "doubtful" if doubtful else "ok"
 
@@ -97,8 +97,8 @@ class Candidate:
     def confirmed(self) -> bool:
         """Whether enough agrees to make up for a name that is only similar, or agrees in part."""
         if self.fit != Fit.PARTLY:
-            return self.years == 2
-        if self.years or self.dates.alive:
+            return self.same_years == 2
+        if self.same_years or self.dates.alive:
             return True
         ours, theirs = personal_name(self.entry.name), personal_name(self.variant or self.record.name)
         shared = [word for word in theirs.words if word in ours.words and len(word) > 1]
@@ -117,8 +117,8 @@ class Candidate:
             return any(_resembles_body(self.entry.name, name) for name in self.record.names)
         if self.dates.difference:
             return False
-        if self.years == 2:
-            return any(word_fit(one, other) for one in self.entry.words for other in self._name_words)
+        if self.same_years == 2:
+            return any(word_fit(word, other) for word in self.entry.words for other in self._name_words)
         return any(_resembles_person(self.entry.name, name) for name in self.record.names)
 
     @cached_property
@@ -131,10 +131,10 @@ class Candidate:
         if self.entry.type != "Person":
             return ()
         marks = RELATIONS if self.record.gender == "female" else RELATIONS | TITLES_OF_WOMEN
-        found = [word for word in name_words(clean(self.entry.text)) if fold(word) in marks]
+        words = [word for word in name_words(clean(self.entry.text)) if fold(word) in marks]
         if not NOBLE.search(self.entry.name):  # von Thurn und Taxis is one person
-            found += SECOND_PERSON.findall(self.entry.name)
-        return tuple(word for word in found if name_key(word) not in self._name_words)
+            words += SECOND_PERSON.findall(self.entry.name)
+        return tuple(word for word in words if name_key(word) not in self._name_words)
 
     @cached_property
     def unaccounted(self) -> tuple[str, ...]:
@@ -146,9 +146,8 @@ class Candidate:
         if not (words and self.fit):
             return self.words_for_someone_else
         places = [record.birthplace, record.deathplace, *record.places, *record.countries]
-        known = self._name_words | set(
-            map(name_key, name_words(" ".join([*places, *record.values("titles")])))
-        )
+        places_and_titles = name_words(" ".join([*places, *record.values("titles")]))
+        known = self._name_words | set(map(name_key, places_and_titles))
         occupations = "; ".join(record.occupations)
         words = [word for word in words if name_key(word) not in known]
         words = [word for word in words if occupation_fit(word, occupations) != "agrees"]
@@ -156,6 +155,7 @@ class Candidate:
 
     @property
     def reason(self) -> str:
+        """The comparison in words: `the name agrees; birth year 1819 agrees`."""
         clauses = [NAME_REASONS[self.fit] + (f" (variant name {self.variant})" if self.variant else "")]
         clauses += dict.fromkeys(f"{one.event} year {one.date.year} agrees" for one in self.dates.agreeing)
         further = {
@@ -171,6 +171,7 @@ class Candidate:
 
 
 def compare(entry: Entry, record: Record) -> Candidate:
+    """Compare the record's names, dates and occupations with the entry."""
     if record.type == "CorporateBody" and (body := as_a_body(entry)) and _is_name_of_body(body.name, record):
         entry = body
     fit, variant = _name_fit(entry.name, record) if entry.name else (Fit.NONE, "")
@@ -202,19 +203,20 @@ def _resembles_person(text: str, name: str) -> bool:
     """Whether both the surname and a forename are similar."""
     ours, theirs = personal_name(text).readings[0], personal_name(name).readings[0]
     similar_surname = _likeness(ours.surname, theirs.surname) >= 0.7
-    return similar_surname and _likeness(ours.forenames, theirs.forenames) >= MOSTLY
+    return similar_surname and _likeness(ours.forenames, theirs.forenames) >= MOSTLY_ALIKE
 
 
 def _likeness(ours: Words, theirs: Words) -> float:
-    pairs = [(one, other) for one in ours for other in theirs if len(one) > 2]
+    """How alike the most similar pair of words is, from 0 to 1."""
+    pairs = [(word, other) for word in ours for other in theirs if len(word) > 2]
     return max((OSA.normalized_similarity(*pair) for pair in pairs), default=0)
 
 
 def _resembles_body(text: str, name: str) -> bool:
     """Whether most words are the same, apart from their endings."""
-    ours, theirs = ({word[:6] for word in body_name(one).core} for one in (text, name))
+    ours, theirs = ({word[:6] for word in body_name(whole).core} for whole in (text, name))
     shared = len(ours & theirs)
-    return shared > 0 and (shared == len(ours) or 2 * shared >= MOSTLY * (len(ours) + len(theirs)))
+    return shared > 0 and (shared == len(ours) or 2 * shared >= MOSTLY_ALIKE * (len(ours) + len(theirs)))
 
 
 def quoted(words: Iterable[str]) -> str:

@@ -15,15 +15,15 @@ INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud
 NOT_FOR_SORTING = re.compile(r"<<|>>|[¬\x88\x89\x98\x9c]|(?<!\S)@(?=\w)")
 FIELD_TAG = re.compile(r"^=?\d{3}[ \d#_\\]{0,6}(?=[$‡ǂ▼|])")
 SUBFIELD = re.compile(r"(?:\$\$?|[‡ǂ▼]|(?<!\S)\|(?!.[a-zß-ÿ\d]))([a-z0-9])")
-NO_PART_OF_NAME = "eijw012456789"
+IGNORED_SUBFIELDS = "eijw012456789"
 """The subfields for a role, a source, another authority's number and the like."""
 IN_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")
-BETWEEN_NAMES = re.compile(r"(\s*(?:[;\n]|\|+)\s*)")
+BETWEEN_VALUES = re.compile(r"(\s*(?:[;\n]|\|+)\s*)")
 BETWEEN_PERSONS = re.compile(r"(\s*(?:[;\n]|\|+|(?<!\d)/(?!\d))\s*|\s(?:&|\+|und|and|et)\s)")
 
 
 def clean(cell: str) -> str:
-    """The text without the marks of spreadsheets and catalogues. Line breaks stay: they may part names."""
+    """The text without the marks of spreadsheets and catalogues. Line breaks stay, as they divide names."""
     text = EXCEL_ESCAPE.sub(lambda found: chr(int(found[1], 16)), cell)
     text = re.sub(r'^="(.*)"$', r"\1", ENTITY.sub(lambda found: html.unescape(found[0]), text).strip())
     text = unicodedata.normalize("NFKC", INVISIBLE.sub("", text.replace("´", "'")))
@@ -45,7 +45,7 @@ def _without_subfields(text: str) -> str:
             text = f"{text.rstrip(' ,')}, {value.strip(' ,:;')}"
         elif code == "0" and re.search(r"DE-588\)|d-nb\.info/gnd", value):
             text = f"{text} {value}"
-        elif code not in NO_PART_OF_NAME:
+        elif code not in IGNORED_SUBFIELDS:
             text = f"{text.rstrip(' ,')} ({value.strip(' ,:;()').removesuffix('.')})"
     return text
 
@@ -57,7 +57,7 @@ def is_placeholder(text: str) -> bool:
 
 def split_values(text: str) -> list[str]:
     """The values of a clean cell that has one for each name."""
-    return BETWEEN_NAMES.split(text)[::2]
+    return BETWEEN_VALUES.split(text)[::2]
 
 
 def names_in(text: str, type: str) -> list[str]:
@@ -65,30 +65,30 @@ def names_in(text: str, type: str) -> list[str]:
 
     Stored decisions are keyed by these names, so cutting a cell in another way would lose some.
     """
-    between = BETWEEN_PERSONS if type == "Person" else BETWEEN_NAMES
+    between = BETWEEN_PERSONS if type == "Person" else BETWEEN_VALUES
     outside_brackets = IN_BRACKETS.sub(lambda found: "x" * len(found[0]), text)
     signs = [] if type == "Work" else list(between.finditer(outside_brackets))
     ends = [*(sign.start() for sign in signs), len(text)]
     names = [text[: ends[0]]]
     for sign, end in zip(signs, ends[1:], strict=True):
         piece = text[sign.end() : end]
-        if _begins_name(names[-1], sign[0].strip(), piece, type):
+        if _is_another_name(names[-1], sign[0].strip(), piece, type):
             names.append(piece)
         elif piece:
             names[-1] += sign[0] + piece
     return [name.replace("\n", " ") for name in names]
 
 
-def _begins_name(before: str, sign: str, piece: str, type: str) -> bool:
+def _is_another_name(before: str, sign: str, piece: str, type: str) -> bool:
     """Whether the piece after a sign is another name, and not an occupation or the rest of a name."""
-    ours, theirs = _count_names(before), _count_names(piece)
-    if not (ours and theirs):
+    words_before, words_after = _count_names(before), _count_names(piece)
+    if not words_before or not words_after:
         return False
     if type != "Person":
         return bool(sign)  # a long name may run over two lines
-    if min(ours, theirs) > 1:
+    if min(words_before, words_after) > 1:
         return "," in piece or not occupations_in(IN_BRACKETS.sub("", piece))
-    return ours == 1 and sign[:1] in (";", "|") and not occupations_in(piece)  # Goethe; Schiller
+    return words_before == 1 and sign[:1] in (";", "|") and not occupations_in(piece)  # Goethe; Schiller
 
 
 def _count_names(piece: str) -> int:

@@ -51,8 +51,10 @@ FORENAMES_IN_BRACKETS = re.compile(r"^([^\s,(]+),? [(\[]([^\d(),\[\]]+)[)\]]")  
 
 @dataclass(frozen=True)
 class Entry:
+    """What one row says about one name."""
+
     text: str
-    """As typed."""
+    """The cell as it was typed."""
     type: str
     name: str = ""
     dates: tuple[LifeDate, ...] = ()
@@ -66,6 +68,7 @@ class Entry:
     doubts: tuple[str, ...] = ()
     """What could not be understood. The program never links such a row by itself."""
     remark: str = ""
+    """A sentence on a column that was not used."""
 
     @property
     def words(self) -> Words:
@@ -78,7 +81,7 @@ class Entry:
     @property
     def years(self) -> list[LifeDate]:
         """The dates that could confirm a record, unlike `19XX`."""
-        return [one for one in self.dates if one.confirms]
+        return [life_date for life_date in self.dates if life_date.confirms]
 
     def with_doubt(self, doubt: str) -> "Entry":
         return replace(self, doubts=(*self.doubts, doubt))
@@ -102,12 +105,14 @@ def read_entry(
     if entry.type != "Person":
         return entry
     for event, cell in {"birth": birth, "death": death, "": dates}.items():
-        entry = _with_dates(entry, clean(cell[:LONGEST_NAME]), event) if cell else entry
+        if cell:
+            entry = _with_dates(entry, clean(cell[:LONGEST_NAME]), event)
     return replace(entry, occupation=f"{entry.occupation} {clean(occupation[:LONGEST_NAME])}".strip())
 
 
 def _read_cell(text: str, type: str) -> Entry:
-    if len(text) > 4 * LONGEST_NAME or len(cell := clean(text).replace("\n", " ")) > LONGEST_NAME:
+    cell = text if len(text) > 4 * LONGEST_NAME else clean(text).replace("\n", " ")  # cleaning may shorten it
+    if len(cell) > LONGEST_NAME:
         return Entry(text, type, doubts=(TOO_LONG,))
     cell, numbers = _take_numbers(cell)
     cell = ROLE.sub("", cell).strip()
@@ -121,7 +126,7 @@ def _read_cell(text: str, type: str) -> Entry:
 
 
 def _take_numbers(cell: str) -> tuple[str, list[str]]:
-    """The cell without any authority's numbers, and the GND's. A bare one needs its right check digit."""
+    """The cell without any authority's numbers, and a list of the GND numbers that it had."""
     numbers = [number.upper() for number in GND_NUMBER.findall(cell)]
     cell = OTHER_NUMBER.sub("", GND_NUMBER.sub("", cell))
     for number in BARE_NUMBER.findall(cell):
@@ -131,6 +136,7 @@ def _take_numbers(cell: str) -> tuple[str, list[str]]:
 
 
 def _with_person(entry: Entry, cell: str) -> Entry:
+    """The entry with the name, the dates and the further words of a person's cell."""
     name, rest = _split(_rewrite_name(NICKNAME.sub("", cell)))
     if len(name_words(name)) > MOST_WORDS:
         return entry.with_doubt(TOO_LONG)
@@ -163,7 +169,8 @@ def _rewrite_name(text: str) -> str:
 
 def _split(text: str) -> tuple[str, str]:
     """The name and what follows it, after a bracket, a date or a further comma."""
-    end = found.start() if (found := END_OF_NAME.search(text)) else len(text)
+    found = END_OF_NAME.search(text)
+    end = found.start() if found else len(text)
     first, *parts = text[:end].split(",")
     name, rest = [first], []
     for place, part in enumerate(parts):
@@ -178,7 +185,7 @@ def _split(text: str) -> tuple[str, str]:
 
 
 def _is_part_of_name(part: str) -> bool:
-    """`Goethe, Johann Wolfgang, von`, `Dumas, Alexandre, fils` and `Dertouzos, James, N.` are all name."""
+    """Whether a part after a further comma belongs to the name, as `von`, `fils` or `N.` does."""
     text = f"Name {part.strip()}"
     for pattern in (BIRTH_NAME, RELIGIOUS_ORDER, DEGREE, *GENERATIONS.values()):
         text = pattern.sub("", text)
@@ -189,7 +196,7 @@ def _is_part_of_name(part: str) -> bool:
 
 
 def _significant_words(text: str) -> list[str]:
-    """Without titles, and without the small words that lead to another: `in Zürich`, `roi de France`."""
+    """The words, without titles and without small words such as `in` or `de` before another."""
     words = name_words(RELIGIOUS_ORDER.sub("", DEGREE.sub(" ", f"Name {text}")))[1:]
     words = [word for word in words[:-1] if fold(word) not in SMALL_WORDS] + words[-1:]
     return [word for word in words if not is_title(word)]

@@ -16,22 +16,23 @@ from workshop.sources.plumbing.lookups import Found
 REMEMBERED = 5000
 
 
-class Query(NamedTuple):
+class GndQuery(NamedTuple):
     words: str
     type: str
     fuzzy: bool = False
     few: bool = False
-    """A wide search is of use only if it finds few enough to read them all."""
+    """True for a wide search, which is of use only if it finds few enough records to read them all."""
 
 
 class Search:
     """Remembers the GND's replies, so that it is asked once for each name or number."""
 
     def __init__(self) -> None:
-        self.replies: dict[Query, gnd.Candidates | LookupFailed] = {}
+        self.replies: dict[GndQuery, gnd.Candidates | LookupFailed] = {}
         self.read = lru_cache(REMEMBERED)(_read)
 
-    def ask(self, query: Query) -> gnd.Candidates | LookupFailed:
+    def ask(self, query: GndQuery) -> gnd.Candidates | LookupFailed:
+        """The GND's reply, or the failure. The order of the words makes no difference."""
         key = query._replace(words=" ".join(sorted(query.words.casefold().split())))
         if len(self.replies) > REMEMBERED:
             self.replies.clear()
@@ -57,9 +58,9 @@ class Hits:
         self.replies: list[gnd.Candidates] = []
         self.seen: set[str] = set()
         self.unread = ""
-        """Says so if a search for the name itself had more hits than were read."""
+        """A sentence, if a search for the name itself had more hits than were read."""
 
-    def add(self, query: Query, details: list[str]) -> None:
+    def add(self, query: GndQuery, details: list[str]) -> None:
         """Run a search. One that finds too much is repeated with each of the details."""
         reply = self.search.ask(query)
         if isinstance(reply, LookupFailed):
@@ -69,8 +70,8 @@ class Hits:
         if reply.total or query.type == self.type:  # a complete copy of the persons need not have any bodies
             self.replies.append(reply)
         new = [compare(self.entry, record) for record in reply.records if record.gnd not in self.seen]
-        self.seen.update(one.record.gnd for one in new)
-        self.candidates += [one for one in new if one.same_type and (one.fit or one.comes_near)]
+        self.seen.update(record.gnd for record in reply.records)
+        self.candidates += [hit for hit in new if hit.same_type and (hit.fit or hit.comes_near)]
         if len(reply.records) < reply.total:
             if not (query.few or self.unread):
                 self.unread = f"Only {len(reply.records)} of {reply.total} hits were read."
@@ -79,7 +80,7 @@ class Hits:
 
     @property
     def best_fit(self) -> Fit:
-        return max((one.fit for one in self.candidates if one.possible), default=Fit.NONE)
+        return max((hit.fit for hit in self.candidates if hit.possible), default=Fit.NONE)
 
     @property
     def enough(self) -> bool:
@@ -102,18 +103,18 @@ def find_candidates(entry: Entry, search: Search) -> Hits:
     type, *other_types = _types(entry)
     hits, wording = Hits(entry, type, search), queries(entry.name, entry.type)
     details = [*(str(abs(one.date.year)) for one in entry.years), *wording.details]
-    hits.add(Query(wording.first, type), details)
+    hits.add(GndQuery(wording.first, type), details)
     if other_types and hits.best_fit < Fit.SAME:
-        hits.add(Query(wording.first, other_types[0]), details)
+        hits.add(GndQuery(wording.first, other_types[0]), details)
     if not hits.enough and (body := as_a_body(entry)) and body.words:
-        hits.add(Query(queries(body.name, body.type).first, body.type, few=True), [])
-    wider = [Query(words, type, few=True) for words in wording.wider]
-    for query in [Query(wording.first, type, fuzzy=True), *wider]:
+        hits.add(GndQuery(queries(body.name, body.type).first, body.type, few=True), [])
+    wider = [GndQuery(words, type, few=True) for words in wording.wider]
+    for query in [GndQuery(wording.first, type, fuzzy=True), *wider]:
         if not hits.enough:
             hits.add(query, details)
     # A fuzzy search is costly, so a second one is made only to rule out a false `no_match`.
     if wording.telling not in ("", wording.first) and all(one.ruled_out for one in hits.candidates):
-        hits.add(Query(wording.telling, type, fuzzy=True, few=True), details)
+        hits.add(GndQuery(wording.telling, type, fuzzy=True, few=True), details)
     return hits
 
 

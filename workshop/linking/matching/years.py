@@ -1,4 +1,4 @@
-"""Comparing the dates of a row with those of a record. `records.dates` reads them."""
+"""Comparing the dates of a row (`ours`) with those of a record (`theirs`). `records.dates` reads them."""
 
 import re
 from collections.abc import Sequence
@@ -23,6 +23,7 @@ DATE_WORD = "|".join(
 """What may stand before a date that follows a name."""
 BEFORE_A_DATE = re.compile(rf"(?:{DATE_WORD}|\b(?:v|le|en|on|in)\b|[^\w#])*+#+", re.IGNORECASE)
 Day = tuple[float, int, int]
+"""Year, month and day. The year is infinite where a date has no limit."""
 
 
 class LifeDate(NamedTuple):
@@ -32,6 +33,7 @@ class LifeDate(NamedTuple):
 
     @property
     def confirms(self) -> bool:
+        """Whether the date is exact enough to confirm a record."""
         return self.event != "life" and self.date.span <= SLIP and not self.date.limit
 
 
@@ -50,22 +52,28 @@ class DateFit(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def life_dates(text: str, event: str = "") -> tuple[LifeDate, ...]:
-    """`1819-1890`, `*1819`, `19..-`. A lone date is of `event`, or else a birth unless a sign says more."""
+    """The dates in a text such as `1819-1890`, `*1819` or `19..-`.
+
+    A lone date belongs to `event`. Without one it is a birth, unless a word or sign says otherwise.
+    """
     text = from_spreadsheet(text) if event else text
     dates = [date for date in read_dates(text) if date.year or date.span]
     if not dates:
         return ()
     lead = text[: dates[0].start]
-    said = [name for name, words in EVENTS.items() if re.search(words, lead, re.IGNORECASE)]
-    if "life" in said or (not event and any(date.span >= 100 for date in dates)):
+    named = [name for name, words in EVENTS.items() if re.search(words, lead, re.IGNORECASE)]
+    if "life" in named or (not event and any(date.span >= 100 for date in dates)):
         events = ["life", "life"]
     elif len(dates) == 2:
         events = ["birth", "death"]
+    elif event or named:
+        events = [event or named[0]]
     else:
         after_a_dash = re.search(r"(?<![^\W\d])[-–—]", lead)  # not the hyphen of Basel-Stadt
-        events = [event or (said[0] if said else "death" if after_a_dash else "birth")]
+        events = ["death" if after_a_dash else "birth"]
     pairs = zip(events, dates, strict=False)
-    return tuple(LifeDate(*pair) for pair in pairs if (pair[1].year, pair[1].span) != (1, 0))  # 0001: unknown
+    unknown = (1, 0)  # some catalogues write the year 0001
+    return tuple(LifeDate(name, date) for name, date in pairs if (date.year, date.span) != unknown)
 
 
 def words_beside_dates(text: str) -> str:
@@ -75,31 +83,33 @@ def words_beside_dates(text: str) -> str:
 
 
 def date_fit(ours: Sequence[LifeDate], when: Sequence[str], record: Record) -> DateFit:
+    """How the row's life dates, and the dates of its documents (`when`), fit the record."""
     if not (ours or when):
         return DateFit()
     theirs = _dates_of(record)
-    years = _compare_lives(ours, theirs) if ours and theirs else DateFit()
-    periods = [(text, days) for text in dict.fromkeys(when) if (days := period(text))]
-    if years.rules_out or not periods or not (life := _life_of(record)):
-        return years
-    if overlapping := [days for _, days in periods if _overlap(days, life)]:
-        return years._replace(alive=any(-inf < first[0] and last[0] < inf for first, last in overlapping))
-    dates = "any of the documents' dates" if periods[1:] else f"the document's date, {periods[0][0].strip()}"
+    fit = _compare_lives(ours, theirs) if ours and theirs else DateFit()
+    texts = [text for text in dict.fromkeys(when) if period(text)]
+    life = _life_of(record) if texts else None
+    if fit.rules_out or not life:
+        return fit
+    if overlapping := [days for days in map(period, texts) if days and _overlap(days, life)]:
+        return fit._replace(alive=any(-inf < first[0] and last[0] < inf for first, last in overlapping))
+    dates = "any of the documents' dates" if len(texts) > 1 else f"the document's date, {texts[0].strip()}"
     state = "not alive" if record.type == "Person" else "not in existence"
-    return years._replace(difference=f"{state} at {dates}", rules_out=True)
+    return fit._replace(difference=f"{state} at {dates}", rules_out=True)
 
 
 def _compare_lives(ours: Sequence[LifeDate], theirs: Sequence[LifeDate]) -> DateFit:
-    pairs = [(_in_era_of(other, one), other) for one in ours for other in theirs if one.event == other.event]
-    differing = [(one, other) for one, other in pairs if _years_apart(one.date, other.date)]
+    pairs = [(_in_era_of(their, our), their) for our in ours for their in theirs if our.event == their.event]
+    differing = [(our, their) for our, their in pairs if _years_apart(our.date, their.date)]
     same = [pair for pair in pairs if pair not in differing and pair[0].confirms and pair[1].confirms]
-    agreeing = tuple(other if other.date.rough else one for one, other in same)
-    other_day = any(other.date.day and not one.date.agrees(other.date) for one, other in same)
+    agreeing = tuple(their if their.date.rough else our for our, their in same)
+    other_day = any(their.date.day and not our.date.agrees(their.date) for our, their in same)
     if differing:
-        one, other = differing[0]
+        our, their = differing[0]
         rules_out = not (same or _why_impossible(ours, ours) or _are_small_differences(differing, theirs))
         return DateFit(
-            agreeing, other_day, f"the {one.event} year is {other.date}, not {one.date}", rules_out
+            agreeing, other_day, f"the {our.event} year is {their.date}, not {our.date}", rules_out
         )
     difference = "" if same else _why_impossible(ours, theirs)
     return DateFit(agreeing, other_day, difference, bool(difference))
@@ -114,36 +124,39 @@ def _dates_of(record: Record) -> tuple[LifeDate, ...]:
 
 @lru_cache(maxsize=50_000)
 def _believable_dates(birth: str, death: str) -> tuple[LifeDate, ...]:
-    """If both dates cannot be right, as in 0920-1996, only the death is used."""
+    """The dates of birth and death. If both cannot be right, as in 0920-1996, only the death."""
     dates = life_dates(birth, "birth") + life_dates(death, "death")
     return dates[1:] if _why_impossible(dates, dates) else dates
 
 
-def _in_era_of(recorded: LifeDate, one: LifeDate) -> LifeDate:
+def _in_era_of(recorded: LifeDate, typed: LifeDate) -> LifeDate:
     """The row's date, made a year before Christ if the record has it so. Many tables leave out the sign."""
-    unsigned = one.date.year == -recorded.date.year > 0
-    return one._replace(date=recorded.date._replace(rough=True)) if unsigned else one
+    unsigned = typed.date.year == -recorded.date.year > 0
+    return typed._replace(date=recorded.date._replace(rough=True)) if unsigned else typed
 
 
 def _are_small_differences(differing: list[tuple[LifeDate, LifeDate]], theirs: Sequence[LifeDate]) -> bool:
-    def is_small(one: Date, other: Date) -> bool:
-        if one.span > SLIP:  # some catalogues write `19..-` for anyone who was alive in that century
-            return _overlap(_bounds(one), _life(theirs))
-        guessed = one.rough or other.rough or other.year < 1500
-        return _years_apart(one, other) <= (ESTIMATED if guessed else SLIP if differing[1:] else DISPUTED)
+    """Whether the dates differ no more than catalogues do about one person."""
 
-    return all(is_small(one.date, other.date) for one, other in differing)
+    def is_small(our: Date, their: Date) -> bool:
+        if our.span > SLIP:  # some catalogues write `19..-` for anyone who was alive in that century
+            return _overlap(_bounds(our), _life(theirs))
+        guessed = our.rough or their.rough or their.year < 1500
+        allowed = SLIP if len(differing) > 1 else DISPUTED
+        return _years_apart(our, their) <= (ESTIMATED if guessed else allowed)
+
+    return all(is_small(our.date, their.date) for our, their in differing)
 
 
 def _why_impossible(ours: Sequence[LifeDate], theirs: Sequence[LifeDate]) -> str:
     """Why the dates cannot belong to one life, if they cannot."""
-    for one in ours:
-        if one.event == "life" and not _overlap(_bounds(one.date), _life(theirs)):
-            return f"the person was not alive {'' if one.date.span else 'in '}{one.date}"
-        for other in theirs:
-            both_ends = {one.event, other.event} == {"birth", "death"}
-            if both_ends and not _overlap(_bounds(one.date), _life([other])):
-                return f"a {other.event} in {other.date} does not go with a {one.event} in {one.date}"
+    for our in ours:
+        if our.event == "life" and not _overlap(_bounds(our.date), _life(theirs)):
+            return f"the person was not alive {'' if our.date.span else 'in '}{our.date}"
+        for their in theirs:
+            both_ends = {our.event, their.event} == {"birth", "death"}
+            if both_ends and not _overlap(_bounds(our.date), _life([their])):
+                return f"a {their.event} in {their.date} does not go with a {our.event} in {our.date}"
     return ""
 
 
@@ -167,7 +180,7 @@ def _overlap(one: tuple[Day, Day], other: tuple[Day, Day]) -> bool:
 
 def _life(dates: Sequence[LifeDate]) -> tuple[Day, Day]:
     """The first and the last day on which someone with these dates may have lived."""
-    ends = {one.event: _bounds(one.date, DISPUTED) for one in dates}
+    ends = {life_date.event: _bounds(life_date.date, DISPUTED) for life_date in dates}
     first, last = min(ends.values())[0], max(ends.values())[1]
     return (
         ends["birth"][0] if "birth" in ends else (first[0] - LONGEST_LIFE, 0, 0),

@@ -1,1 +1,1 @@
-"""The files that a job writes: its progress, and outputs that never replace anyone's work."""
+"""The files that a job writes: its progress and its outputs. Read `progress.py` first."""

@@ -25,9 +25,9 @@ def migrate(layout: Layout, progress: Progress, column: int, out: Path) -> None:
     for old_key, decision in list(progress.version_1.items()):
         found = mentions.get(old_key, [])
         if decision and decision.gnd and found:  # one link for several names belongs to the best fit
-            fits = {one: one.compare_with_heading(decision).fit for one in found}
+            fits = {mention: mention.compare_with_heading(decision).fit for mention in found}
             found = [max(fits, key=fits.__getitem__)]
-        keys = [one.row_key for one in found]
+        keys = [mention.row_key for mention in found]
         if found and decision and decision.decided_by == "program":
             keys, decision = [found[0].program_key], _recheck(found[0], decision)
         if keys:
@@ -45,8 +45,8 @@ def _mentions_by_old_key(layout: Layout, column: int, out: Path) -> dict[str, li
             keys_of_row[row].append(fingerprint([whole_table, index]))  # for rows that were exactly alike
     rows, by_key = _counted(now), {}
     for number, mentions in enumerate(layout.by_row):
-        content, count = row = rows[_index(table, number)]
-        for key in keys_of_row[row] + ([content] if count == 1 else []):
+        content, count = rows[_index(table, number)]
+        for key in keys_of_row[content, count] + ([content] if count == 1 else []):
             by_key[key] = mentions
             by_key |= {f"{key}/{part}": [mention] for part, mention in enumerate(mentions)}
     return by_key
@@ -61,11 +61,13 @@ def _content_keys_of_output(out: Path, header: str, sheet: str, salt: object) ->
 
 
 def _content_keys(table: Table, salt: object, width: int | None = None) -> list[str]:
+    """The key that those releases made from each row's cells, empty rows included."""
     rows = {_index(table, row): list(map(stored, cells[:width])) for row, cells in enumerate(table.rows)}
-    filled = (
-        {n: cell for n, cell in enumerate(rows.get(i, [])) if cell} for i in range(max(rows, default=-1) + 1)
-    )
-    return [fingerprint([salt, cells]) for cells in filled]
+    keys = []
+    for index in range(max(rows, default=-1) + 1):
+        filled = {place: cell for place, cell in enumerate(rows.get(index, [])) if cell}
+        keys.append(fingerprint([salt, filled]))
+    return keys
 
 
 def _index(table: Table, row: int) -> int:
@@ -84,23 +86,23 @@ def _counted(keys: list[str]) -> list[tuple[str, int]]:
 
 
 def _recheck(mention: RowMention, link: Outcome) -> Outcome | None:
-    """A link that the program made, or None if the cell means someone else."""
+    """The program's old link, with a warning if it is weak. None if the cell means someone else."""
     now = mention.compare_with_heading(link)
     if now.words_for_someone_else:
         show_notice(f"Row {mention.line}: the link to {link.heading} is withdrawn, as {now.reason}.")
         return None
-    return link if now.fit == Fit.SAME and now.years == 2 else link.with_note(CHECK)
+    return link if now.fit == Fit.SAME and now.same_years == 2 else link.with_note(CHECK)
 
 
 def has_slipped(cells: dict[RowMention, Outcome]) -> bool:
-    """Whether, in a sheet without keys, two suggestions lack their row's name and have another row's."""
+    """Whether the rows of a sheet without keys have slipped: two suggestions fit other rows only."""
     names = {_words(mention.name.text) for mention in cells}
     slipped = {
-        one.heading
-        for mention, one in cells.items()
-        if one.uri == GND_URI + one.suggested_gnd
-        and _words(one.heading) in names
-        and not mention.compare_with_heading(one).fit
+        outcome.heading
+        for mention, outcome in cells.items()
+        if outcome.uri == GND_URI + outcome.suggested_gnd
+        and _words(outcome.heading) in names
+        and not mention.compare_with_heading(outcome).fit
     }
     return len(slipped) > 1
 

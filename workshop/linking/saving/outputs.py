@@ -29,7 +29,7 @@ class Outputs:
         suffix = Path(out or "").suffix.lower()
         if file and suffix not in (".csv", ".tsv", ".xlsx"):
             self.out = self.copy = file.path_for_copy(out)
-            if not layout.reviewed:  # otherwise she has her sheet already
+            if not layout.reviewed:  # otherwise the sheet exists already
                 self.sheet = self.copy.with_suffix(".xlsx")
         elif suffix in (".xml", ".mrc"):
             raise WorkshopError(
@@ -40,7 +40,7 @@ class Outputs:
             self.out = self.sheet = output_path(layout.table.path, out, "linked")
 
     def check(self, job: Job) -> None:
-        """Refuse an output with a decision that neither the progress file nor a reviewed sheet has."""
+        """Refuse to replace an output whose decisions would be lost."""
         progress, kept = job.progress, set(job.progress.replaced)
         for mention in job.layout.mentions:
             if job.layout.reviewed or mention.row_key in progress.decisions:
@@ -48,11 +48,12 @@ class Outputs:
             has_exceptions = mention.name.key in progress.names_with_exceptions
             if mention.name_key in progress.decisions and not has_exceptions:
                 kept.add(mention.name_key)
-        for path in filter(None, [self.copy, self.sheet]):
-            check_output(path, progress, kept)
+        for path in (self.copy, self.sheet):
+            if path:
+                check_output(path, progress, kept)
 
     def write(self, job: Job, rows: list[Outcome]) -> None:
-        self.check(job)  # she may have edited an output during the review
+        self.check(job)  # an output may have been edited during the review
         by_people = (one for one in job.layout.mentions if one.outcome.decided_by not in ("", "program"))
         decided = [[one.row_key] if one.in_sheet else job.keys_of([one]) for one in by_people]
         if self.sheet:
@@ -70,9 +71,9 @@ def _columns(layout: Layout, rows: list[Outcome]) -> list[Column]:
     """The added columns. Those of a reviewed sheet are replaced where they stand."""
     cells = {name: [getattr(row, name) for row in rows] for name in COLUMNS}
     cells["row_key"] = [
-        joined([f"{one.name.sheet_key}-{one.row_key}" for one in row]) for row in layout.by_row
+        joined([f"{mention.name.sheet_key}-{mention.row_key}" for mention in row]) for row in layout.by_row
     ]
-    header, places = layout.table.header, layout.own_columns
+    header, places = layout.table.header, layout.columns_to_replace
     return [
         Column(header[places[name]], texts, places[name]) if name in places else Column(name, texts)
         for name, texts in cells.items()
@@ -91,7 +92,8 @@ def check_output(out: Path, progress: Progress, kept: Collection[str] = ()) -> N
             f"If you have reviewed it, give it as the input, with {option('reviewed')}. The sheet of a "
             f"MARC, TEI or EAD file goes into {option('decisions')}."
         )
-    if lost := sum(not any(key in kept for key in keys) for keys in json.loads(decided)):
+    lost = sum(1 for keys in json.loads(decided) if not any(key in kept for key in keys))
+    if lost:
         raise WorkshopError(
             f"{out} holds decisions for {lost} rows that have changed or gone, so it was left alone. "
             "Rename it and run again: the decisions for unchanged rows are kept."

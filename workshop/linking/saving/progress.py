@@ -15,25 +15,28 @@ FINGERPRINT_LENGTH = 24
 
 
 def fingerprint(value: object) -> str:
+    """A short text that is the same for equal values, and differs for different ones."""
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:FINGERPRINT_LENGTH]
 
 
 class Progress:
+    """What the progress file of one output says."""
+
     def __init__(self, out: Path) -> None:
         self.path = out.with_name(f"{out.name}.progress.jsonl")
         self.decisions: dict[str, Outcome | None] = {}
-        """By key, the oldest first. None is a decision that was taken back."""
+        """The decisions by their keys, the oldest first. None is one that was taken back."""
         self.excepted_rows: set[str] = set()
         """The keys of the rows that are decided apart from their name."""
         self.names_with_exceptions: set[str] = set()
-        """A decision on such a name reaches no new row, as that might be an excepted one that was edited."""
+        """The keys of their names. New rows get no decision from these: they may be edited exceptions."""
         self.hints: dict[str, str] = {}
         self.written: dict[str, str] = {}
         """For the fingerprint of each output so far, the keys of each decision by a person in it, as JSON."""
         self.version_1: dict[str, Outcome | None] = {}
         """Decisions under the keys of releases 0.1 and 0.2."""
         self.replaced: set[str] = set()
-        """Those of their keys whose decisions have been stored again."""
+        """The old keys whose decisions have been stored again under new ones."""
         if self.path.exists():
             with self.path.open("rb") as lines:
                 for line in lines:
@@ -73,12 +76,17 @@ class Progress:
             self.written[event["written"]] = json.dumps(decided)
 
     def add(self, **event: object) -> None:
+        """Add a line to the file."""
         event = {"version": VERSION, **event}
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.path.open("a", encoding="utf-8") as file:
             # The line break comes first, so that a line that was cut off does not spoil the next.
             file.write("\n" + json.dumps(event, ensure_ascii=False))
         self._apply(event)
+
+    def decisions_for(self, keys: Iterable[str]) -> list[Outcome]:
+        """The decisions that are stored under these keys, and were not taken back."""
+        return [decision for decision in map(self.decisions.get, keys) if decision]
 
     def decide(self, keys: Iterable[str], outcome: Outcome | None, **details: str) -> None:
         """Store a decision under each key. None takes one back."""

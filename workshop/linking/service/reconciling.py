@@ -102,7 +102,7 @@ def _result(one: Candidate, found: Assessment, query: Query, only_one_suggested:
     agreeing = _compare_other_properties(one.record, query)
     match = one is found.suggestion and found.may_link and only_one_suggested and all(agreeing)
     details = min(3, sum(agreeing) + (one.occupation == "agrees"))
-    score = (30 if one.possible else 0) + 10 * one.years + 3 * min(one.fit, Fit.SHORTER) + 4 * details
+    score = (30 if one.possible else 0) + 10 * one.same_years + 3 * min(one.fit, Fit.SHORTER) + 4 * details
     return {
         "id": one.record.gnd,
         "name": one.record.name,
