@@ -21,8 +21,7 @@ from workshop import settings
 from workshop.files import write_json
 from workshop.models import Ollama, Reply, Request, digest
 from workshop.models.replay import file_name
-from workshop.references.asking import EXAMPLES, MEANINGS, as_reply
-from workshop.references.dividing import FIELDS, divide
+from workshop.references.dividing import EXAMPLES, FIELDS, MEANINGS, as_reply, divide
 
 NAMES = {"ours": "Ours", "plain": "Plain `ollama.chat(format=…)`"}
 INSTRUCTION = (

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from benchmarks.references import OTHER_FIELDS
 from workshop.models import ScriptedModel
 from workshop.references import cut, left_over
-from workshop.references.asking import EXAMPLES
-from workshop.references.dividing import FIELDS, divide
+from workshop.references.dividing import EXAMPLES, FIELDS, divide
 
 ARENDT = 'Arendt, Hannah. "We Refugees." Menorah Journal 31 (1943): 69-77.'
 

@@ -119,7 +119,7 @@ def test_an_embedding_model_finds_a_heading_across_languages(folder, monkeypatch
 def test_the_ranker_learns_a_clue_that_the_rule_of_thumb_ignores():
     tables = list(np.random.default_rng(1).random((400, 10, 3)))
     right = [table[:, 2] == table[:, 2].max() for table in tables]
-    ranker = Ranker(tables[:300], right[:300])
+    ranker = Ranker(tables[:300], right[:300], 3)
     hits = [marks[ranker.scores(table).argmax()] for table, marks in zip(tables, right, strict=True)]
     assert sum(hits[300:]) > 70
 

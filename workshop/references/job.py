@@ -41,12 +41,10 @@ class References:
         show_table([summary], header, [[row[column] for column in header] for row in self.rows[:most]])
 
     def write_authors(self, out: str | Path) -> Path:
-        """A table for `link_names`, with the authors of the rows that a person has accepted."""
+        """Write a table for `link_names`, with the authors of the rows that a person has accepted."""
         accepted = [row for row in self.rows if row["decision"] not in ("", "refused") and row["author"]]
         if not accepted:
-            raise WorkshopError(
-                f"No row of {self.out.name} with an author is approved yet. Approve one first."
-            )
+            raise WorkshopError(f"No row of {self.out.name} with an author is approved. Approve one first.")
         path = output_path(self.out, out, "authors")
         write_table(path, ["name", "reference"], [[row["author"], row["reference"]] for row in accepted])
         return path
@@ -64,20 +62,20 @@ def divide_references(
     """
     source = Path(source).expanduser()
     copy = copy_of(_read_references(source), output_path(source, out, "records"), HEADERS, DECISIONS)
-    rows = zip(_references(copy), copy.rows, strict=True)
-    waiting = [(text, row) for text, row in rows if text and _needs_model(text, row)]
+    waiting = [(reference, row) for reference, row in _rows(copy) if _needs_model(reference, row)]
     chosen = open_model(model, tell=show_notice)
     for reference, row in track(waiting, "Dividing"):
-        row |= _divided(reference, chosen)
+        row |= _fields_and_origin(reference, chosen)
         if row["model"] != NO_MODEL:  # a model takes seconds, so none of its work should be lost
             copy.save()
     copy.save()
     if alone := sum(row["model"] == NO_MODEL for _, row in waiting):
         show_notice(f"No model read {alone} of the references. Fill in their other fields when you decide.")
-    return _result(copy)
+    return References(copy.path, [{"reference": reference, **row} for reference, row in _rows(copy)])
 
 
 def _read_references(path: Path) -> Table:
+    """A table as it is, or the lines of a document without its headings and bullets."""
     if MODULES.get(path.suffix.lower()) == "lists":
         return read_table(path, "reference")
     try:
@@ -88,26 +86,27 @@ def _read_references(path: Path) -> Table:
     return Table(path, ["reference"], [[line.strip()] for line in lines if line.strip()])
 
 
-def _references(copy: WorkingCopy) -> list[str]:
+def _rows(copy: WorkingCopy) -> list[tuple[str, dict[str, str]]]:
+    """Each reference, on one line, with its added cells."""
     references = [" ".join(normalize("NFC", cell).split()) for cell in copy.cells("reference")]
     if not any(references):
         raise WorkshopError(f"{copy.table.path.name} has no references.")
     if len(longest := max(references, key=len)) > LONGEST_REFERENCE:
-        raise WorkshopError(
-            f"“{longest[:40]}…” has over {LONGEST_REFERENCE} characters. Give each reference its own line."
-        )
-    return references
+        too_long = f"“{longest[:40]}…” has over {LONGEST_REFERENCE} characters."
+        raise WorkshopError(f"{too_long} Give each reference its own line.")
+    return [(reference, row) for reference, row in zip(references, copy.rows, strict=True) if reference]
 
 
 def _needs_model(reference: str, row: dict[str, str]) -> bool:
-    """No model has read it, and no person has worked on it."""
-    untouched = [dict.fromkeys(FIELDS, ""), cut(reference)]
-    is_untouched = not row["decision"] and {field: row[field] for field in FIELDS} in untouched
-    return is_untouched and row["model"] in ("", NO_MODEL)
+    """Whether no model has read it, and no person has worked on it."""
+    if row["decision"] or row["model"] not in ("", NO_MODEL):
+        return False
+    values = {field: row[field] for field in FIELDS}
+    return not any(values.values()) or values == cut(reference)
 
 
-def _divided(reference: str, model: Model) -> dict[str, str]:
-    """The fields, and where they came from."""
+def _fields_and_origin(reference: str, model: Model) -> dict[str, str]:
+    """The cells for a new row: the fields, what is left over, and which model pointed."""
     try:
         values = divide(reference, model)
     except NotRecorded:
@@ -121,15 +120,15 @@ def _divided(reference: str, model: Model) -> dict[str, str]:
 def confirm_references(path: str | Path, by: str = "person") -> References:
     """Ask about each open row of an output. Every decision is saved there at once, under the name `by`."""
     copy = open_copy(Path(path).expanduser(), HEADERS)
-    for reference, row in zip(_references(copy), copy.rows, strict=True):
-        if reference and not row["decision"]:
+    for reference, row in _rows(copy):
+        if not row["decision"]:
             try:
-                row |= _decided(reference, row) | {"decided_by": by, "decided_on": str(date.today())}
+                row |= _ask(reference, row) | {"decided_by": by, "decided_on": str(date.today())}
             except NobodyThere:
                 show_notice("Nobody is there to decide, so the rows stay open. Run this where you can type.")
                 break
             copy.save()
-    return _result(copy)
+    return References(copy.path, [{"reference": reference, **row} for reference, row in _rows(copy)])
 
 
 def keep_record(
@@ -140,7 +139,8 @@ def keep_record(
     return {field: "" if value == "-" else value for field, value in values}
 
 
-def _decided(reference: str, row: dict[str, str]) -> dict[str, str]:
+def _ask(reference: str, row: dict[str, str]) -> dict[str, str]:
+    """The cells that follow from the person's decision on this row."""
     proposed = {field: row[field] for field in FIELDS}
     show_table([reference, f"Left over: {left_over(reference, proposed) or 'nothing'}"], [], [])
     proposer: Note = {"origin": "loop"} if row["model"] == NO_MODEL else {}
@@ -151,8 +151,3 @@ def _decided(reference: str, row: dict[str, str]) -> dict[str, str]:
     changed = [field for field in FIELDS if values[field] != proposed[field]]
     decision = f"corrected: {', '.join(changed)}" if changed else "approved"
     return values | {"decision": decision, "left_over": left_over(reference, values)}
-
-
-def _result(copy: WorkingCopy) -> References:
-    rows = zip(_references(copy), copy.rows, strict=True)
-    return References(copy.path, [{"reference": text, **row} for text, row in rows if text])

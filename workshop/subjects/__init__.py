@@ -1,6 +1,5 @@
 """Suggesting GND subject headings from the records that a library has indexed. Start reading in job.py."""
 
-from workshop.subjects.confirming import confirm_subjects
-from workshop.subjects.job import ndcg, show_headings, suggest_subjects
+from workshop.subjects.job import confirm_subjects, ndcg, show_headings, suggest_subjects
 
 __all__ = ["confirm_subjects", "ndcg", "show_headings", "suggest_subjects"]

@@ -6,51 +6,40 @@ import numpy as np
 
 from workshop.subjects.similarity import Array
 
-UNITS, ROUNDS, BATCH = 48, 10, 16
-STEP, DECAY = 0.01, 0.001
+UNITS, ROUNDS, STEP = 48, 12, 0.01
 
 
 class Ranker:
-    """Clues come as a table with a row for each candidate. Its first column is a rule of thumb.
+    """Scores a table of clues, with a row for each candidate. Its first column is a rule of thumb.
 
     The network learns only a correction to that rule, so few examples change little and none change nothing.
     """
 
-    def __init__(self, tables: Sequence[Array], right: Sequence[Array]) -> None:
-        self.weights: list[Array] = []
-        if not tables:
-            return
-        sample = np.vstack(tables[:500])
+    def __init__(self, tables: Sequence[Array], right: Sequence[Array], clues: int) -> None:
+        """`right` says for each row of each table whether that candidate is right."""
+        sample = np.vstack(tables[:500] or [np.zeros(clues)])
         self.mean, self.spread = sample.mean(axis=0), sample.std(axis=0) + 0.05
         random = np.random.default_rng(0)
-        self.weights = [random.normal(0, 0.1, (len(self.mean), UNITS)), np.zeros(UNITS), np.zeros(UNITS)]
-        self._learn(tables, right, random.integers(len(tables), size=(len(tables) * ROUNDS // BATCH, BATCH)))
+        self.first = random.normal(0, 0.1, (clues, UNITS))
+        self.bias, self.second = np.zeros(UNITS), np.zeros(UNITS)
+        order = random.permutation(len(tables) * ROUNDS) // ROUNDS
+        for done, place in enumerate(order):
+            self._learn(tables[place], right[place], STEP * (1 - done / len(order)))
 
-    def scores(self, clues: Array) -> Array:
-        return clues[:, 0] + self._layers(clues)[1] @ self.weights[2] if self.weights else clues[:, 0]
+    def scores(self, table: Array) -> Array:
+        return self._layers(table)[-1]
 
-    def _layers(self, clues: Array) -> tuple[Array, Array]:
-        scaled = (clues - self.mean) / self.spread
-        return scaled, np.maximum(scaled @ self.weights[0] + self.weights[1], 0)
+    def _layers(self, table: Array) -> tuple[Array, Array, Array]:
+        scaled = (table - self.mean) / self.spread
+        hidden = np.maximum(scaled @ self.first + self.bias, 0)
+        return scaled, hidden, table[:, 0] + hidden @ self.second
 
-    def _learn(self, tables: Sequence[Array], right: Sequence[Array], batches: Array) -> None:
-        """Gradient descent by the Adam method, in steps that get smaller."""
-        means = [np.zeros_like(weights) for weights in self.weights]
-        squares = [np.zeros_like(weights) for weights in self.weights]
-        for done, batch in enumerate(batches):
-            slopes = self._slopes([tables[n] for n in batch], [right[n] for n in batch])
-            for weights, slope, mean, square in zip(self.weights, slopes, means, squares, strict=True):
-                slope += DECAY * weights
-                mean += 0.1 * (slope - mean)
-                square += 0.01 * (slope**2 - square)
-                weights -= STEP * (1 - done / len(batches)) * mean / (np.sqrt(square) + 1e-8)
-
-    def _slopes(self, tables: list[Array], right: list[Array]) -> list[Array]:
-        """The loss is the cross-entropy between each record's softmax and its right headings."""
-        clues, records = np.vstack(tables), np.arange(BATCH).repeat([len(table) for table in tables])
-        scaled, hidden = self._layers(clues)
-        odds = np.exp((clues[:, 0] + hidden @ self.weights[2]).clip(-50, 50))
-        wanted = np.concatenate([marks / marks.sum() for marks in right])
-        error = (odds / np.bincount(records, odds)[records] - wanted) / BATCH
-        hidden_error = np.outer(error, self.weights[2]) * (hidden > 0)
-        return [scaled.T @ hidden_error, hidden_error.sum(axis=0), error @ hidden]
+    def _learn(self, table: Array, right: Array, step: float) -> None:
+        """One step of gradient descent, which makes the right candidates likelier than they were."""
+        scaled, hidden, scores = self._layers(table)
+        odds = np.exp(scores - scores.max())
+        error = step * (odds / odds.sum() - right / right.sum())
+        hidden_error = np.outer(error, self.second) * (hidden > 0)
+        self.first -= scaled.T @ hidden_error
+        self.bias -= hidden_error.sum(axis=0)
+        self.second -= error @ hidden

@@ -17,7 +17,6 @@ Array = NDArray[Any]
 WORD = re.compile(r"\w[\w\u0300-\u036f]+")
 ENDING = re.compile(r"(?<=....)(?:e[nmrs]?|s|n)$")
 SAME_SOUND = str.maketrans("czy", "kki")  # so that "Cybernetics" resembles "Kybernetik"
-PIECE_LENGTH, TERMS_SEARCHED = 4, 50
 
 
 @lru_cache(maxsize=200_000)
@@ -33,92 +32,74 @@ def stems(text: str) -> list[str]:
 def pieces(text: str) -> list[str]:
     """Every four letters in a row. They find "Bagger" in "Hydraulikbagger"."""
     words = [f" {stem} " for stem in " ".join(stems(text)).translate(SAME_SOUND).split()]
-    return [word[end - PIECE_LENGTH : end] for word in words for end in range(PIECE_LENGTH, len(word) + 1)]
+    return [word[start : start + 4] for word in words for start in range(len(word) - 3)]
 
 
-def highest(scores: Array, most: int, above: float) -> Array:
+def highest(scores: Array, most: int | None, above: float = -np.inf) -> Array:
     """The places of the highest scores, best first."""
     places = np.flatnonzero(scores > above)
     return places[np.argsort(-scores[places], kind="stable")[:most]]
 
 
-class Lists:
-    """Many lists of numbers, end to end in one array. Each number has a weight."""
+class Matches(NamedTuple):
+    """The terms that a new text shares with the texts of an index, with an entry for each term and text."""
 
-    def __init__(self, lengths: Array, numbers: Array, weights: Array) -> None:
-        self.lengths, self.numbers, self.weights = lengths, numbers, weights
-        self.starts = lengths.cumsum() - lengths
+    size: int
+    texts: Array
+    weight_there: Array
+    weight_here: Array
+    counts: Array
 
-    def take(self, chosen: Array) -> tuple[Array, Array, Array]:
-        """For each number in the chosen lists: its list's place in `chosen`, the number, and its weight."""
-        lengths = self.lengths[chosen]
-        places = np.arange(len(chosen)).repeat(lengths)
-        found = np.arange(len(places)) + (self.starts[chosen] - lengths.cumsum() + lengths)[places]
-        return places, self.numbers[found], self.weights[found]
+    def similarity(self) -> Array:
+        """For each text of the index: from 0 (no term in common) to 1 (the same terms)."""
+        return np.bincount(self.texts, self.weight_here * self.weight_there, self.size)
 
-    def inverted(self, size: int) -> "Lists":
-        """For each number below `size`, the lists that hold it."""
-        order = self.numbers.argsort(kind="stable")
-        owners = np.arange(len(self.lengths), dtype=np.int32).repeat(self.lengths)
-        return Lists(np.bincount(self.numbers, minlength=size), owners[order], self.weights[order])
+    def share(self) -> Array:
+        """For each text of the index: how much of it stands in the new text, from 0 to 1."""
+        return np.bincount(self.texts, self.weight_there**2, self.size)
 
-
-class Terms(NamedTuple):
-    numbers: Array
-    weights: Array
+    def rare_terms(self) -> Array:
+        """For each text of the index: the terms in common, of which a rare one counts far more."""
+        return np.bincount(self.texts, self.weight_here / np.sqrt(self.counts + 2), self.size)
 
 
-class TextSearch:
+class TextIndex:
+    """For each term: the texts that have it, and how much it weighs in each."""
+
     def __init__(self, texts: Iterable[str], split: Callable[[str], list[str]]) -> None:
         self.split = split
-        self.numbers: dict[str, int] = defaultdict(count().__next__)
-        lengths, numbers, repeats = array("i"), array("i"), array("f")
+        self.numbers: dict[str, int] = defaultdict(count().__next__)  # a new term gets the next number
+        lengths, terms, repeats = array("i"), array("i"), array("f")
         for text in texts:
             counted = Counter(split(text))
             lengths.append(len(counted))
-            numbers.extend(map(self.numbers.__getitem__, counted))
+            terms.extend(map(self.numbers.__getitem__, counted))
             repeats.extend(counted.values())
-        self.size = len(lengths)
-        self.terms_of = self._weighted(np.asarray(lengths), np.asarray(numbers), np.asarray(repeats))
-        self.texts_with = self.terms_of.inverted(len(self.rarity))
+        self.size, self.counts = len(lengths), np.bincount(terms, minlength=1)
+        owners = np.arange(self.size, dtype=np.int32).repeat(lengths)
+        weights = self._weights(np.asarray(repeats), self.counts.astype(np.float32)[terms])
+        weights /= np.sqrt(np.bincount(owners, weights**2), dtype=np.float32)[owners]
+        by_term = np.argsort(terms, kind="stable")  # all the lists stand end to end, to save memory
+        self.texts, self.weights = owners[by_term], weights[by_term]
+        self.starts = self.counts.cumsum() - self.counts
 
-    def _weighted(self, lengths: Array, numbers: Array, repeats: Array) -> Lists:
-        """A rare term weighs more, and each text's squared weights add up to 1."""
-        having = np.bincount(numbers, minlength=len(self.numbers) + 1)  # the last stands for unknown terms
-        self.rarity = np.log((self.size + 1) / having.clip(min=1)).astype(np.float32)
-        weights = (1 + np.log(repeats)) * self.rarity[numbers]
-        filled = lengths[lengths > 0]
-        weights /= np.sqrt(np.add.reduceat(weights**2, filled.cumsum() - filled)).repeat(filled)
-        return Lists(lengths, numbers, weights)
+    def _weights(self, repeats: Array, counts: Array) -> Array:
+        """A term weighs more if it is repeated in a text, and if few texts have it."""
+        return np.asarray((1 + np.log(repeats)) * np.log((self.size + 1) / counts.clip(min=1)))
 
-    def terms(self, text: str) -> Terms:
-        """A new text's terms, the weightiest first."""
+    def count(self, term: str) -> int:
+        """How many texts have the term."""
+        return int(self.counts[self.numbers[term]]) if term in self.numbers else 0
+
+    def matches(self, text: str, most_terms: int | None = None, without: int = -1) -> Matches:
+        """Leaves out the text at the place `without`, and the commonest terms, which tell little."""
         counted = Counter(self.split(text))
-        numbers = np.array([self.numbers.get(term, len(self.numbers)) for term in counted], dtype=int)
-        weights = (1 + np.log(list(counted.values()))) * self.rarity[numbers]
-        order = highest(weights * (numbers < len(self.numbers)), len(numbers), 0)
-        return Terms(numbers[order], weights[order] / np.linalg.norm(weights))
-
-    def telling(self, terms: Terms, most: int = TERMS_SEARCHED) -> Terms:
-        """Without those that very many texts have, which cost much time and tell little."""
-        is_rare = self.texts_with.lengths[terms.numbers] < max(500, self.size / 20)
-        return Terms(terms.numbers[is_rare][:most], terms.weights[is_rare][:most])
-
-    def similarities(self, terms: Terms) -> Array:
-        """For each text, from 0 (no term in common) to 1 (the same terms)."""
-        terms = self.telling(terms)
-        places, texts, weights = self.texts_with.take(terms.numbers)
-        return np.bincount(texts, weights * terms.weights[places], self.size)
-
-    def contained_in(self, terms: Terms, share: float) -> Array:
-        """The texts of which at least this share is among the terms."""
-        _, texts, weights = self.texts_with.take(self.telling(terms, len(terms.numbers)).numbers)
-        return np.flatnonzero(np.bincount(texts, weights**2) >= share)
-
-    def overlap(self, terms: Terms, texts: Array) -> tuple[Array, Array]:
-        """For each of these texts: the share of it that is among the terms, and its similarity."""
-        given = np.zeros(len(self.rarity), np.float32)
-        given[terms.numbers] = terms.weights
-        places, numbers, weights = self.terms_of.take(texts)
-        share = np.bincount(places, weights**2 * (given[numbers] > 0), len(texts))
-        return share, np.bincount(places, weights * given[numbers], len(texts))
+        counts = np.array(list(map(self.count, counted)), int)
+        starts = self.starts[[self.numbers.get(term, 0) for term in counted]]
+        weights = self._weights(np.array(list(counted.values())), counts)
+        weights /= np.linalg.norm(weights)
+        chosen = highest(weights * (counts > 0) * (counts < max(500, self.size / 20)), most_terms, above=0)
+        found = np.concatenate([np.arange(0), *(np.arange(counts[one]) + starts[one] for one in chosen)])
+        is_wanted = self.texts[found] != without
+        found, terms = found[is_wanted], chosen.repeat(counts[chosen])[is_wanted]
+        return Matches(self.size, self.texts[found], self.weights[found], weights[terms], counts[terms])
