@@ -3,6 +3,7 @@ import json
 
 import numpy as np
 import pytest
+from openpyxl import Workbook
 from pymarc import Field, Record, Subfield, record_to_xml
 
 from tests.servers import serving
@@ -160,3 +161,19 @@ def test_authority_records_serve_as_the_vocabulary(folder):
     record = Record(fields=[number, Field("150", subfields=[Subfield("a", "Physik")])])
     (folder / "gnd.xml").write_bytes(record_to_xml(record))
     assert read_vocabulary(folder / "gnd.xml") == {PHYSICS: "Physik"}
+
+
+def test_a_workbook_with_macros_gets_an_output_of_its_kind(folder):
+    workbook = Workbook()
+    workbook.active.append(["title"])
+    workbook.active.append(["Mobbing im Büro"])
+    workbook.save(folder / "new.xlsm")
+    result = suggest_subjects("new.xlsm", "indexed.csv", "headings.tsv", use_model=False)
+    assert (result.out.name, result.suggestions[0][0].gnd) == ("new-subjects.xlsm", BULLYING)
+
+
+@pytest.mark.filterwarnings("error")
+def test_examples_and_labels_need_no_word(folder):
+    (folder / "indexed.csv").write_text(f"title,subjects\nX,{PHYSICS}\n", "utf-8")
+    (folder / "headings.tsv").write_text(f"gnd\tlabel\n{PHYSICS}\tC\n", "utf-8")
+    assert suggested(use_model=False).suggestions == [[], [], []]

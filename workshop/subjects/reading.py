@@ -26,8 +26,7 @@ class Publication(NamedTuple):
 
     @property
     def text(self) -> str:
-        """The title and the abstract. The title counts three times."""
-        return f"{self.title} {self.title} {self.title} {self.abstract[:LONGEST_ABSTRACT]}"
+        return f"{self.title} {self.abstract[:LONGEST_ABSTRACT]}"
 
 
 def read_titles(path: Path) -> Table:
