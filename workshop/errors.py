@@ -18,7 +18,7 @@ class Unreachable(LookupFailed):
 
 
 class Rejected(LookupFailed):
-    """The service will not answer this very request. Nothing answers in its place: it needs mending."""
+    """The service refuses this request as it is written. The offline data does not answer in its place."""
 
 
 class PassingFault(ToolError):

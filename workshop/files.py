@@ -38,7 +38,7 @@ def _windows_letter(stray: re.Match[str]) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to. It takes the place of `path` once the block has ended without an error."""
+    """Gives a temporary path to write to. That file replaces `path` if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:

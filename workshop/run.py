@@ -76,7 +76,7 @@ def _break_off(messages: list[Message], stop: Stop, reason: str) -> None:
 
 
 def _calls_so_far(messages: Sequence[Message]) -> Iterator[str]:
-    """A line for each call of this question. Its result is worth having even without an answer."""
+    """A line for each call of this question, so that its result is shown even without an answer."""
     for call in current_calls(messages):
         is_refused = note(call.message).get("decision") == "refused"
         outcome = "was refused, so it did not run." if is_refused else f"gave {summary(call.content)}"

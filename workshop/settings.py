@@ -32,6 +32,7 @@ _pinned = ContextVar("pinned_to_fixtures", default=False)
 
 
 def _text(name: str) -> str:
+    """The value of an environment variable, or "" if it is not set."""
     return os.environ.get(name, "").strip()
 
 
@@ -43,7 +44,7 @@ def _choice(name: str, *allowed: str) -> str:
     return value
 
 
-def _switch(name: str) -> bool:
+def _is_on(name: str) -> bool:
     return _choice(name, "0", "1", "false", "true", "no", "yes") in ("1", "true", "yes")
 
 
@@ -55,6 +56,7 @@ def override(**values: str | bool | None) -> None:
 
 
 def tier() -> str:
+    """The size of model that the computer can run: `8b` or `4b`."""
     return _choice("WORKSHOP_TIER", *TIER_MODELS)
 
 
@@ -71,6 +73,7 @@ def context_tokens() -> int:
 
 
 def replay() -> str:
+    """When recorded replies take the model's place: `auto`, `always` or `never`."""
     return _choice("WORKSHOP_REPLAY", *REPLAY_MODES)
 
 
@@ -80,14 +83,15 @@ def language() -> str:
 
 
 def auto_approve() -> bool:
-    return _switch("WORKSHOP_AUTO_APPROVE")
+    return _is_on("WORKSHOP_AUTO_APPROVE")
 
 
 def offline() -> bool:
-    return _switch("WORKSHOP_OFFLINE")
+    return _is_on("WORKSHOP_OFFLINE")
 
 
 def contact() -> str:
+    """How a service can reach the person who asks it, such as an e-mail address."""
     return _text("WORKSHOP_CONTACT")
 
 
@@ -129,7 +133,7 @@ def data_folder() -> Path:
 
 
 def gnd_copy() -> Path | None:
-    """Where the local copy of the GND is, unless it is in the data folder."""
+    """The place that WORKSHOP_GND_COPY names for the local copy of the GND, or None."""
     return Path(place) if (place := _text("WORKSHOP_GND_COPY")) else None
 
 
@@ -161,7 +165,7 @@ def work_folder() -> Path:
 
 
 def own_course() -> Path | None:
-    """The copy of the lessons that someone is working in or just below, unless it is the package's own."""
+    """The person's own copy of the lessons, if the working folder or the one above it holds one."""
     for folder in (Path(), Path("..")):
         if all((folder / name).is_dir() for name in TIER_FOLDERS.values()):
             return None if folder.resolve() == bundled("notebooks").parent else folder.resolve()
@@ -182,6 +186,7 @@ def pinned() -> bool:
 
 @contextmanager
 def pin_to_fixtures(pin: bool = True) -> Iterator[None]:
+    """Inside this block, tools answer from the fixtures alone. With `pin=False`, nothing changes."""
     token = _pinned.set(pin or pinned())
     try:
         yield

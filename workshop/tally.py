@@ -11,12 +11,14 @@ Event = Literal["live", "fixture", "model_error", "not_demonstrated"]
 
 
 def tally(event: Event, detail: str = "") -> None:
+    """Add an event to the file that `workshop run` reads afterwards."""
     if path := settings.tally_file():
         with path.open("a", encoding="utf-8") as file:
             file.write(json.dumps([event, detail]) + "\n")
 
 
 def read_tally(path: Path) -> defaultdict[Event, list[str]]:
+    """The details that were noted, for each kind of event."""
     events: defaultdict[Event, list[str]] = defaultdict(list)
     for event, detail in map(json.loads, path.read_text("utf-8").splitlines()):
         events[event].append(detail)

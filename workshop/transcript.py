@@ -45,11 +45,11 @@ class Note(TypedDict, total=False):
     recovery: str
     """What the loop mended, or why the desk proposes a call, in words."""
     repaired: bool
-    """Its calls were read from text, or lost an argument on the way."""
+    """Whether its calls had to be read from text, or lost an argument while they were mended."""
     form: bool
-    """It is the form for the desk."""
+    """Whether it is the form for the desk."""
     draft: bool
-    """It is a reply that was not accepted."""
+    """Whether it is a reply that was not accepted."""
     seconds: float
     tokens_read: int
     tokens_written: int
@@ -70,7 +70,7 @@ class Note(TypedDict, total=False):
     lines: list[list[str]]
     """On the desk's answer: each `Line` of it."""
     rest: list[Section]
-    """On the desk's answer: what the records hold besides."""
+    """On the desk's answer: the records' other fields, which were not asked for."""
     about: dict[str, list[str]]
     """On the desk's answer: its names, numbers and records, for a follow-up question."""
 
@@ -96,8 +96,8 @@ class Call(NamedTuple):
 
 def note(message: Message) -> Note:
     """Our notes on a message. They are empty for one that was written by hand."""
-    found: Note = message.get(NOTE) or {}
-    return found
+    noted: Note = message.get(NOTE) or {}
+    return noted
 
 
 def with_note(message: Message, noted: Note) -> Message:
@@ -126,7 +126,6 @@ def tool_error(name: str, error: str, noted: Note) -> Message:
 
 
 def by_loop(role: str, text: str, noted: Note) -> Message:
-    """A message that the loop itself writes."""
     return {"role": role, "content": text, NOTE: {"origin": "loop", **noted}}
 
 
@@ -137,7 +136,7 @@ def ending(stop: Stop, reason: str) -> Message:
 
 def persons_words(messages: Sequence[Message]) -> list[str]:
     """What the person typed, without the user messages that the loop wrote."""
-    typed = [m for m in messages if m.get("role") == "user" and note(m).get("origin") != "loop"]
+    typed = [one for one in messages if one.get("role") == "user" and note(one).get("origin") != "loop"]
     return [str(message.get("content") or "") for message in typed]
 
 
@@ -170,12 +169,12 @@ def results(messages: Sequence[Message]) -> Iterator[Call]:
 
 
 def written_call(name: str, arguments: Any) -> str:
-    """`search_gnd({"name": "Hannah Arendt"})`"""
+    """A call as text: `search_gnd({"name": "Hannah Arendt"})`."""
     return f"{name}({json.dumps(arguments, ensure_ascii=False, default=str)})"
 
 
 def parsed(content: str) -> Any:
-    """A tool's string as JSON, or the string itself when it is not JSON."""
+    """The value that a JSON string holds, or the string itself if it is not JSON."""
     try:
         return json.loads(content)
     except (ValueError, RecursionError):

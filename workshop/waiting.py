@@ -8,14 +8,17 @@ from typing import TypeVar
 
 # Windows delivers an interrupt only between two waits, never during a read from a socket.
 SLICE_SECONDS = 0.05
-Value = TypeVar("Value")
+Result = TypeVar("Result")
 
 
-def waited(work: Callable[[], Value], deadline: float = math.inf) -> Value:
-    """The work's result, or TimeoutError at that `time.monotonic()`. Work that is given up runs on unseen."""
+def wait_for(work: Callable[[], Result], deadline: float = math.inf) -> Result:
+    """Run `work` and return its result.
+
+    Raises TimeoutError when `time.monotonic()` passes the deadline. The work then goes on in the background.
+    """
     from concurrent.futures import Future, wait
 
-    outcome: Future[Value] = Future()
+    outcome: Future[Result] = Future()
 
     def run() -> None:
         try:

@@ -16,7 +16,7 @@ from workshop.records.languages import Term, find_terms
 from workshop.records.sentences import ends_sentence
 from workshop.records.words import BLANK, Span, blank_out, latin_only
 
-Found = TypeVar("Found", Identifier, Date, Term, Mention)
+Located = TypeVar("Located", Identifier, Date, Term, Mention)
 AND = r" (?:and|und|et|ed?|y) "
 DASH = re.compile(r"\s?[-–—]\s?")
 SIDE_BY_SIDE = re.compile(rf"[*_»”\"]*(?:, |,?{AND}|,? o[ru]? | oder | ?[&/] )[*_«“„\"]*")
@@ -32,15 +32,17 @@ EVENT = re.compile(rf"(?i)(?<![^\W_])(?<!\*)(?:(?P<birth>{BIRTH})|(?P<death>{DEA
 
 
 class Claim(NamedTuple):
+    """A value that a text states, and whom it may be about."""
+
     value: Value
     about: Sequence[Mention]
-    """Empty if nobody has been named."""
+    """The names that it may belong to. Empty if nobody has been named."""
     given_as: frozenset[str] = frozenset()
     """For an identifier, the authorities named beside it. For a date, `birth` or `death`."""
 
 
 class Prose:
-    """An answer or a question. It is about `asked` until it names someone itself."""
+    """An answer or a question, read for its names and claims. Until it names someone, it is about `asked`."""
 
     def __init__(self, text: str, finder: NameFinder, asked: Sequence[Mention] = ()) -> None:
         self.text, self.asked = text, asked
@@ -187,7 +189,7 @@ def events_in(text: str) -> list[str]:
 
 
 def _nearest(values: Sequence[Value], groups: list[list[Mention]]) -> Iterator[tuple[Value, list[Mention]]]:
-    """Each value with the names before it, or with those after it if the values come first."""
+    """Each value with the group of names before it, or with the group after it if the values come first."""
     if not groups or not values:
         yield from ((value, []) for value in values)
         return
@@ -209,12 +211,12 @@ def _nearest(values: Sequence[Value], groups: list[list[Mention]]) -> Iterator[t
 
 
 def _belongs_to(mention: Mention, main: Mention) -> bool:
-    """Whether a name is that of a relative, a work or the like of the main one, or is no record's."""
+    """Whether the name is of a relative, a work or the like of `main`, or belongs to no record."""
     links = [link.retrieved for one in mention.records for link in one.linked_from]
     return bool(main.records) and (not mention.records or any(one in links for one in main.records))
 
 
-def _within(items: list[Found], start: int, end: int) -> list[Found]:
+def _within(items: list[Located], start: int, end: int) -> list[Located]:
     first, last = (bisect_left(items, place, key=lambda item: item.start) for place in (start, end))
     return items[first:last]
 

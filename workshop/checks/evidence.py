@@ -134,7 +134,11 @@ class Evidence:
     def _add(
         self, record: Record, origin: str, given: set[str], is_echo: bool, same: Retrieved | None = None
     ) -> Retrieved:
-        """An identifier that the model has `given` does not count in a description, nor in a mere echo."""
+        """Add a record and its related ones, or join it to one that is known already.
+
+        An identifier that the model has `given` is no evidence in a description, or in a result that only
+        repeats the call (`is_echo`).
+        """
         facts = [
             (field, _without(given, text) if is_echo or field == "description" else text)
             for field, text in record.facts
@@ -155,8 +159,9 @@ class Evidence:
 
     def _same_as(self, record: Record, identifiers: list[Fact]) -> Retrieved | None:
         """An earlier record with one of the identifiers. A pen name and its author may share a VIAF id."""
-        for known in filter(None, map(self._by_identifier.get, identifiers)):
-            if not record.gnd or known.record.gnd in ("", record.gnd):
+        for identifier in identifiers:
+            known = self._by_identifier.get(identifier)
+            if known and (not record.gnd or known.record.gnd in ("", record.gnd)):
                 return known
         return None
 
@@ -191,6 +196,7 @@ def _query(call: Call) -> str:
 
 @lru_cache(maxsize=512)
 def _read(content: str, query: str) -> list[Record]:
+    """The records in a tool's result. A value that the SPARQL query itself supplied is left out."""
     value = parsed(content)
     if isinstance(value, dict) and any(value.get(key) is False for key in ("ok", "found", "success")):
         return []
@@ -217,6 +223,7 @@ def _possible_identifiers(text: str) -> set[str]:
 
 
 def _without(identifiers: set[str], text: str) -> str:
+    """The text without these identifiers."""
     for found in reversed(find_identifiers(text) if identifiers else []):
         if found.value in identifiers:
             text = text[: found.start] + text[found.end :]

@@ -12,7 +12,7 @@ from workshop.records.identifiers import Identifier, check_digit_ok, has_shape, 
 from workshop.transcript import Message
 
 if TYPE_CHECKING:
-    from workshop.checks.review import Review, Verdict
+    from workshop.checks.review import AnswerReview, Verdict
 
 MARKER_LINE = re.compile(r"\[(?:UNVERIFIED|MISMATCH|UNSUPPORTED|NOTE|RECORD): .*\](?: \(.*\))?")
 BRACKET = r"(?:\\?[\[［【⟦〔]|&(?:#0*91|#[xX]0*5[bB]|lsqb|lbrack);)"
@@ -32,7 +32,7 @@ class Finding(NamedTuple):
 
 def mark_answer(answer: str, messages: Sequence[Message]) -> str:
     """The answer, a marker for each value that the results in `messages` do not support, and notes."""
-    return with_markers(answer, lines_of(review_answer(answer, messages), ends_a_run=False))
+    return with_markers(answer, marker_lines(review_answer(answer, messages), ends_a_run=False))
 
 
 def check_answer(answer: str, messages: Sequence[Message]) -> list[Finding]:
@@ -42,10 +42,11 @@ def check_answer(answer: str, messages: Sequence[Message]) -> list[Finding]:
 
 def lines_under(answer: str, messages: Sequence[Message]) -> list[str]:
     """The markers and notes for an answer that the loop ends with."""
-    return lines_of(review_answer(answer, messages))
+    return marker_lines(review_answer(answer, messages))
 
 
 def with_markers(answer: str, lines: Sequence[str]) -> str:
+    """The answer with these lines under it. A marker that the model wrote itself is labelled as its own."""
     answer = BRACKETED.sub(_name_forged_marker, answer)
     return "\n".join([answer, "", *lines]) if lines else answer
 
@@ -57,13 +58,14 @@ def without_markers(text: str) -> str:
     return answer if is_marked else text
 
 
-def review_answer(answer: str, messages: Sequence[Message]) -> Review:
-    from workshop.checks.review import Review  # Its patterns take a moment to compile.
+def review_answer(answer: str, messages: Sequence[Message]) -> AnswerReview:
+    from workshop.checks.review import AnswerReview  # here, because its patterns take a moment to compile
 
-    return Review(with_markers(answer, []), messages)
+    return AnswerReview(with_markers(answer, []), messages)
 
 
-def lines_of(review: Review, ends_a_run: bool = True) -> list[str]:
+def marker_lines(review: AnswerReview, ends_a_run: bool = True) -> list[str]:
+    """The lines that go under an answer: a marker for each fault, and then the notes."""
     from workshop.checks.notes import notes
 
     markers = [finding.line for finding in _findings(review)]
@@ -71,12 +73,12 @@ def lines_of(review: Review, ends_a_run: bool = True) -> list[str]:
 
 
 def _line(word: str, text: str) -> str:
-    """One line in brackets. A service wrote the record's label, which may not end the line or add one."""
+    """A marker as one line in brackets. Line breaks and brackets in a service's text cannot break it up."""
     return f"[{word}: {' '.join(text.split())[:LONGEST_REASON].replace('[', '(').replace(']', ')')}]"
 
 
-def _findings(review: Review) -> list[Finding]:
-    """One for each fault, however often and in whatever spelling the answer repeats it."""
+def _findings(review: AnswerReview) -> list[Finding]:
+    """A finding for each fault, however often and in whatever spelling the answer repeats it."""
     typed = {one.value.value for one in review.in_question if isinstance(one.value, Identifier)}
     findings = [
         _finding(one, review.question.text_of(one.value), " in the question") for one in review.in_question

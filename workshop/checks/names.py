@@ -40,7 +40,7 @@ class Mention(NamedTuple):
     start: int
     end: int
     records: tuple[Retrieved, ...] = ()
-    """Those that have the name."""
+    """The records that have the name."""
     copied_from: tuple[Source, ...] = ()
     is_misspelt: bool = False
     is_surname: bool = False
@@ -49,7 +49,7 @@ class Mention(NamedTuple):
 
 
 class NameFinder:
-    """Knows the words of the records. `mentions` reads one text at a time."""
+    """Finds the names in a text, and the records that have them. `mentions` reads one text at a time."""
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
@@ -69,7 +69,7 @@ class NameFinder:
                     self.known_stems.update(stems)
 
     def mentions(self, text: str, rest: str) -> list[Mention]:
-        """`rest` is the text with its identifiers, dates and occupations blanked out."""
+        """The names in the text, in order. `rest` is the text without identifiers, dates and occupations."""
         self.text, self.stems, self.is_german = text, _stems(text), is_german(text)
         self.words = [
             Word(word[0], *word.span(), word[0][0].isupper(), rest[word.start()] != BLANK)
@@ -124,7 +124,7 @@ class NameFinder:
         return Mention(start, end, records, (), is_misspelt, is_surname=len(words) == 1 and fit < Fit.PARTLY)
 
     def _name_words(self, place: int) -> list[Word]:
-        """From this word on, those that could be one name."""
+        """The words from this place on that could be one name."""
         words = [self.words[place]]
         if not (words[0].has_capital and self._is_name_word(words[0])):
             return []
@@ -136,7 +136,7 @@ class NameFinder:
         return words
 
     def _longest_fit(self, words: list[Word]) -> tuple[list[Word], Fit, tuple[Retrieved, ...]]:
-        """As many of the words as fit a name well, or else poorly. With the fit, and whose name it is."""
+        """The longest run of the words that fits a name well, or else poorly; its fit; and its records."""
         poor_fits = []
         for count in range(len(words), 0, -1):
             if not words[count - 1].has_capital:
@@ -172,7 +172,7 @@ class NameFinder:
         return Mention(start, end, is_unknown=has_new_word or (is_mixed and not is_in_a_result))
 
     def _unknown_titles(self, rest: str) -> Iterator[Mention]:
-        """A title in quotation marks or italics is one name, whatever its letter case."""
+        """The titles in quotation marks or italics that have a word which no result has."""
         for title in QUOTED.finditer(self.text):
             words = [
                 one for one in WORD.findall(rest, *title.span(1)) if one.isalpha() and not is_everyday(one)
@@ -209,7 +209,7 @@ class NameFinder:
         return word.has_capital and not (is_theirs or self._is_shortened(word))
 
     def _is_part_of_another_name(self, first: int, last: int, fit: Fit) -> bool:
-        """Renée Schwarzenbach is not Annemarie Schwarzenbach, and Max Frisch Huber is not Max Frisch."""
+        """Whether a word beside it makes it another name: Max Frisch Huber is not Max Frisch."""
         if first and self.words[first - 1].text in ("von", "van", "de"):
             first -= 1
         before, after = self.words[max(0, first - 1)], self.words[min(last + 1, len(self.words) - 1)]
@@ -221,7 +221,7 @@ class NameFinder:
         return False
 
     def _is_placed_like_a_name(self, start: int, end: int) -> bool:
-        """False where any word has a capital: at the start of a sentence, or as a German noun."""
+        """Whether a capital here points to a name. At a sentence's start or in a German noun it does not."""
         before = self.text[max(0, start - 12) : start]
         if ITEM_OPENS.search(before):
             return bool(ITEM_CLOSES.match(self.text, end))
@@ -248,7 +248,7 @@ def _may_be_a_name(word: Word) -> bool:
 
 
 def _fit(name: str, one: Retrieved) -> Fit:
-    """A shortened name counts as much as the whole one. Only a person is known by a poor fit."""
+    """How well the name fits. A shortened one counts as the whole, and a poor fit only for a person."""
     if one.is_person:
         return min(name_fit(name, one.record, "Person")[0], Fit.SHORTER)
     fit = min(fit_of(name, one.record), Fit.SHORTER)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from workshop.checks.evidence import Retrieved, Value, records_of, texts_in
-from workshop.checks.review import Review, short_list
+from workshop.checks.review import AnswerReview, short_list
 from workshop.records.identifiers import Identifier, kinds_named, short_name
 from workshop.records.matching import fit_of
 from workshop.records.record import Record
@@ -14,7 +14,8 @@ LONGEST_NAME = 80
 OWN_WORDS = "Nothing was looked up for this question, so these are the model's own words, from memory"
 
 
-def notes(review: Review, ends_a_run: bool) -> list[str]:
+def notes(review: AnswerReview, ends_a_run: bool) -> list[str]:
+    """The notes for an answer, each once. `ends_a_run` says whether the loop ends with this answer."""
     made = [
         call for call in current_calls(review.messages) if note(call.message).get("decision") != "repeated"
     ]
@@ -30,7 +31,7 @@ def notes(review: Review, ends_a_run: bool) -> list[str]:
 
 
 def _calls_without_result(made: list[Call]) -> Iterator[str]:
-    """The calls that were refused, and those that gave nothing, unless a later one made up for it."""
+    """A note on each call that was refused, or gave nothing and was not made up for by a later one."""
     found = [records_of(call) for call in made]
     for place, call in enumerate(made):
         name, decision = _name_in(call), note(call.message).get("decision")
@@ -50,7 +51,7 @@ def _calls_without_result(made: list[Call]) -> Iterator[str]:
 
 
 def _name_in(call: Call) -> str:
-    """Its first argument, unless that is a query."""
+    """The call's first argument, unless that is a query."""
     first = next(texts_in(call.arguments), "")
     return first if len(first) < LONGEST_NAME and any(map(str.isalnum, first)) and "{" not in first else ""
 
@@ -59,8 +60,8 @@ def _is_record_for(record: Record, name: str) -> bool:
     return not name or any(value in name for _, value in record.identifiers) or bool(fit_of(name, record))
 
 
-def _namesakes(review: Review) -> Iterator[str]:
-    """The namesakes of a record that the answer uses, unless it speaks of them too."""
+def _namesakes(review: AnswerReview) -> Iterator[str]:
+    """A note on the namesakes of a record that the answer uses, unless it speaks of them too."""
     stated = [claim.value for claim in review.answer.claims]
     for mention, values in review.values_about.items():
         if len(mention.records) < 2:
@@ -78,8 +79,8 @@ def _namesakes(review: Review) -> Iterator[str]:
 
 def _has_own_value(retrieved: Retrieved, namesakes: Sequence[Retrieved], values: Sequence[Value]) -> bool:
     """Whether one of the values is this record's and not every namesake's."""
-    own = filter(retrieved.fields_with, values)
-    return any(not all(one.fields_with(value) for one in namesakes) for value in own)
+    held = filter(retrieved.fields_with, values)
+    return any(not all(one.fields_with(value) for one in namesakes) for value in held)
 
 
 def _may_be_the_same(one: Record, other: Record) -> bool:
@@ -94,8 +95,8 @@ def _description(retrieved: Retrieved) -> str:
     return ", ".join(filter(None, [str(retrieved), *record.occupations[:2], record.description[:60], number]))
 
 
-def _doubtful_matches(review: Review) -> Iterator[str]:
-    """A record whose name is only nearly the question's, or that has no dates to compare with its year."""
+def _doubtful_matches(review: AnswerReview) -> Iterator[str]:
+    """A note on a record whose name is only nearly the question's, or that has no dates to compare."""
     used = {source.retrieved for verdict in review.in_answer for source in verdict.sources}
     for mention in review.question.mentions:
         for one in [one for one in mention.records if one in used][:1]:
@@ -105,8 +106,8 @@ def _doubtful_matches(review: Review) -> Iterator[str]:
                 yield f"The record {one} has no dates, so it may be a namesake's."
 
 
-def _identifiers_left_out(review: Review) -> Iterator[str]:
-    """The identifier that was asked for and found, if the answer gives none."""
+def _identifiers_left_out(review: AnswerReview) -> Iterator[str]:
+    """A note with the identifier that was asked for and found, if the answer gives none."""
     if review.answer.identifiers or review.answer.dates or review.question.identifiers:
         return
     for one in [mention.records[0] for mention in review.question.mentions if len(mention.records) == 1]:
@@ -115,8 +116,8 @@ def _identifiers_left_out(review: Review) -> Iterator[str]:
                 yield f"The record of {one} has {short_name(kind)} {short_list(values)}."
 
 
-def _never_looked_up(review: Review, made: list[Call]) -> Iterator[str]:
-    """The question's identifiers and further names that no call has."""
+def _never_looked_up(review: AnswerReview, made: list[Call]) -> Iterator[str]:
+    """Notes on the question's identifiers and names that no call has looked up."""
     latest = review.messages[last_question(review.messages) :]
     proposed = [arguments for message in latest for _, arguments in calls(message)]
     given = " ".join(texts_in([*proposed, *(call.arguments for call in made)]))
@@ -133,14 +134,14 @@ def _never_looked_up(review: Review, made: list[Call]) -> Iterator[str]:
             yield f"Also in the question, and not looked up: {short_list(names)}."
 
 
-def _words_from_memory(review: Review, made: list[Call]) -> Iterator[str]:
-    """For the loop, if no call succeeded. Even a bare yes can state something."""
+def _words_from_memory(review: AnswerReview, made: list[Call]) -> Iterator[str]:
+    """A note that the answer is from memory, if no call succeeded. Even a bare yes states something."""
     if all(call.failed for call in made):
         yield f"{OWN_WORDS} or from earlier results." if any(results(review.messages)) else f"{OWN_WORDS}."
 
 
-def _values_from_memory(review: Review) -> Iterator[str]:
-    """For `mark_answer`: the names and dates of an answer in a conversation without any call."""
+def _values_from_memory(review: AnswerReview) -> Iterator[str]:
+    """A note with the answer's names and dates, if the conversation has no call at all."""
     names = [review.answer.text_of(one) for one in review.answer.mentions if one.is_unknown]
     dates = [
         date for date in map(review.answer.text_of, review.answer.dates) if date not in review.evidence.typed

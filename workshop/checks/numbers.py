@@ -67,7 +67,7 @@ def _without_row_numbers(pattern: re.Pattern[str], text: str) -> list[re.Match[s
 
 
 def _counts(answer: Prose, evidence: Evidence, mentioned: set[Retrieved]) -> set[int]:
-    """How many rows a result has, relatives or titles a record, and people or items the answer."""
+    """What can be counted: a result's rows, a record's relatives, the answer's people or items."""
     links = [link for one in evidence.records for link in one.linked_from]
     tally: Counter[object] = Counter([*links, *(link[:2] for link in links)])
     tally.update((one, field) for one in evidence.records for field, _ in one.facts)

@@ -20,6 +20,8 @@ MOST_LISTED = 5
 
 
 class Verdict(NamedTuple):
+    """What the checks say about one value: a marker and its reason, or the sources that support it."""
+
     value: Value | Mention | Span
     marker: Literal["UNVERIFIED", "MISMATCH", "UNSUPPORTED", ""] = ""
     reason: str = ""
@@ -27,8 +29,11 @@ class Verdict(NamedTuple):
     sources: Sequence[Source] = ()
 
 
-class Review:
-    """`in_answer` has a verdict for each value that was checked, and `in_question` one for each mismatch."""
+class AnswerReview:
+    """Checks an answer against the results in `messages`.
+
+    `in_answer` has a verdict for each value that was checked, and `in_question` one for each mismatch.
+    """
 
     def __init__(self, answer: str, messages: Sequence[Message]) -> None:
         self.messages, self.evidence = messages, Evidence(messages)
@@ -51,7 +56,7 @@ class Review:
         return _with_a_date_of(self.question.dates, namesakes) or list(namesakes)
 
     def asked_identifiers(self) -> list[str]:
-        """Those of the question, without the numbers that it names no authority for."""
+        """The identifiers in the question. A plain number counts only if an authority is named for it."""
         return [
             found.value
             for found, _, given_as in self.question.claims
@@ -65,9 +70,10 @@ class Review:
             return records
         if mention.is_surname and (named := [one for one in records if one in self.named_in_full]):
             return named
-        said = self.values_about.get(mention, [])
-        dated = _with_a_date_of([value for value in said if isinstance(value, Date)], records)
-        described = [one for one in records if any(isinstance(v, Term) and one.fields_with(v) for v in said)]
+        values = self.values_about.get(mention, [])
+        dated = _with_a_date_of([value for value in values if isinstance(value, Date)], records)
+        terms = [value for value in values if isinstance(value, Term)]
+        described = [one for one in records if any(one.fields_with(term) for term in terms)]
         return dated or described or self.not_ruled_out(records)
 
     def _judge_answer(self) -> Iterator[Verdict]:
@@ -100,7 +106,7 @@ class Review:
             yield verdict
 
     def _judge_claim(self, claim: Claim) -> Verdict | None:
-        """None if the value is not checked. Without a call, only identifiers are."""
+        """The verdict on a claim, or None if it is not checked. Without a call, only identifiers are."""
         owners = list(dict.fromkeys(one for mention in claim.about for one in self._records_meant(mention)))
         if isinstance(claim.value, Identifier):
             return self._judge_identifier(claim.value, claim, owners)
@@ -128,8 +134,8 @@ class Review:
     def _compare_identifier(
         self, found: Identifier, given_as: frozenset[str], owners: list[Retrieved], has_name: bool
     ) -> Verdict:
-        own = self._own_sources(found, owners)
-        sources = own or _sources(found, self.evidence.records)
+        of_owners = self._own_sources(found, owners)
+        sources = of_owners or _sources(found, self.evidence.records)
         if not sources:
             return Verdict(found, "UNVERIFIED", "did not come from any tool result")
         holder = sources[0].retrieved
@@ -139,7 +145,7 @@ class Review:
             faults.append(
                 f"is {title_of(kinds[0])}, not {short_list(map(title_of, sorted(given_as)), ' or ')}"
             )
-        if not own:
+        if not of_owners:
             faults.append(f"belongs to {holder}")
         if faults:
             right = _right_value(owners[0] if owners else holder, min(given_as or kinds))
@@ -189,7 +195,7 @@ class Review:
         return Verdict(mention, sources=mention.copied_from or links)
 
     def _own_sources(self, value: Value, owners: list[Retrieved]) -> list[Source]:
-        """Where the owners have the value, or else a result without a name. Without owners, anyone may."""
+        """The owners' sources for the value, or else those in nameless results. Without owners, anyone's."""
         nameless = (one for one in self.evidence.records if not one.record.name)
         return _sources(value, owners or self.evidence.records) or _sources(value, nameless)
 

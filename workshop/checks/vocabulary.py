@@ -23,6 +23,7 @@ def is_everyday(word: str) -> bool:
 
 
 def is_listed(word: str) -> bool:
+    """Whether the word, or its singular, is in `data/everyday.toml`."""
     return fold(word) in LISTED or fold(word).removesuffix("s") in LISTED
 
 
@@ -38,15 +39,15 @@ class KnownWords:
 
     def __init__(self, texts: Iterable[str]) -> None:
         found = {comparable(word) for text in texts for word in set(words(text))}
-        self.there = "".join(f" {form} " for word in found for form in {word, stem(word)})
+        self.forms = "".join(f" {form} " for word in found for form in {word, stem(word)})
 
     def __contains__(self, word: str) -> bool:
-        """A name or a number must be there whole. Of another word, the beginning will do."""
+        """Whether the texts have the word: a name or a number whole, or the beginning of any other word."""
         plain = comparable(word)
         if word.islower() and word.isalpha():
-            return (plain[:-3] if len(plain) > 7 else f" {plain[: max(4, len(plain) - 2)]}") in self.there
+            return (plain[:-3] if len(plain) > 7 else f" {plain[: max(4, len(plain) - 2)]}") in self.forms
         edge = "" if len(plain) >= LONG_WORD and plain.isalpha() else " "
-        return f"{edge}{plain} " in self.there or f"{edge}{stem(plain)} " in self.there
+        return f"{edge}{plain} " in self.forms or f"{edge}{stem(plain)} " in self.forms
 
 
 @lru_cache(maxsize=50_000)

@@ -65,6 +65,8 @@ EXAMPLES: list[tuple[Any, ...]] = [
 
 
 class Desk:
+    """A proposer that asks the model only for a form. Code then proposes the calls and states the answer."""
+
     def __init__(self, model: ModelProposer) -> None:
         self.model = model
 
@@ -91,19 +93,21 @@ class Desk:
         """Ask for the form. If the model gives none, it takes over the question, and this returns None."""
         reply = self._ask_for_form(messages, only_copy=False)
         form = read_form(reply["content"])
-        if form and "model" in note(reply) and form.names and not _as_typed(form.names, messages):
+        if form and "model" in note(reply) and form.names and not _spelt_as_typed(form.names, messages):
             yield with_note(reply, {"draft": True, "recovery": "its names were not from the conversation"})
             reply = self._ask_for_form(messages, only_copy=True)
             form = read_form(reply["content"])
-        if not form:  # a script may know nothing of forms, and then this was its first turn
+        if not form:  # a scripted model may skip the form. Its reply is then its first turn
             is_a_turn = calls(reply) or note(reply)["origin"] == "scripted"
             yield from self.model(messages, first=reply if is_a_turn else None)
             return None
         yield with_note(reply, {"form": True})
-        if "model" not in note(reply):  # the person may name whom she likes
+        if "model" not in note(reply):  # the person filled it in, so its names need no check
             return form
-        names = _as_typed(form.names, messages)
-        return form._replace(names=names, want=form.want if names or not form.names else [OTHER])
+        names = _spelt_as_typed(form.names, messages)
+        if form.names and not names:  # none was from the conversation, so the model takes the question
+            return form._replace(names=[], want=[OTHER])
+        return form._replace(names=names)
 
     def _ask_for_form(self, messages: list[Message], only_copy: bool) -> Message:
         tools = self.model.tools
@@ -134,12 +138,12 @@ def form_view(messages: Sequence[Message], tools: Tools) -> list[Message]:
 
     It holds no records and no answers, and its beginning never changes. So Ollama reads that only once.
     """
-    talk = [message for message in messages if persons_words([message]) or note(message).get("form")]
-    starts = [place for place, message in enumerate(talk) if message["role"] == "user"]
-    # Half of the questions go at once, so that the next few requests begin alike.
+    turns = [message for message in messages if persons_words([message]) or note(message).get("form")]
+    starts = [place for place, message in enumerate(turns) if message["role"] == "user"]
+    # Old questions are dropped six at a time, so that the next few requests begin alike.
     half = MOST_QUESTIONS // 2
     dropped = max(0, len(starts) - half - 1) // half * half
-    kept = talk[starts[dropped] :] if starts else []
+    kept = turns[starts[dropped] :] if starts else []
     latest = [{"role": one["role"], "content": one["content"][:LONGEST_QUESTION]} for one in kept]
     return _opening(tools) + latest
 
@@ -173,7 +177,8 @@ def _schema(tools: Tools, messages: Sequence[Message], only_copy: bool) -> Schem
     """
     question = persons_words(messages)[-1]
     languages = likely_languages(question)
-    earlier = [form for one in messages if note(one).get("form") and (form := read_form(one["content"]))]
+    forms = [read_form(message["content"]) for message in messages if note(message).get("form")]
+    earlier = [form for form in forms if form]
     needs_a_name = not (find_identifiers(question) or earlier)
     name: Schema = {"type": "string", "maxLength": 100}
     if only_copy:
@@ -204,7 +209,7 @@ def _phrases(text: str) -> list[str]:
     return list(map(" ".join, runs))
 
 
-def _as_typed(names: Sequence[str], messages: Sequence[Message]) -> list[str]:
+def _spelt_as_typed(names: Sequence[str], messages: Sequence[Message]) -> list[str]:
     """The names as the conversation spells them, because a small model slips in copying.
 
     A name that nobody has said is left out: it came from the model's memory or from an example.
@@ -213,13 +218,14 @@ def _as_typed(names: Sequence[str], messages: Sequence[Message]) -> list[str]:
     from rapidfuzz import fuzz, process
 
     answers = [message["content"] for message in messages if note(message).get("stop") == "answered"]
-    said = {fold(word): word for word in WORD.findall(" ".join([*answers, *persons_words(messages)]))}
+    known = {fold(word): word for word in WORD.findall(" ".join([*answers, *persons_words(messages)]))}
 
     def typed(word: str) -> str:
-        if len(word) < 3 or fold(word) in said or f"{fold(word)}s" in said:  # the last is a genitive
+        """The word as the conversation spells it, or "" if it has none like it."""
+        if len(word) < 3 or fold(word) in known or f"{fold(word)}s" in known:  # the last is a genitive
             return word
-        closest = process.extractOne(fold(word), list(said), scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS)
-        return said[closest[0]] if closest else ""
+        closest = process.extractOne(fold(word), list(known), scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS)
+        return known[closest[0]] if closest else ""
 
     kept = [name for name in names if all(map(typed, WORD.findall(name))) and "?" not in name]
     return [WORD.sub(lambda word: typed(word[0]), name) for name in kept]

@@ -32,7 +32,7 @@ def form_by_hand(tools: Tools) -> Message:
 
 
 def _chosen(question: str, allowed: list[str], usual: str) -> list[str]:
-    """One or more of the allowed words, with commas between them."""
+    """Ask until the person types allowed words, with commas between them. Enter alone gives `usual`."""
     while True:
         typed = input(f"{question} {', '.join(allowed)} [{usual}]: ").strip().lower() or usual
         words = [word.strip() for word in typed.split(",")]

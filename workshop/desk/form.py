@@ -14,7 +14,7 @@ from workshop.transcript import Message, note, parsed, persons_words
 MOST_NAMES = 8
 YEAR = re.compile(r"(?<![\w.,'’-])(?:1\d|20)\d\d(?![\w-]|[.,'’]\d{3})")
 MARC = re.compile(r"\b(?:MARC(?:XML)?|[Mm](?:ARC|arc)[ -]?(?:21|1\d\d))\b")
-"""The format's name, which code finds as it does an authority's. Marc is a forename."""
+"""The name of the MARC format in a question. `Marc` alone does not count: that is a forename."""
 OTHER, NOTHING = "something else", "nothing"
 
 DATES = ("birth", "death", "founded", "dissolved", "held", "published", "produced", "active", "other_dates")
@@ -48,7 +48,7 @@ CHOICES = {
         "definition",
     ),
 }
-# The prompt spends no tokens on these words. But a model that would rather write one of them may.
+# Other words for the choices. The prompt does not list them, but the model may write them.
 OTHER_WORDS = {
     "all ids": "identifiers",
     "places": "place, birthplace, location, seat",
@@ -77,13 +77,15 @@ TYPES = {
 
 
 class Form(NamedTuple):
+    """What the model fills in for a question: whom it is about, and what is wanted."""
+
     language: str
     """A code, such as `de`. The model is asked for it only if the question's words leave it open."""
     names: list[str]
     want: list[str]
     type: str = ""
     which: str = ""
-    """Who is meant among namesakes, or `not` who."""
+    """Which of several namesakes is meant: `painter`, `1819` or `not poet`."""
 
 
 Earlier = dict[str, list[str]]
@@ -91,6 +93,8 @@ Earlier = dict[str, list[str]]
 
 
 class Question(NamedTuple):
+    """All that the desk knows of a question: the form, what code found in the text, and the last answer."""
+
     text: str
     language: str
     names: list[str]
@@ -110,8 +114,8 @@ class Question(NamedTuple):
 
 def choices(tools: Tools) -> dict[str, tuple[str, ...]]:
     """What the form offers under `want`, and the fields that each choice stands for."""
-    reached = {field for tool in tools.values() if tool.is_search or tool.is_step for field in tool.returns}
-    offered = {word: fields for word, fields in CHOICES.items() if set(fields) & reached}
+    returned = {field for tool in tools.values() if tool.is_search or tool.is_step for field in tool.returns}
+    offered = {word: fields for word, fields in CHOICES.items() if set(fields) & returned}
     offered |= {
         field: (field,) for tool in tools.values() for field in tool.returns if _is_learners(field, tool)
     }
@@ -125,16 +129,17 @@ def _is_learners(field: str, tool: Tool) -> bool:
 
 
 def models_tools(tools: Tools) -> dict[str, Tool]:
-    """The tools of which only the model can tell when they are needed: bare ones, and those that write."""
+    """The tools that only the model can call: those without declarations, and those that write."""
     return {name: tool for name, tool in tools.items() if not tool.is_declared}
 
 
 def read_form(text: str) -> Form | None:
-    """None if the text is no form. A code fence around it does no harm."""
+    """The form in a model's reply, or None if it holds none. A code fence around it does no harm."""
     filled = parsed(text[text.find("{") : text.rfind("}") + 1])
     match filled:
         case {"names": list(names), "want": list(want)}:
-            names, want = (list(dict.fromkeys(str(item).strip() for item in one)) for one in (names, want))
+            names = list(dict.fromkeys(str(name).strip() for name in names))
+            want = list(dict.fromkeys(str(word).strip() for word in want))
         case _:
             return None
     language, type, which = (str(filled.get(key) or "") for key in ("language", "type", "which"))
@@ -143,11 +148,12 @@ def read_form(text: str) -> Form | None:
 
 
 def _is_a_name(text: str) -> bool:
-    """Not if it is an identifier or an authority, such as VIAF. Code finds those by itself."""
+    """Whether the text is a name, and neither an identifier nor an authority such as VIAF."""
     return not find_identifiers(text) and bool(re.search(r"[^\W\d]{2}", NAMES.sub("", text)))
 
 
 def read_question(form: Form, messages: Sequence[Message], tools: Tools) -> Question:
+    """The latest question, put together from its form, its text and the answer before it."""
     text = persons_words(messages)[-1]
     earlier = next((note(message)["about"] for message in reversed(messages) if "about" in note(message)), {})
     numbers = list(dict.fromkeys(found.value for found in find_identifiers(text)))
@@ -155,17 +161,19 @@ def read_question(form: Form, messages: Sequence[Message], tools: Tools) -> Ques
     is_for_the_model = bool({OTHER, *models_tools(tools)} & set(form.want))
     needs_no_records = form.want == [NOTHING] and not numbers
     known = ALSO_UNDERSTOOD | choices(tools)
-    if form.which in known and not occupations_in(form.which):  # such as "father", which is a wish
+    if form.which in known and not occupations_in(form.which):  # such as "father": that belongs in `want`
         form = form._replace(want=[form.which, *form.want], which="")
     if len(form.names) == 1 and _picks_an_earlier_hit(form.names[0], earlier):
-        form = form._replace(names=[], which=", ".join(filter(None, [form.which, form.names[0]])))
+        which = f"{form.which}, {form.names[0]}" if form.which else form.names[0]
+        form = form._replace(names=[], which=which)
     if earlier and not (form.names or numbers or is_for_the_model):
         form, numbers = form._replace(names=earlier["names"], type=earlier["type"][0]), earlier["numbers"]
     words = _wanted(form, kinds, earlier)
     if MARC.search(_without_names(text, form.names)):
         words = ["marc", *(word for word in words if word != "id")]
-    if words == ["id"] and not numbers:  # which is also what a small model says when it is at a loss
+    if words == ["id"] and not numbers:  # a small model also writes "id" when it is at a loss
         words.append("who")
+    wants = list(dict.fromkeys(known[word] for word in words if known.get(word)))
     languages = likely_languages(text)
     return Question(
         text=text,
@@ -176,7 +184,7 @@ def read_question(form: Form, messages: Sequence[Message], tools: Tools) -> Ques
         which=form.which,
         want=form.want,
         kinds=kinds,
-        wants=list(dict.fromkeys(filter(None, map(known.get, words)))) or [CHOICES["who"]],
+        wants=wants or [CHOICES["who"]],
         needs_no_records=needs_no_records,
         is_for_the_model=is_for_the_model,
         earlier=earlier,
@@ -184,7 +192,7 @@ def read_question(form: Form, messages: Sequence[Message], tools: Tools) -> Ques
 
 
 def _without_names(text: str, names: list[str]) -> str:
-    """So that MARC CHAGALL does not ask for a MARC field."""
+    """The text without these names, so that MARC CHAGALL does not ask for a MARC field."""
     for name in names:
         if not MARC.fullmatch(name):
             text = re.sub(rf"(?i)\b{re.escape(name)}\b", " ", text)
@@ -201,11 +209,11 @@ def _wanted(form: Form, kinds: list[str], earlier: Earlier) -> list[str]:
 
 
 def _picks_an_earlier_hit(name: str, earlier: Earlier) -> bool:
-    """Whether it is no new name, but picks one of the last hits, as "the writer" or "der Kanton" do."""
+    """Whether the "name" only picks one of the last hits, as "the writer" or "der Kanton" does."""
     words = [word for word in folded_words(name) if len(word) > 3]
     return bool(earlier and words) and all(word in earlier["words"] or occupations_in(word) for word in words)
 
 
 def key_of(record: Record) -> str:
-    """How a follow-up question knows a record of the last answer again."""
+    """The identifier, or else the label, by which a follow-up question recognises this record."""
     return record.gnd or record.wikidata or record.label

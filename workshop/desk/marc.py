@@ -15,15 +15,15 @@ TAGS = {
 
 
 def marc_field(record: Record) -> str:
-    """`100 1_ $a Keller, Gottfried $d 1819-1890 $0 (DE-588)11856109X`. Empty without a GND heading."""
+    """The field, or "" without a GND heading: `100 1_ $a Keller, Gottfried $d 1819-1890 $0 (DE-588)…`."""
     if not record.gnd or record.type not in (*TAGS, "Person"):
         return ""
-    heading = _personal(record) if record.type == "Person" else f"{TAGS[record.type]} $a {record.name}"
+    heading = _field_100(record) if record.type == "Person" else f"{TAGS[record.type]} $a {record.name}"
     return f"{heading} $0 (DE-588){record.gnd}"
 
 
-def _personal(record: Record) -> str:
-    """A king or a saint has no surname: `100 0_ $a Leopold $b I. $c Baden, Großherzog`."""
+def _field_100(record: Record) -> str:
+    """A person's heading. A king has no surname: `100 0_ $a Leopold $b I. $c Baden, Großherzog`."""
     parts = record.name.split(", ")
     has_surname = len(parts) > 1 and "forename" not in record.values("form")
     name_parts = 2 if has_surname else 1

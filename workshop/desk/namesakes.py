@@ -21,10 +21,11 @@ class Clues(NamedTuple):
     negated: bool = False
 
     def count_in(self, record: Record) -> int:
+        """How many of the clues the record fits."""
         places = [record.birthplace, record.deathplace, *record.places, *record.countries]
         texts = [record.label, record.description, *places, *record.values("titles")]
-        own = set(folded_words(" ".join(texts)))
-        return sum(has_detail(record, detail) for detail in self.details) + len(own.intersection(self.words))
+        shared_words = set(folded_words(" ".join(texts))) & set(self.words)
+        return sum(has_detail(record, detail) for detail in self.details) + len(shared_words)
 
     def best_of(self, records: list[Record]) -> list[Record]:
         """The records that fit the clues best. Empty if the clues fit none."""
@@ -57,14 +58,14 @@ def choose(
     return meant, unconfirmed
 
 
-def detail(question: Question, name: str) -> str:
-    """What narrows a search down to the namesake who is meant, if the question says that."""
+def detail_to_search(question: Question, name: str) -> str:
+    """The year, occupation or words of the question that narrow a search to one namesake. Or ""."""
     clues = _clues_in(question.which, name, question.text)
     return "" if clues.negated else ", ".join(clues.details or clues.words)
 
 
 def _clues_in(which: str, name: str, said: str) -> Clues:
-    """Of "not the doctor, but the sculptor", only the sculptor counts."""
+    """The clues in the form's `which`. Of "not the doctor, but the sculptor", only the sculptor counts."""
     parts = [part.strip() for part in re.split(r"[,;]|\bbut\b", which.lower())]
     meant = _clues(" ".join(part for part in parts if not part.startswith("not ")), name, said)
     if meant.details or not any(part.startswith("not ") for part in parts):
@@ -73,6 +74,7 @@ def _clues_in(which: str, name: str, said: str) -> Clues:
 
 
 def _clues(which: str, name: str, said: str) -> Clues:
+    """The years, occupations and other words of `which` that the person has also typed."""
     years = [one for one in YEAR.findall(which) if one in said]
     occupations = sorted(occupations_in(which) & occupations_in(said))
     typed = set(folded_words(said)) - set(folded_words(name))
@@ -81,7 +83,7 @@ def _clues(which: str, name: str, said: str) -> Clues:
 
 
 def _fitting_the_years(question: str, records: list[Record]) -> list[Record]:
-    """Those who were born or died in a year of the question. Failing that, those who were born by then."""
+    """Those who were born or died in a year of the question, or else all who were born by then."""
     years = YEAR.findall(question)
     exact = [record for record in records if {year(record.birth), year(record.death)} & set(years)]
     latest = max(years, default="9999")

@@ -29,15 +29,17 @@ from workshop.transcript import (
 MOST_COMPLETED = 5
 MOST_FOLLOWED = 3
 FOLLOWED = ("author", "composer", "relatives")
-"""When one of these is wanted beside another field, that field is wanted of the linked person too."""
+"""Links that the desk follows: "When was its author born?" wants the dates from the author's record."""
 
 
-Value = TypeVar("Value")
-Proposing = Generator[Message, None, Value]
-"""What a function gives that may propose calls on its way. Its caller writes `value = yield from …`."""
+Result = TypeVar("Result")
+Proposing = Generator[Message, None, Result]
+"""A function that yields proposed calls, and then returns a result: `result = yield from function()`."""
 
 
 class CallResult(NamedTuple):
+    """What one call gave: its records, or the reason that there are none."""
+
     tool: Tool
     arguments: Arguments
     """What it ran with. The person may have corrected the call."""
@@ -49,6 +51,7 @@ class CallResult(NamedTuple):
 
     @property
     def was_stopped(self) -> bool:
+        """Whether the call was refused or failed, so that it shows nothing about the records."""
         return self.trouble in ("refused", "failed")
 
 
@@ -64,10 +67,12 @@ class Subject:
     unconfirmed: str = ""
     """A year or an occupation that the question gives, and that none of the records has."""
     is_similar: bool = False
-    """No heading has the name as it was asked for."""
+    """Whether the records' headings are only similar to the name that was asked for."""
 
 
 class Route:
+    """The look-ups for one question, and what they found. Start at `look_up`."""
+
     def __init__(self, question: Question, messages: list[Message], tools: Tools) -> None:
         self.question, self.messages, self.tools = question, messages, tools
         self.steps = [tool for tool in tools.values() if tool.is_step]
@@ -77,14 +82,17 @@ class Route:
         self.named: list[Subject] = []
         self.results: list[CallResult] = []
         self.linked: dict[Record, list[Record]] = {}
-        """The authors or relatives of a record, where something is wanted of them."""
+        """The authors or relatives of each record, if the question asks something about them."""
         self.stopped: dict[Record, CallResult] = {}
         """The records for which a call was refused or failed."""
         self._fetched_whole: set[tuple[str, str]] = set()
 
     @property
     def answers_the_question(self) -> bool:
-        """Not if it has too many names, or if a learner's search found other things, such as books."""
+        """Whether the desk can state the answer, or must pass the question on to the model.
+
+        It passes it on if there are too many names, or a learner's search found other things, such as books.
+        """
         has_other_hits = any(
             subject.result.records and not subject.records and not subject.result.tool.types
             for subject in self.named
@@ -132,12 +140,13 @@ class Route:
             yield with_note(message, {"origin": "desk", "recovery": why})
             result = _read_result(next(answered_calls(self.messages[-2:])), tool)
         self.results.append(result)
-        if tool.gives_whole_records and (not tool.whole or result.arguments.get(tool.whole)):
+        asked_for_less = tool.whole_argument and not result.arguments.get(tool.whole_argument)
+        if tool.gives_whole_records and not asked_for_less:
             self._fetched_whole.update(pair for record in result.records for pair in record.identifiers)
         return result
 
     def _known_result(self, tool: Tool, arguments: Arguments) -> CallResult | None:
-        """A call that gave nothing for an earlier question is worth trying again."""
+        """The result of the same call, if there is one. An earlier question's counts only with records."""
         for call in reversed(since_last_write(list(answered_calls(self.messages)), self.tools)):
             if is_same_call(call, tool, arguments):
                 result = _read_result(call, tool)
@@ -146,16 +155,18 @@ class Route:
         return None
 
     def _by_number(self, number: str) -> Proposing[None]:
+        """Look up a typed identifier, with the tool that returns most about it."""
         steps = [tool for tool in self.steps if len(tool.required) == 1]
         fitting = [tool for tool in steps if any(has_shape(kind, number) for kind in tool.required[0].takes)]
         if tool := max(fitting, key=lambda tool: len(tool.returns), default=None):
             argument = tool.required[0].name
             result = yield from self._call(tool, {argument: number}, f"the question holds {number}")
             ran = str(result.arguments.get(argument, number))
-            value = next((found.value for found in find_identifiers(ran)), ran)
+            value = next((identifier.value for identifier in find_identifiers(ran)), ran)
             self.numbered.append(Subject(value, result, list(result.records)))
 
     def _by_name(self, name: str) -> Proposing[None]:
+        """Search for a name, unless a typed number has already led to its record."""
         for numbered in self.numbered:
             owners = [record for record in numbered.records if fit_of(name, record) >= Fit.SHORTER]
             if owners and not self.question.which:  # with `which`, it may be a namesake's number
@@ -174,25 +185,28 @@ class Route:
         searches = [tool for tool in self.tools.values() if tool.is_search]
         special = [tool for tool in searches if self.question.type in tool.finds]
         general = [tool for tool in searches if not tool.finds]
-        beyond_the_steps = set(self.wanted).difference(*(tool.returns for tool in self.steps))
-        general.sort(key=lambda tool: not beyond_the_steps & set(tool.returns))
+        not_in_steps = set(self.wanted).difference(*(tool.returns for tool in self.steps))
+        general.sort(key=lambda tool: not not_in_steps & set(tool.returns))
         return [*special, *general[:1]]
 
     def _search(self, tool: Tool, name: str) -> Proposing[Subject]:
-        arguments: Arguments = {tool.subject: name}
+        """Search with one tool, and keep the hits that have the name and are the namesakes meant."""
+        arguments: Arguments = {tool.name_argument: name}
         if tool.type_argument and self.question.type in tool.types:
             arguments[tool.type_argument] = self.question.type
-        if tool.whole:
-            arguments[tool.whole] = True
+        if tool.whole_argument:
+            arguments[tool.whole_argument] = True
         result = yield from self._call(tool, arguments, f"the question is about {name}")
-        name, hits = str(result.arguments.get(tool.subject, name)), result.records
-        if result.envelope.get("more") and tool.narrows and (detail := namesakes.detail(self.question, name)):
-            narrower = result.arguments | {tool.narrows: detail}
+        name, hits = str(result.arguments.get(tool.name_argument, name)), result.records
+        can_narrow = result.envelope.get("more") and tool.detail_argument
+        if can_narrow and (detail := namesakes.detail_to_search(self.question, name)):
+            narrower = result.arguments | {tool.detail_argument: detail}
             narrowed = yield from self._call(tool, narrower, "there are more hits than a search shows")
             hits = [*narrowed.records, *hits]
         searched = str(result.arguments.get(tool.type_argument, "".join(tool.types[:1])))
         hits = list(dict.fromkeys(replace(hit, type=hit.type or searched) for hit in hits))
-        near = hits if tool.whole in result.arguments else []  # such a search gives only what fits somehow
+        # A search for whole records gives only hits whose name is at least similar.
+        near = hits if tool.whole_argument in result.arguments else []
         records = records_named(name, hits) or near
         subject = Subject(name, result, records)
         if self.question.which or len(near or records) > 1:
@@ -204,12 +218,13 @@ class Route:
         return subject
 
     def _follow_links(self, record: Record) -> Proposing[None]:
+        """Look up the record's authors or relatives, if the question asks something about them."""
         links = [one for name in FOLLOWED if name in self.wanted for one in record.leads_to(name)]
-        theirs = [name for fields in self.wants_of_links for name in fields]
-        if theirs and len(links) <= MOST_FOLLOWED:
+        wanted = [name for fields in self.wants_of_links for name in fields]
+        if wanted and len(links) <= MOST_FOLLOWED:
             self.linked[record] = []
             for link in links:
-                self.linked[record].append((yield from self._complete(link, theirs)))
+                self.linked[record].append((yield from self._complete(link, wanted)))
 
     def _complete(self, record: Record, wanted: list[str]) -> Proposing[Record]:
         """The record, with what further tools know of the wanted fields."""
@@ -250,9 +265,9 @@ def _read_result(call: Call, tool: Tool) -> CallResult:
     if call.failed:
         trouble = "refused" if note(call.message).get("decision") == "refused" else "failed"
         return CallResult(tool, call.arguments, [], trouble, envelope)
-    is_ours = "origin" in envelope and tool.gives_whole_records
-    rows = [*envelope["results"], *envelope.get("similar", [])] if is_ours else []
-    if is_ours and not any("label" in row for row in rows):  # a search for less than whole records has labels
+    has_our_rows = "origin" in envelope and tool.gives_whole_records
+    rows = [*envelope["results"], *envelope.get("similar", [])] if has_our_rows else []
+    if has_our_rows and not any("label" in row for row in rows):  # whole records have no label
         records = [Record.from_row(row) for row in rows]
     else:
         found = records_in(value, {field: kind for kind, field in tool.returns.items()})

@@ -54,10 +54,11 @@ class Writer:
         return f"- {entry}" if line.label else line.text
 
     def say(self, sentence: str, **values: object) -> Line:
+        """A line with one of the sentences of `records/data/wording.toml`, filled in with these values."""
         return Line("sentence", _one_line(self.wording.sentence(sentence, **values)))
 
     def on_numbers(self) -> Iterator[Line]:
-        """Whose each typed number is, and whose it is not. Never a bare yes: a question can be negative."""
+        """Say whose each typed number is, and whose it is not. A bare yes is unclear after a negative."""
         numbered, named = self.route.numbered, self.route.named
         everyone = [record for subject in named for record in subject.records]
         for place, subject in enumerate(numbered):
@@ -78,8 +79,8 @@ class Writer:
         """Say that the number is not the record's, if the record has another number of that kind."""
         by_shape = [found.kind for found in find_identifiers(number) if found.kind in IDENTIFIERS]
         kinds = self.route.question.kinds or by_shape
-        own = _kinds_of(number, record)
-        is_its_own = own and (not self.route.question.kinds or set(own) & set(kinds))
+        kinds_held = _kinds_of(number, record)
+        is_its_own = kinds_held and (not self.route.question.kinds or set(kinds_held) & set(kinds))
         if not is_its_own and number not in record.values("former_numbers"):
             for kind in filter(record.values, kinds):
                 yield self.say(
@@ -87,6 +88,7 @@ class Writer:
                 )
 
     def _ownership(self, number: str, record: Record) -> Iterator[Line]:
+        """Say that the number is the record's, and what kind of number it is."""
         whose = self.heading(record)
         self.stated.setdefault(record, [])
         for kind in _kinds_of(number, record):
@@ -96,9 +98,10 @@ class Writer:
 
     def _why_not_found(self, subject: Subject) -> Iterator[Line]:
         yield self.say(subject.result.trouble, asked=subject.asked)
-        yield from _tools_error(subject.result)
+        yield from _error_line(subject.result)
 
     def on_subject(self, subject: Subject) -> Iterator[Line]:
+        """The lines for one name or number: its records, and what to know about its namesakes."""
         is_name = any(subject is one for one in self.route.named)
         if subject.records and all(map(self.stated.get, subject.records)):  # two names have led to them
             return
@@ -122,24 +125,25 @@ class Writer:
             yield self.say("more")
 
     def _on_record(self, record: Record, wants: list[tuple[str, ...]], say_missing: bool) -> Iterator[Line]:
-        if record.type == "Person":  # who has no author, but may be one
+        """A record's heading, its wanted fields, and a line on those that it lacks."""
+        if record.type == "Person":  # a person has no author, but may have works
             wants = [CHOICES["works"] if group == CHOICES["author"] else group for group in wants]
         fields = [field for group in wants for field in group]
-        missing = [field for group in wants for field in self._missing(record, group) if say_missing]
-        if missing and not self.entries(record, fields):  # the note may say it in words
+        missing = [field for group in wants for field in self._missing(record, group)] if say_missing else []
+        if missing and not self.entries(record, fields):  # the description may have the answer
             fields.append("description")
         self.stated.setdefault(record, []).extend(fields)
         yield Line("heading", self.heading(record))
         yield from self.entries(record, fields)
         if missing:
             stopped = self.route.stopped.get(record)
-            why = (
-                f"unknown_as_{stopped.trouble}" if stopped else "no_entry" if record.whole else "not_at_hand"
-            )
+            why = "no_entry" if record.whole else "not_at_hand"
+            if stopped:
+                why = f"unknown_as_{stopped.trouble}"
             names = "; ".join(dict.fromkeys(map(self.wording.field, missing)))
             yield Line("missing", names, self.wording.sentence(why))
             if stopped:
-                yield from _tools_error(stopped)
+                yield from _error_line(stopped)
 
     def _missing(self, record: Record, group: tuple[str, ...]) -> list[str]:
         """Of a group of wanted fields, the empty ones that a reader would look for."""
@@ -152,7 +156,7 @@ class Writer:
         return [field for field in empty if field in expected]
 
     def in_order_of_dates(self) -> Iterator[Line]:
-        """Several people in order, wherever their dates leave no doubt of it."""
+        """Lines that put several records in order of birth, death and so on, where that is certain."""
         subjects = self.route.subjects
         records = list(dict.fromkeys(record for subject in subjects for record in subject.records))
         if len(subjects) < 2 or "birth" not in self.route.wanted or not all(one.records for one in subjects):
@@ -163,6 +167,7 @@ class Writer:
                 yield Line("entry", names, self.wording.sentence(f"order_of_{field}"))
 
     def sources(self) -> Iterator[Line]:
+        """The line that says where the results came from, and through which tools."""
         tools: dict[str, dict[str, None]] = {}
         for result in self.route.results:
             if not result.was_stopped:
@@ -192,12 +197,11 @@ class Writer:
                 yield {"title": title, "lines": [list(line) for line in lines]}
 
     def heading(self, record: Record) -> str:
-        """`Keller, Gottfried (1819–1890; Schriftsteller)`: enough to tell namesakes apart."""
+        """A record's name, with enough to tell namesakes apart: `Keller, Gottfried (1819–1890; Dichter)`."""
         years = [self.wording.date(year(date)) for date in (record.birth, record.death) if record.life]
         kind = self.wording.value(record.type) if record.type != "Person" else ""
-        details = "; ".join(
-            filter(None, ["–".join(years), ", ".join(record.occupations[:2]), kind, record.author])
-        )
+        parts = ["–".join(years), ", ".join(record.occupations[:2]), kind, record.author]
+        details = "; ".join(part for part in parts if part)
         name = record.name or record.gnd or record.wikidata
         return _one_line(f"{name} ({details})" if details else name)
 
@@ -215,11 +219,11 @@ class Writer:
     def values(self, record: Record, field: str) -> list[str]:
         """The values of a field, as they are shown."""
         if field == "marc":
-            return [text for text in [marc_field(record)] if text]
-        values = (
-            [record.description] if field == "description" and record.description else record.values(field)
-        )
-        if field in DATE_FIELDS:
+            return [text] if (text := marc_field(record)) else []
+        values = record.values(field)
+        if field == "description" and record.description:  # in one piece, even if it has a semicolon
+            values = [record.description]
+        elif field in DATE_FIELDS:
             values = list(map(self.wording.date, values))
         elif field in TRANSLATED_FIELDS:
             values = list(map(self.wording.value, values))
@@ -230,13 +234,10 @@ class Writer:
         return list(dict.fromkeys([*unlinked, *map(self._link, linked)]))
 
     def _link(self, linked: Record) -> str:
-        """`Grimm, Dorothea (spouse, GND …)`"""
-        details = [
-            self.wording.value(linked.role),
-            year(linked.published),
-            linked.gnd and f"GND {linked.gnd}",
-        ]
-        return f"{linked.name} ({', '.join(filter(None, details))})" if any(details) else linked.name
+        """A linked record in a few words: `Grimm, Dorothea (spouse, GND …)`."""
+        number = f"GND {linked.gnd}" if linked.gnd else ""
+        details = [part for part in (self.wording.value(linked.role), year(linked.published), number) if part]
+        return f"{linked.name} ({', '.join(details)})" if details else linked.name
 
 
 def _one_line(text: str) -> str:
@@ -250,8 +251,7 @@ def _kinds_of(number: str, record: Record) -> list[str]:
     return [kind for kind in IDENTIFIERS if number in record.values(kind)]
 
 
-def _tools_error(result: CallResult) -> Iterator[Line]:
-    """A line with the error of a tool that failed."""
+def _error_line(result: CallResult) -> Iterator[Line]:
     if result.trouble == "failed":
         yield Line("source", _one_line(f"{result.tool.name}: {result.envelope.get('error', '')}"))
 
@@ -260,10 +260,10 @@ def _in_order(records: list[Record], field: str) -> list[Record]:
     """The records by this date. Empty unless each has one exact date, and their order is certain."""
     dates = {}
     for record in records:
-        found = re.fullmatch(r"(-?\d{4})(?:-(\d\d))?(?:-(\d\d))?", "; ".join(record.values(field)))
-        if not found:
+        date = re.fullmatch(r"(-?\d{4})(?:-(\d\d))?(?:-(\d\d))?", "; ".join(record.values(field)))
+        if not date:
             return []
-        dates[record] = [int(part) for part in found.groups() if part and int(part)]
+        dates[record] = [int(part) for part in date.groups() if part and int(part)]
     ordered = sorted(records, key=dates.__getitem__)
     for earlier, later in pairwise(ordered):
         if dates[later][: len(dates[earlier])] == dates[earlier]:  # 1819 and 19 July 1819

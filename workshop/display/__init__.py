@@ -71,18 +71,17 @@ def _folded_html(section: Section) -> str:
 
 
 def _short_text(section: Section) -> str:
-    """A terminal cannot fold, so a long list is cut after a whole value."""
+    """A section for a terminal, which cannot fold it away. A long list is cut after a whole value."""
     lines = [section["title"]]
     for _, text, label in section["lines"]:
         shown = text[:LONGEST_IN_A_TERMINAL].rpartition("; ")[0]
-        lines.append(
-            f"  {label}: {shown}; …" if len(text) > LONGEST_IN_A_TERMINAL and shown else f"  {label}: {text}"
-        )
+        is_cut = shown and len(text) > LONGEST_IN_A_TERMINAL
+        lines.append(f"  {label}: {shown}; …" if is_cut else f"  {label}: {text}")
     return "\n".join(lines)
 
 
 def printable(text: str) -> str:
-    """The text with every control, direction and invisible character spelt out, but for newline and tab."""
+    """The text with control and invisible characters written as codes. Newlines and tabs stay."""
     return re.sub(r"[^\n\t -~]", lambda match: _visible(match[0]), text.replace("\r\n", "\n"))
 
 
@@ -92,7 +91,7 @@ def in_notebook() -> bool:
 
 
 def show(html: str, plain: str) -> None:
-    """`html` in a notebook and `plain` elsewhere. The caller escapes what goes into `html`."""
+    """Show `html` in a notebook and `plain` elsewhere. The caller escapes what goes into `html`."""
     if in_notebook():
         from IPython.display import display
 
@@ -104,12 +103,12 @@ def show(html: str, plain: str) -> None:
 
 
 def show_notice(text: str) -> None:
-    """One line from the program itself."""
+    """Show one line from the program itself."""
     show(f'<p role="note" style="white-space:pre-wrap"><em>{escaped(text)}</em></p>', text)
 
 
 def show_markdown(text: str) -> None:
-    """Markdown with its lists, tables and emphasis. HTML, images and links appear as the text they are."""
+    """Show Markdown with its lists, tables and emphasis. HTML, images and links appear as plain text."""
     show(markdown_html(text) if in_notebook() else "", text)
 
 
@@ -119,7 +118,7 @@ def escaped(text: str) -> str:
 
 
 def call_text(name: str, arguments: Any) -> str:
-    """One line, in which no character can hide: `search_gnd({"name": "Hannah Arendt"})`."""
+    """A call on one line, with no hidden characters: `search_gnd({"name": "Hannah Arendt"})`."""
     name = json.dumps(name, ensure_ascii=False)[1:-1]
     return printable(written_call(name, arguments))
 
@@ -139,7 +138,7 @@ def _visible(character: str) -> str:
 
 
 def _without_maths(page: str) -> str:
-    """MathJax looks for its delimiters within one run of text, so each gets an element of its own."""
+    """The HTML with each $ and backslash in an element of its own, so that MathJax sees no formula."""
     return re.sub(r"[$\\]", r"<span>\g<0></span>", page)
 
 
@@ -156,7 +155,7 @@ def _markdown() -> "MarkdownIt":
 
 
 def _code_block(_renderer: object, tokens: "list[Token]", index: int, *_: object) -> str:
-    """A fenced block without the class that its first line would choose."""
+    """HTML for a fenced block of code. The language on its first line must not become a CSS class."""
     return f"<pre><code>{html.escape(tokens[index].content)}</code></pre>\n"
 
 

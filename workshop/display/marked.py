@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from workshop.checks.markers import lines_of, review_answer
+from workshop.checks.markers import marker_lines, review_answer
 from workshop.display import escaped, in_notebook, markdown_html, show
 from workshop.records.identifiers import short_name
 from workshop.records.languages import Wording
@@ -16,7 +16,7 @@ from workshop.transcript import Message
 
 if TYPE_CHECKING:
     from workshop.checks.evidence import Retrieved, Source
-    from workshop.checks.review import Review
+    from workshop.checks.review import AnswerReview
 
 NOT_CHECKED = (
     "A label tells what the record says that a value is. Not checked: whether the sentence says the same, "
@@ -40,39 +40,41 @@ class Highlight(NamedTuple):
 
 
 def show_marked(answer: str, messages: Sequence[Message], author: str = "") -> None:
-    """`answer` has no marker lines yet, and `messages` are those before it."""
+    """Show an answer with its labels and markers. `answer` has no marker lines; `messages` come before it."""
     review = review_answer(answer, messages)
     heading = f"The model's own words ({author}):" if author else "The model's own words:"
-    parts = heading, review.answer.text, _highlights(review), lines_of(review), _records(review)
+    parts = heading, review.answer.text, _highlights(review), marker_lines(review), _records(review)
     show(_as_html(*parts) if in_notebook() else "", _as_text(*parts))
 
 
-def _highlights(review: Review) -> list[Highlight]:
-    """In order. Where a copied title has a year in it, the year is highlighted and the title is not."""
+def _highlights(review: AnswerReview) -> list[Highlight]:
+    """The values to highlight, in order. Of a copied title with a year in it, only the year is."""
     names = Counter(one.record.name for one in review.evidence.records)
-    found: list[Highlight] = []
+    highlights: list[Highlight] = []
     for value, marker, _, sources in review.in_answer:
         start, end = value.start, value.end
         label = "; ".join(filter(None, [marker.lower(), *_labels(sources, names)]))
-        if label and found and start < found[-1].end and not found[-1].is_marked:
-            found.pop()
-        if label and not (found and start < found[-1].end):
-            found.append(Highlight(start, end, label, bool(marker)))
-    return found
+        if label and highlights and start < highlights[-1].end and not highlights[-1].is_marked:
+            highlights.pop()
+        if label and not (highlights and start < highlights[-1].end):
+            highlights.append(Highlight(start, end, label, bool(marker)))
+    return highlights
 
 
 def _labels(sources: Sequence[Source], names: Counter[str]) -> list[str]:
-    """One for each record. Namesakes are told apart by their years, or else by their GND numbers."""
+    """A label for each record that has the value. Namesakes get their years, or else their GND numbers."""
     fields: dict[Retrieved, dict[str, None]] = {}
     for retrieved, field, role in sources:
         fields.setdefault(retrieved, {})[_field_name(field, role)] = None
     labels = []
-    for retrieved, own in list(fields.items())[:MOST_RECORDS]:
+    for retrieved, its_fields in list(fields.items())[:MOST_RECORDS]:
         record = retrieved.record
         name, detail = record.name, record.life or record.gnd
         name += f" ({detail})" if detail and names[name] > 1 else ""
         labels.append(
-            f"{name}: {', '.join(own)}" if record.name else "in a result, which does not say whose it is"
+            f"{name}: {', '.join(its_fields)}"
+            if record.name
+            else "in a result, which does not say whose it is"
         )
     more = [f"and {len(fields) - MOST_RECORDS} more"] if len(fields) > MOST_RECORDS else []
     return [" ".join(label.split()) for label in dict.fromkeys(labels + more)]
@@ -83,19 +85,19 @@ def _field_name(field: str, role: str) -> str:
     return name if field in IDENTIFIERS or name[:2].isupper() else name[:1].lower() + name[1:]
 
 
-def _records(review: Review) -> list[str]:
-    """Those that the answer names or takes values from, each on one line with where it came from."""
+def _records(review: AnswerReview) -> list[str]:
+    """A line for each record that the answer names or takes values from, with where it came from."""
     used = [source.retrieved for verdict in review.in_answer for source in verdict.sources]
     used += [mention.records[0] for mention in review.answer.mentions if len(mention.records) == 1]
     lines = []
-    for one in dict.fromkeys(used):
-        text = one.record.description[:120]
+    for retrieved in dict.fromkeys(used):
+        text = retrieved.record.description[:120]
         nameless = f"a result that reads “{text}”" if text else "a result without a name"
-        heading = one.record.label if one.record.name else nameless
+        heading = retrieved.record.label if retrieved.record.name else nameless
         numbers = [
-            f"{short_name(kind)} {value}" for kind in IDENTIFIERS for value in one.identifiers_of(kind)
+            f"{short_name(kind)} {value}" for kind in IDENTIFIERS for value in retrieved.identifiers_of(kind)
         ]
-        line = " | ".join([heading, *numbers, f"from {'; '.join(one.origins)}"])
+        line = " | ".join([heading, *numbers, f"from {'; '.join(retrieved.origins)}"])
         lines.append(" ".join(line.split()))
     return lines
 
@@ -110,7 +112,7 @@ def _as_text(
         blocks.append(["Values:", *values])
     if records:
         blocks.append(["Records:", *(f"- {record}" for record in records)])
-    return "\n\n".join("\n".join(block) for block in [*blocks, [_limits(highlights)]] if block)
+    return "\n\n".join("\n".join(block) for block in [*blocks, [_what_is_not_checked(highlights)]] if block)
 
 
 def _as_html(
@@ -119,10 +121,10 @@ def _as_html(
     parts = [f"<p><em>{escaped(heading)}</em></p>", _highlighted(answer, highlights), _list("Markers", lines)]
     if records:
         parts += ["<p>Records:</p>", _list("Records", records)]
-    return "".join([*parts, f"<p><em>{_limits(highlights)}</em></p>"])
+    return "".join([*parts, f"<p><em>{_what_is_not_checked(highlights)}</em></p>"])
 
 
-def _limits(highlights: list[Highlight]) -> str:
+def _what_is_not_checked(highlights: list[Highlight]) -> str:
     return NOT_CHECKED if highlights else NO_LABELS
 
 
@@ -132,6 +134,7 @@ def _list(name: str, lines: list[str]) -> str:
 
 
 def _highlighted(answer: str, highlights: list[Highlight]) -> str:
+    """The answer as HTML, with each highlight marked and labelled."""
     answer = answer.replace(OPEN, "∣").replace(CLOSE, "‖")
     for number, (start, end, *_) in reversed(list(enumerate(highlights))):
         answer = f"{answer[:start]}{OPEN}{number}{OPEN}{answer[start:end]}{CLOSE}{answer[end:]}"

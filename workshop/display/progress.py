@@ -10,13 +10,13 @@ from typing import TypeVar
 from workshop import settings
 from workshop.display import in_notebook, printable
 
-Item = TypeVar("Item")
+Thing = TypeVar("Thing")
 Update = Callable[[int, int | None], None]
 REDRAW_SECONDS = 0.2
 CLEARING_SECONDS = 0.2
 
 
-def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+def track(items: Iterable[Thing], description: str, total: int | None = None) -> Iterator[Thing]:
     """The same items, with a bar that advances as each is finished."""
     total = len(items) if total is None and isinstance(items, Sized) else total
     with progress(description) as update:
@@ -61,7 +61,7 @@ def _notebook_bar(description: str) -> Update:
 
 
 def clear_cell() -> None:
-    """JupyterLab hides a cell's outputs beyond the first fifty. A headless run keeps them all."""
+    """Clear the notebook cell, since JupyterLab hides outputs beyond the fiftieth. Not in a headless run."""
     if in_notebook() and not settings.headless():
         from IPython.display import clear_output
 

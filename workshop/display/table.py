@@ -10,7 +10,7 @@ from itertools import zip_longest
 from workshop.display import escaped, printable, show
 from workshop.records.record import GND_URI
 
-Row = list[str]
+Cells = list[str]
 NARROWEST = 12
 LONGEST_IN_COLUMN = 60
 CELL = "text-align:left;vertical-align:top"
@@ -19,24 +19,24 @@ ADDRESS = re.compile(rf"{re.escape(GND_URI)}[\dX-]+")
 
 
 def show_results(result: str, *columns: str) -> None:
-    """What a catalogue tool returned, and where it came from: all its fields, or only these."""
+    """Show what a catalogue tool returned, and where it came from: all its fields, or only these."""
     found = json.loads(result)
     header = list(columns or dict.fromkeys(field for row in found["results"] for field in row))
     rows = [[str(row.get(field, "")) for field in header] for row in found["results"]]
     source = f"{'A fixture' if found['fixture'] else 'Source'}: {found['source']}."
-    show_table([source, *filter(None, [found.get("note")])], header, rows)
+    show_table([source, found["note"]] if found.get("note") else [source], header, rows)
 
 
-def show_table(lines: Sequence[str], header: Row, rows: Sequence[Row]) -> None:
-    """Some lines of text, then the table if it has rows."""
+def show_table(lines: Sequence[str], header: Cells, rows: Sequence[Cells]) -> None:
+    """Show some lines of text, and then the table if it has rows."""
     lines = [printable(" ".join(line.split())) for line in lines]
     cells = [[printable(" ".join(cell.split())) for cell in row] for row in [header, *rows]] if rows else []
     page = "".join(f"<p>{escaped(line)}</p>" for line in lines) + _html_table(cells)
     show(page, "\n".join(["", *lines, *_text_table(cells)]))
 
 
-def _html_table(cells: list[Row]) -> str:
-    """A column of sentences goes under its row, across the table, so that a narrow window holds it."""
+def _html_table(cells: list[Cells]) -> str:
+    """The table as HTML. A column of sentences goes under its row, so that it fits a narrow window."""
     if not cells:
         return ""
     header, *rows = cells
@@ -44,7 +44,7 @@ def _html_table(cells: list[Row]) -> str:
     wide = long if len(header) > 2 else []
     narrow = [n for n in range(len(header)) if n not in wide]
 
-    def lines(row: Row, shade: float) -> str:
+    def lines(row: Cells, shade: float) -> str:
         beside = "".join(f'<td style="{CELL}">{_linked(row[n])}</td>' for n in narrow)
         under = [f"<em>{escaped(header[n])}:</em> {escaped(row[n])}" for n in wide if row[n]]
         across = [f'<td colspan="{len(narrow)}" style="{CELL};padding-top:0">{text}</td>' for text in under]
@@ -56,20 +56,23 @@ def _html_table(cells: list[Row]) -> str:
 
 
 def _linked(cell: str) -> str:
-    """Only the address of a GND record becomes a link."""
+    """A cell as HTML. Only the address of a GND record becomes a link."""
     if not ADDRESS.fullmatch(cell):
         return escaped(cell)
     return f'<a href="{cell}" target="_blank" rel="noopener noreferrer">{cell.removeprefix(GND_URI)}</a>'
 
 
-def _text_table(cells: list[Row]) -> list[str]:
-    """The widest columns are wrapped until the table fits the terminal. An address stays in one piece."""
+def _text_table(cells: list[Cells]) -> list[str]:
+    """The table's lines for a terminal. The widest columns are wrapped until it fits, except addresses."""
     widths = [max(1, *map(len, column)) for column in zip(*cells, strict=True)]
     room = shutil.get_terminal_size((110, 24)).columns - 2 * len(widths)
     places = [
         place for place in range(len(widths)) if not any(ADDRESS.fullmatch(row[place]) for row in cells)
     ]
-    while places and sum(widths) > room and widths[widest := max(places, key=widths.__getitem__)] > NARROWEST:
+    while places and sum(widths) > room:
+        widest = max(places, key=lambda place: widths[place])
+        if widths[widest] <= NARROWEST:
+            break
         widths[widest] -= 1
     return [
         "  ".join(map(str.ljust, parts, widths)).rstrip()

@@ -25,6 +25,7 @@ class Step(NamedTuple):
 
 
 def steps(messages: Sequence[Message]) -> Iterator[Step]:
+    """A step for each call, form, reminder and answer of a transcript."""
     waiting: list[tuple[str, str, Message]] = []
     for message in messages:
         if message["role"] == "assistant" and calls(message):
@@ -66,7 +67,9 @@ def _title(message: Message) -> str:
         return "Reminder"
     if noted.get("stop", "answered") != "answered":
         return "End"
-    return "Form" if "form" in noted else "Reply that was not accepted" if noted.get("draft") else "Answer"
+    if "form" in noted:
+        return "Form"
+    return "Reply that was not accepted" if noted.get("draft") else "Answer"
 
 
 def _decision(message: Message) -> str:
@@ -98,7 +101,7 @@ def _recovery_and_time(*messages: Message) -> tuple[str, str]:
 
 
 def _clip(text: str, longest: int = LONGEST) -> str:
-    """Long text is cut between words. Marker lines are never cut off an answer."""
+    """The text, cut between words if it is long. The marker lines under an answer are kept."""
     body, *markers = text.split("\n[")
     body = " ".join(body.split())
     body = body if len(body) <= longest else body[:longest].rpartition(" ")[0] + " …"
@@ -106,7 +109,7 @@ def _clip(text: str, longest: int = LONGEST) -> str:
 
 
 def show_trace(messages: Sequence[Message]) -> None:
-    """One block for each step. Nothing stands side by side, so it reads in a narrow window."""
+    """Show what was proposed, decided and returned, in one block for each step."""
     items, lines = [], []
     for number, step in enumerate(steps(messages), 1):
         details = {name: text for name, text in list(step._asdict().items())[1:] if text}

@@ -49,7 +49,7 @@ def validate_sparql(query: str) -> str:
 
 @lru_cache(maxsize=128)  # a query is validated before the gate, and again by the tool
 def _passes(limited: str) -> bool:
-    """Checks the query with its LIMIT. It parses only if the written one does, so one parse serves both."""
+    """Whether the query parses with its LIMIT. If so, it does without, so one parse is enough."""
     return syntax.parse(_checked(_not_too_long(limited))) is not None
 
 
@@ -69,7 +69,7 @@ def _not_too_long(text: str) -> str:
 
 
 def _checked(text: str) -> SparqlQuery:
-    """The query, if it keeps the rules. They need no parsing, which is slow."""
+    """The query in tokens. Raises ToolError if it breaks a rule. This needs no parsing, which is slow."""
     query = SparqlQuery(text)
     if any(token.word in OTHER_FORMS and token.depth == 0 for token in query.body):
         raise ToolError("Only SELECT or ASK queries are allowed.")

@@ -82,13 +82,13 @@ class Token(NamedTuple):
 
     @property
     def prefix(self) -> str:
-        """The wdt of wdt:P227."""
+        """The part before the colon: `wdt` in `wdt:P227`."""
         return self.text.partition(":")[0]
 
 
 @cache
 def token_pattern() -> re.Pattern[str]:
-    """The terminals of the standard's grammar (SPARQL 1.1 SparqlQuery Language, section 19.8)."""
+    """The terminals of the standard's grammar (SPARQL 1.1 Query Language, section 19.8)."""
     letter = (
         "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02ff\u0370-\u037d\u037f-\u1fff\u200c\u200d\u2070-\u218f"
         "\u2c00-\u2fef\u3001-\ud7ff\uf900-\ufdcf\ufdf0-\ufffd\U00010000-\U000effff"
@@ -119,7 +119,7 @@ def token_pattern() -> re.Pattern[str]:
 
 
 def tokenize(query: str) -> list[Token]:
-    """Everything but spaces and comments. What is not SPARQL becomes a token of the kind "stray"."""
+    """The query's tokens, without spaces and comments. What is not SPARQL gets the kind "stray"."""
     tokens, depth = [], 0
     for match in token_pattern().finditer(query):
         if match.lastgroup not in ("space", "comment"):

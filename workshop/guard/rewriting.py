@@ -70,7 +70,7 @@ def _without_hints(query: SparqlQuery) -> str:
 
 
 def _removal(query: SparqlQuery, pattern: list[Token]) -> Edit:
-    """The edit that takes a pattern out of its group, with the dot after it. {} keeps two triples apart."""
+    """The edit that removes a pattern and the dot after it. It leaves {} where two triples would touch."""
     first, last = query.body.index(pattern[0]), query.body.index(pattern[-1])
     if query.body[last + 1].word == ".":
         last += 1
@@ -133,6 +133,7 @@ def _labels_wanted(select: Select) -> list[Label]:
 
 
 def _patterns(labels: list[Label], languages: list[str], query: SparqlQuery, used: set[str]) -> Iterator[str]:
+    """The lines of SPARQL that look up these labels, as shown at the top of this file."""
     items = dict.fromkeys(label.item for label in labels)
     keys = {item: _new_variable(f"{item}_key", used) for item in items}
     for item, key in keys.items():

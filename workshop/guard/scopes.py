@@ -45,6 +45,7 @@ class Select:
 
     @property
     def selected(self) -> list[str]:
+        """The variables that the query gives as its result."""
         outer = [token for token in self.head if token.depth == self.depth]
         return self.available if self.star else variables(outer) + assigned(self.head)
 
@@ -67,7 +68,7 @@ def clause_at(tokens: list[Token], index: int) -> list[Token]:
 
 
 def variables(tokens: list[Token]) -> list[str]:
-    """The names without ? or $, each once."""
+    """The names of the variables among the tokens, without ? or $, each once."""
     return list(dict.fromkeys(token.text[1:] for token in tokens if token.kind == "variable"))
 
 
@@ -77,7 +78,7 @@ def assigned(tokens: list[Token]) -> list[str]:
 
 
 def outside_braces(tokens: list[Token]) -> Iterator[Token]:
-    """Leaves out the patterns of an EXISTS, whose variables are its own."""
+    """The tokens that are not in braces. That leaves out an EXISTS, whose variables are its own."""
     braces = 0
     for token in tokens:
         braces += {"{": 1, "}": -1}.get(token.word, 0)

@@ -46,6 +46,7 @@ def parse(query: SparqlQuery) -> Any:
 
 
 def check_prefixes(query: SparqlQuery) -> None:
+    """Raises ToolError if the query uses a prefix that is not declared."""
     for token in query.body:
         if token.kind == "name" and token.prefix not in query.prefixes:
             prefix = for_message(token.prefix)

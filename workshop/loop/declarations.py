@@ -19,14 +19,15 @@ class Narrows:
 
 
 class WholeRecords:
-    """On a result: its rows are whole records. On a search's `bool` argument: they are if that is true.
+    """Says that a tool gives whole records, and not just the labels of hits.
 
-    Only the desk sets such an argument. The model is not told of it.
+    It stands on the result, or on a search's `bool` argument that asks for them. Only the desk sets such
+    an argument. The model is not told of it.
     """
 
 
 class Check:
-    """The function runs before the gate. It returns the value to use, or raises ToolError."""
+    """A function that checks an argument before the gate. It returns the value, or raises ToolError."""
 
     def __init__(self, function: Callable[[Any], Any]) -> None:
         self.function = function

@@ -34,11 +34,13 @@ _being_decided: ContextVar[tuple[Tool, Note] | None] = ContextVar("being_decided
 
 
 class Gate(NamedTuple):
+    """Decides whether a call runs: `approve_fn` asks the person, and `autonomy` is the dial for writes."""
+
     approve_fn: ApproveFunction
     autonomy: Autonomy
 
     def decide(self, tool: Tool, arguments: Arguments, proposer: Note) -> tuple[Decision, Arguments | None]:
-        """The decision, and the arguments to run if there are any. For a write, the dial comes first."""
+        """The decision, and the arguments to run or None. For a write, `autonomy` is heeded first."""
         if tool.writes and self.autonomy == "suggest":
             show_notice(f"Suggested, not run: {call_text(tool.name, arguments)}")
             return "suggested", None
@@ -103,7 +105,7 @@ def _show_proposal(name: str, arguments: Arguments, writes: bool, proposer: Note
 
 
 def _ask_person(name: str, arguments: Arguments, tool: Tool | None) -> Arguments | None:
-    """Only a yes runs a call, and it runs the call that was shown last."""
+    """The arguments that the person said yes to, or None for a no. A yes is for the call shown last."""
     while True:
         typed = input(QUESTION).strip()
         word = typed.lower().rstrip(".!")
@@ -129,8 +131,10 @@ def _edit_each(arguments: Arguments, tool: Tool | None) -> Arguments:
     show_notice("Type a new value, or press Enter to keep the one shown.")
     edited = dict(arguments)
     for name, value in (tool.with_defaults(arguments) if tool else arguments).items():
-        shown = printable(f"{name} = {json.dumps(value, ensure_ascii=False, default=str)}, new value: ")
-        while not (tool and name == tool.whole) and (typed := input(shown).strip()):
+        if tool and name == tool.whole_argument:  # only the desk sets this one
+            continue
+        prompt = printable(f"{name} = {json.dumps(value, ensure_ascii=False, default=str)}, new value: ")
+        while typed := input(prompt).strip():
             try:
                 edited[name] = tool.parameters[name].validated(typed) if tool else typed
                 break
@@ -140,10 +144,11 @@ def _edit_each(arguments: Arguments, tool: Tool | None) -> Arguments:
 
 
 def _replace_with(typed: str, arguments: Arguments, tool: Tool | None) -> Arguments | None:
-    """A JSON object replaces all arguments, and a bare value the required one. None if it is neither."""
-    if isinstance(whole := parsed(typed), dict):
-        return whole
+    """The arguments with what was typed: a JSON object for all, or a value for the required one. Or None."""
+    if isinstance(replacement := parsed(typed), dict):
+        return replacement
     required = [parameter.name for parameter in tool.required] if tool else []
     names = required or list(arguments)
-    is_a_value = len(typed) > 2 and not typed.startswith(("{", "["))  # no slip for y or n, no broken JSON
+    # Two letters are more likely a mistyped y or n, and a bracket begins broken JSON.
+    is_a_value = len(typed) > 2 and not typed.startswith(("{", "["))
     return arguments | {names[0]: typed.strip("\"'")} if is_a_value and len(names) == 1 else None

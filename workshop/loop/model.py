@@ -27,14 +27,15 @@ class ModelProposer:
     tools: Tools
     max_turns: int
     helped: bool
-    """Whether its replies are mended, and its results shortened."""
+    """Whether the loop mends the model's replies, and shortens the results that the model reads."""
 
     def __call__(self, messages: list[Message], first: Message | None = None) -> Iterator[Message]:
         """Yield the model's replies until one is an answer. `first` is one that it has already given."""
         turns = stalls = 0
         reminded = False
         while turns < self.max_turns:
-            reply, first = first or self.reply_to(messages, with_tools=True), None
+            reply = first or self.reply_to(messages, with_tools=True)
+            first = None
             if calls(reply):
                 yield reply
                 if all(map(_is_stalled, messages[-len(calls(reply)) :])):
@@ -57,7 +58,7 @@ class ModelProposer:
         yield ending("turn_limit", TURN_LIMIT.format(self.max_turns))
 
     def _ask_without_tools(self, messages: list[Message]) -> Iterator[Message]:
-        """A model that goes on calling with results in hand is asked once more, with no tools to call."""
+        """Ask once more for an answer, offering no tools. This is for a model that will not stop calling."""
         if self.helped and any(not call.failed for call in current_calls(messages)):
             yield by_loop("user", STOP_CALLING, {"recovery": "the model kept repeating or inventing calls"})
             reply = self.reply_to(messages, with_tools=False)

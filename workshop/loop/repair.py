@@ -49,6 +49,6 @@ def repair(reply: Reply, tools: Tools) -> tuple[Reply, Note]:
 
 
 def _calls_in(text: str, tools: Tools) -> list[Message]:
-    """A call that stands among other words may only be talked about, so there a write is left as text."""
+    """The calls that a text spells out. A write counts only with no words around it: it may be an example."""
     offered = [tool.schema for tool in tools.values() if not tool.writes or is_only_calls(text)]
     return written_calls(text, offered)

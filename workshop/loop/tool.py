@@ -50,11 +50,12 @@ class Tool:
             if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
         }
         self.required = [parameter for parameter in self.parameters.values() if parameter.required]
-        self.subject = next((parameter.name for parameter in self.required if not parameter.takes), "")
-        """The parameter that says what to search for."""
-        self.narrows = next((name for name in self.parameters if _declared(hints.get(name), Narrows)), "")
-        self.whole = next((name for name in self.parameters if _declared(hints.get(name), WholeRecords)), "")
-        self.type_argument = next((name for name, one in self.parameters.items() if one.options), "")
+        # The names of the parameters that the desk fills in for a search, or "" where there is none.
+        names = list(self.parameters)
+        self.name_argument = next((parameter.name for parameter in self.required if not parameter.takes), "")
+        self.type_argument = next((name for name in names if self.parameters[name].options), "")
+        self.detail_argument = next((name for name in names if _declared(hints.get(name), Narrows)), "")
+        self.whole_argument = next((name for name in names if _declared(hints.get(name), WholeRecords)), "")
         self.gives_whole_records = bool(_declared(list(hints.values()), WholeRecords))
         # `Writes()` belongs on the result. But wherever it was put, the tool must not run unasked.
         defaults = [parameter.default for parameter in self.parameters.values()]
@@ -75,28 +76,29 @@ class Tool:
 
     @property
     def is_declared(self) -> bool:
-        """Whether the desk can tell when it is needed. It never can for a write."""
+        """Whether its declarations tell the desk when to call it. The desk never calls a tool that writes."""
         adds_nothing = self._says_what_it_returns and not self.returns and not self.writes
         return self.is_search or self.is_step or adds_nothing
 
     @property
     def is_search(self) -> bool:
-        """Whether it leads from a name alone to records."""
-        named = len(self.required) == 1 and self.required[0].shown["type"] == "string"
-        return bool(self.returns and self.subject and named and not self.writes)
+        """Whether it finds records by a name alone, as `search_gnd` does."""
+        takes_one_text = len(self.required) == 1 and self.required[0].schema_for_model["type"] == "string"
+        return bool(self.returns and self.name_argument and takes_one_text and not self.writes)
 
     @property
     def is_step(self) -> bool:
-        """Whether it leads from identifiers alone to records."""
-        return bool(self.returns and self.required and not self.subject and not self.writes)
+        """Whether it finds records by identifiers alone, as `linked_ids` does."""
+        return bool(self.returns and self.required and not self.name_argument and not self.writes)
 
     @property
     def schema(self) -> Schema:
         """What the model is told of this tool."""
+        offered = [parameter for name, parameter in self.parameters.items() if name != self.whole_argument]
         parameters = {
             "type": "object",
             "required": [parameter.name for parameter in self.required],
-            "properties": {name: one.shown for name, one in self.parameters.items() if name != self.whole},
+            "properties": {parameter.name: parameter.schema_for_model for parameter in offered},
         }
         function = {"name": self.name, "description": self.description, "parameters": parameters}
         return {"type": "function", "function": function}
@@ -110,11 +112,12 @@ class Tool:
         problems = [f"{one.name} is missing" for one in self.required if one.name not in given]
         problems += [f"{name} is unexpected" for name in given if name not in self.parameters]
         if problems:
-            takes = ", ".join(name for name in self.parameters if name != self.whole) or "no arguments"
-            raise ToolError(f"{'; '.join(problems)}. {self.name} takes: {takes}.")
+            takes = ", ".join(name for name in self.parameters if name != self.whole_argument)
+            raise ToolError(f"{'; '.join(problems)}. {self.name} takes: {takes or 'no arguments'}.")
         return {name: self.parameters[name].validated(value) for name, value in given.items()}
 
     def with_defaults(self, arguments: Arguments) -> Arguments:
+        """The arguments, with the default of each one that is not given."""
         return {name: arguments.get(name, parameter.default) for name, parameter in self.parameters.items()}
 
     def unwrapped(self, proposed: Any) -> Arguments:
@@ -138,6 +141,8 @@ def as_object(proposed: Any) -> Arguments:
 
 
 class Parameter:
+    """One parameter of a tool: its schema, its declarations, and validation of a value for it."""
+
     def __init__(self, parameter: inspect.Parameter, hint: Any, description: str | None) -> None:
         from pydantic import ConfigDict, TypeAdapter
 
@@ -148,16 +153,16 @@ class Parameter:
         # Inside a list, because pydantic takes no configuration for a bare model or dataclass.
         config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
         self.adapter: TypeAdapter[list[Any]] = TypeAdapter(list[hint], config=config)
-        whole = self.adapter.json_schema()
-        self.schema: Schema = _without_references(whole["items"], whole.get("$defs", {}))
+        list_schema = self.adapter.json_schema()
+        self.schema: Schema = _without_references(list_schema["items"], list_schema.get("$defs", {}))
         alternatives = self.schema.get("anyOf", [self.schema])  # `int | None` has two
         self.types = [one.get("type") for one in alternatives]
         self.options = [value for one in alternatives for value in one.get("enum", [])]
         self.description = " ".join((description or "").split())
 
     @property
-    def shown(self) -> Schema:
-        """The schema for the model. Some chat templates read only `type` and `description`."""
+    def schema_for_model(self) -> Schema:
+        """The schema with one plain `type` and a `description`: some chat templates read only those."""
         type = next((kind for kind in self.types if kind not in (None, "null")), "string")
         allowed = f"One of: {', '.join(map(str, self.options))}." if self.options else ""
         description = f"{self.description} {allowed}".strip()
@@ -177,7 +182,7 @@ class Parameter:
         return value
 
     def _mend(self, value: Any) -> Any:
-        """Mend by the declared type only, so that "012274" stays a string."""
+        """The value without a small model's slips. The declared type decides, so "012274" stays text."""
         types = set(self.types)
         if _is_filled_in_schema(value) and not types & {"object", None}:
             value = value["value"]
@@ -192,18 +197,16 @@ class Parameter:
 
 
 def _is_filled_in_schema(value: Any) -> bool:
-    """A small model copies the description and fills it in: {"type": "string", "value": "Spyri"}."""
+    """Whether the model has copied the schema and filled it in: {"type": "string", "value": "Bern"}."""
     return isinstance(value, dict) and value.keys() - {"type", "description", "enum"} == {"value"}
 
 
 def _without_references(schema: Any, definitions: Schema) -> Any:
     """The schema with each `$ref` written out, because Ollama does not follow them."""
+    if isinstance(schema, list):
+        return [_without_references(item, definitions) for item in schema]
     if not isinstance(schema, dict):
-        return (
-            [_without_references(item, definitions) for item in schema]
-            if isinstance(schema, list)
-            else schema
-        )
+        return schema
     if name := schema.get("$ref", "").rpartition("/")[2]:
         others = {key: value for key, value in definitions.items() if key != name}
         return _without_references(definitions.get(name, {"type": "object"}), others)

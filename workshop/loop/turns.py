@@ -28,7 +28,7 @@ from workshop.transcript import (
     tool_result,
     with_note,
 )
-from workshop.waiting import waited
+from workshop.waiting import wait_for
 
 Proposer = Callable[[list[Message]], Iterator[Message]]
 
@@ -61,7 +61,7 @@ def take_turns(
 
 
 def add_markers(message: Message, messages: list[Message]) -> Message:
-    """A model's answer gets a line for each value that no tool returned. What code stated needs none."""
+    """The message, with a line under a model's answer for each value that no tool returned."""
     if note(message).get("stop") != "answered" or "model" not in note(message):
         return message
     answer = message["content"]
@@ -71,10 +71,10 @@ def add_markers(message: Message, messages: list[Message]) -> Message:
 
 
 def run(tool: Tool, arguments: Arguments, noted: Note, timeout: float) -> Message:
-    """The tool's result, or its error, as a message."""
+    """Run the tool, and return its result or its error as a message."""
     started, context = time.monotonic(), copy_context()
     try:
-        content = waited(lambda: context.run(_call, tool, arguments), started + timeout)
+        content = wait_for(lambda: context.run(_call, tool, arguments), started + timeout)
         message = tool_result(tool.name, content, noted)
     except TimeoutError:
         reason = f"{tool.name} timed out after {timeout:g} seconds. It may still finish."
@@ -100,7 +100,7 @@ def _call(tool: Tool, arguments: Arguments, retry: bool = True) -> str:
 
 
 def _is_worth_retrying(error: BaseException | None) -> bool:
-    """HTTP libraries wrap the real cause in errors of their own, so this looks at the whole chain."""
+    """Whether the error, or one that caused it, may be over in a moment: a timeout or a lost connection."""
     if isinstance(error, ToolError):
         return isinstance(error, PassingFault)
     causes: list[BaseException] = []
@@ -112,7 +112,7 @@ def _is_worth_retrying(error: BaseException | None) -> bool:
 
 
 class NotRun(Exception):
-    """A call does not run. The model is told why, and `noted` goes into the transcript."""
+    """Raised when a call must not run. The model is told why, and `noted` goes into the transcript."""
 
     def __init__(self, reason: str, noted: Note) -> None:
         super().__init__(reason)
@@ -149,14 +149,14 @@ class Validator(NamedTuple):
         return tool, arguments, noted
 
     def correction(self, tool: Tool, corrected: Arguments) -> Arguments:
-        """What an `approve_fn` has changed is validated like any call."""
+        """The arguments that an `approve_fn` has changed, validated like any others. Raises NotRun."""
         try:
             return tool.validated(corrected)
         except Exception as error:
             raise NotRun(f"The person's correction did not run: {error}", {"decision": "invalid"}) from None
 
     def _refuse_repeated(self, tool: Tool, arguments: Arguments, decided: list[Call]) -> None:
-        """A call is decided once. Only what was read before a write may be read again."""
+        """Raise NotRun if this call was decided before. After a write, a look-up may be made again."""
         current = decided if tool.writes else since_last_write(decided, self.tools)
         refused = [call for call in decided if note(call.message).get("decision") == "refused"]
         for call in [*refused, *current]:
@@ -166,12 +166,11 @@ class Validator(NamedTuple):
 
 
 def _error_text(error: BaseException) -> str:
-    """What the model is told of an exception."""
     return str(error) if isinstance(error, ToolError) else f"{type(error).__name__}: {error}"
 
 
 def since_last_write(calls: list[Call], tools: Tools) -> list[Call]:
-    """The calls whose results no write can have changed."""
+    """The calls after the last write that ran. The results of earlier ones may be out of date."""
     for place in reversed(range(len(calls))):
         call = calls[place]
         if call.tool in tools and tools[call.tool].writes and "arguments" in note(call.message):
@@ -187,16 +186,19 @@ def is_same_call(call: Call, tool: Tool, arguments: Arguments) -> bool:
 
 
 def _refuse_invented(tool: Tool, arguments: Arguments, messages: list[Message]) -> None:
-    """Looking up a made-up identifier finds nothing, and the model would then report "not found"."""
+    """Raise NotRun for an identifier that came from neither the person nor a tool.
+
+    Looking up a made-up identifier finds nothing, and the model would then report "not found".
+    """
     for name, parameter in tool.parameters.items():
         given = arguments.get(name)
-        for item in filter(None, given if isinstance(given, list) else [given]):
-            text = str(item).strip()
-            whole = [found for found in find_identifiers(text) if parameter.takes or found.value == text]
-            if parameter.takes or (whole and tool.is_search):
+        values = given if isinstance(given, list) else [given]
+        for text in [str(value).strip() for value in values if value]:
+            identifiers = [one for one in find_identifiers(text) if parameter.takes or one.value == text]
+            if parameter.takes or (identifiers and tool.is_search):
                 from workshop.checks.evidence import is_sourced
 
-                if not is_sourced(whole[0].value if whole else text, messages):
+                if not is_sourced(identifiers[0].value if identifiers else text, messages):
                     reason = f"{text} came from neither the person nor a tool, so the call did not run."
                     noted: Note = {"decision": "invalid", "recovery": INVENTED}
                     raise NotRun(f"{reason} Search first.", noted)

@@ -37,9 +37,9 @@ def view(messages: Sequence[Message], tools: Tools, short: bool, model: Model | 
     shown = [message for message in messages if not {"draft", "form"} & note(message).keys()]
     prompts = [str(message.get("content") or "") for message in shown if message["role"] == "system"]
     system = [{"role": "system", "content": "\n".join(prompts)}] if prompts else []
-    talk = _exchanges([message for message in shown if message["role"] != "system"])
+    exchanges = _exchanges([message for message in shown if message["role"] != "system"])
     *earlier, current = [
-        [_as_sent(message, tools, short) for message in exchange] for exchange in talk[-MOST_EXCHANGES:]
+        [_as_sent(message, tools, short) for message in exchange] for exchange in exchanges[-MOST_EXCHANGES:]
     ]
     schemas = tokens(_compact([tool.schema for tool in tools.values()]))
     needed = schemas + Request.max_tokens + TEMPLATE_TOKENS + _size(system + current)
@@ -50,7 +50,7 @@ def view(messages: Sequence[Message], tools: Tools, short: bool, model: Model | 
     while earlier and (room := room - _size(earlier[-1])) >= 0:
         kept.insert(0, earlier.pop())
     # Dropping several at once lets the next few questions begin alike, so that Ollama's cache holds.
-    dropped = min((len(kept) - len(talk)) % DROPPED_AT_ONCE, max(0, len(kept) - 2))
+    dropped = min((len(kept) - len(exchanges)) % DROPPED_AT_ONCE, max(0, len(kept) - 2))
     return system + [message for exchange in kept[dropped:] for message in exchange]
 
 
@@ -65,16 +65,16 @@ def _exchanges(messages: Sequence[Message]) -> list[list[Message]]:
 
 
 def _shorten_results(sent: list[Message], excess: int) -> None:
-    long = [message for message in sent if message["role"] == "tool"]
-    if excess <= 0 or not long:
+    """Cut the tool results in `sent`, so that together they are `excess` tokens shorter."""
+    results = [message for message in sent if message["role"] == "tool"]
+    if excess <= 0 or not results:
         return
-    share = max(LEAST_RESULT_TOKENS, (_size(long) - excess) // len(long) - 10)
-    for message in long:
+    share = max(LEAST_RESULT_TOKENS, (_size(results) - excess) // len(results) - 10)
+    for message in results:
         message["content"] = _shorten(message["content"], share)
 
 
 def _as_sent(message: Message, tools: Tools, short: bool) -> Message:
-    """One message as the model reads it."""
     sent: Message = {key: message[key] for key in ("role", "tool_name", "images") if key in message}
     content = str(message.get("content") or "")
     if message["role"] == "assistant":
@@ -100,6 +100,7 @@ def _object_or_empty(arguments: Any) -> Any:
 
 @lru_cache(maxsize=256)
 def _result(content: str, tool: Tool | None, short: bool) -> str:
+    """A tool's result as the model reads it: without its source and, if `short`, cut down."""
     value = parsed(content)
     unread = tool.omits if tool else set()
     if isinstance(value, dict) and isinstance(value.get("results"), list):
@@ -133,13 +134,14 @@ def _compact(value: Any) -> str:
 
 
 def _size(messages: Sequence[Message]) -> int:
+    """How many tokens the messages take."""
     proposed = [_compact(message["tool_calls"]) for message in messages if "tool_calls" in message]
     return sum(tokens(message["content"][:100_000]) + 6 for message in messages) + sum(map(tokens, proposed))
 
 
 @lru_cache(maxsize=1024)
 def tokens(text: str) -> int:
-    """A cautious count. Small models spend a token on each digit, and more on letters outside ASCII."""
+    """A cautious count of a text's tokens. Each digit costs one, and letters outside ASCII cost more."""
     extra_bytes = len(text.encode(errors="replace")) - len(text)
     return len(re.findall(r"[A-Za-z]{1,4}|[^\w\s]{1,2}|\S", text)) + extra_bytes // 2
 
@@ -151,6 +153,8 @@ def _shorten(content: str, most: int) -> str:
     kept = content.removesuffix(SHORTENED)[: 4 * most]
     while tokens(kept + SHORTENED) > most:
         kept = kept[: len(kept) * 9 // 10]
-    # After a whole record or word, because half an identifier looks like a whole one.
-    whole = kept.rfind("},") + 1
-    return (kept[:whole] if whole > len(kept) / 2 else re.sub(r"[\w-]{0,40}\Z", "", kept)) + SHORTENED
+    # Cut after a whole record or word, because half an identifier looks like a whole one.
+    record_end = kept.rfind("},") + 1
+    if record_end > len(kept) / 2:
+        return kept[:record_end] + SHORTENED
+    return re.sub(r"[\w-]{0,40}\Z", "", kept) + SHORTENED

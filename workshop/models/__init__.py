@@ -46,8 +46,8 @@ def choose_model(model: str | Model | None = None) -> Model:
 def context_tokens(model: Model) -> int:
     """How much may be sent to a model, with its reply: the tier's context, or less if the model has less."""
     asked = model.model if isinstance(model, Recorder) else model
-    own = ollama.context_limit(settings.ollama_url(), asked.name) if isinstance(asked, Ollama) else None
-    return min(settings.context_tokens(), own or settings.context_tokens())
+    its_limit = ollama.context_limit(settings.ollama_url(), asked.name) if isinstance(asked, Ollama) else None
+    return min(settings.context_tokens(), its_limit or settings.context_tokens())
 
 
 def live_model(name: str) -> Model:

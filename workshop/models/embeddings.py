@@ -21,7 +21,7 @@ QUESTION_PREFIXES = {
 
 
 class Embedder:
-    """Nothing is cut off: a text too long for the model is embedded in pieces, which are then averaged."""
+    """Turns texts into vectors. One that is too long for the model is done in pieces, which are averaged."""
 
     def __init__(self, model: str) -> None:
         self.model = model
@@ -33,14 +33,14 @@ class Embedder:
         as_questions: bool = False,
         track: Callable[[list[Sequence[str]]], Batches] = iter,
     ) -> Vectors:
-        """`track` is handed the batches, and can show how far the work has come."""
+        """A vector for each text, made in batches. `track` is handed the batches, and can show progress."""
         prefixes = (prefix for family, prefix in QUESTION_PREFIXES.items() if family in self.model.lower())
         prefix = next(prefixes, "") if as_questions else ""
         batches = [texts[start : start + BATCH] for start in range(0, len(texts), BATCH)]
         return numpy.vstack([self.vectors(batch, prefix) for batch in track(batches)])
 
     def vectors(self, texts: Sequence[str], prefix: str = "") -> Vectors:
-        """One row of length 1 for each text."""
+        """A vector of length 1 for each text of one batch."""
         while True:
             size = self.piece_size
             pieces = [[text] if len(text) <= size else textwrap.wrap(text, size) for text in texts]

@@ -10,7 +10,7 @@ from workshop.errors import ModelError
 from workshop.models.interface import OnText, Origin, Reply, Request, Schema
 from workshop.models.shapes import Thoughts, for_anthropic, for_gemini, for_openai, moment, system_prompt
 from workshop.transcript import parsed, proposal
-from workshop.waiting import waited
+from workshop.waiting import wait_for
 
 TIMEOUT_SECONDS = 300
 # Hosted models count their hidden reasoning as output, so a local model's limit would leave no answer.
@@ -18,6 +18,8 @@ REASONING_TOKENS = 4000
 
 
 class Hosted:
+    """A model at OpenAI, Anthropic or Google, named like `openai:MODEL`."""
+
     origin: Origin = "live"
 
     def __init__(self, name: str) -> None:
@@ -37,7 +39,7 @@ class Hosted:
             cure = f'In the project, run: pip install ".[{self.provider}]"'
             raise ModelError(f"{self.name} needs its SDK. {cure}") from None
         try:
-            reply = waited(lambda: ask(self, sdk, key, request))
+            reply = wait_for(lambda: ask(self, sdk, key, request))
         except Exception as error:
             # Services quote a wrong key, whole or in part, so no word that holds a piece of it is kept.
             words = ["[key]" if key[:7] in word or key[-4:] in word else word for word in str(error).split()]
@@ -60,7 +62,7 @@ def _functions(request: Request, schema_name: str) -> list[dict[str, Any]]:
 
 
 def _ask_openai(hosted: Hosted, sdk: Any, key: str, request: Request) -> Reply:
-    """Through the Responses API: Chat Completions refuses tools to a model that reasons."""
+    """Ask through OpenAI's Responses API. Its Chat Completions refuses tools to a model that reasons."""
     options: dict[str, Any] = {}
     if functions := _functions(request, "parameters"):  # strict would make every parameter a required one
         options["tools"] = [{"type": "function", **function, "strict": False} for function in functions]
@@ -88,7 +90,7 @@ def _wants_object(request: Request) -> bool:
 
 
 def _in_object(schema: Schema) -> Schema:
-    """OpenAI takes no other schema than an object's."""
+    """The schema wrapped in an object, because OpenAI takes no other kind."""
     return {"type": "object", "properties": {"value": schema}, "required": ["value"]}
 
 
@@ -159,7 +161,7 @@ def _ask_gemini(hosted: Hosted, sdk: Any, key: str, request: Request) -> Reply:
 
 
 def _gemini_call(part: Any) -> dict[str, Any]:
-    """With the id and the signature that Gemini wants back."""
+    """A call as Gemini wants it back: with its id and its signature."""
     call = {"name": part.function_call.name, "args": part.function_call.args or {}}
     if part.function_call.id:
         call["id"] = part.function_call.id

@@ -20,7 +20,7 @@ from workshop.models.interface import OnText, Origin, Reply, Request
 from workshop.models.ollama_errors import ServerTrouble, StuckRepeating, explain
 from workshop.models.prompted import prompted_chat
 from workshop.transcript import parsed, proposal
-from workshop.waiting import waited
+from workshop.waiting import wait_for
 
 CONNECT_SECONDS = 3
 DETAILS_SECONDS = 10
@@ -33,7 +33,7 @@ MOST_SUGGESTED = 3
 REPEATS, SHORTEST_RUN, LONGEST_PIECE = 5, 60, 200
 
 Think = bool | Literal["low"]
-Value = TypeVar("Value")
+Result = TypeVar("Result")
 
 # The models that turned out to think whatever they are told, by Ollama's address and their name.
 _thinkers: dict[tuple[str, str], Think] = {}
@@ -171,7 +171,8 @@ def embed(model: str, texts: list[str]) -> list[list[float]]:
     return _try_twice(ask)
 
 
-def _try_twice(ask: Callable[[], Value]) -> Value:
+def _try_twice(ask: Callable[[], Result]) -> Result:
+    """The result of `ask`. If Ollama has a passing fault, it is asked once more after a pause."""
     with suppress(ServerTrouble):
         return ask()
     time.sleep(BUSY_PAUSE_SECONDS)
@@ -203,6 +204,7 @@ def digest(name: str) -> str:
 
 
 def is_among(name: str, installed: Iterable[str]) -> bool:
+    """Whether the model is one of these. Letter case and a missing `:latest` do not count."""
     return any(other.lower() in (name.lower(), f"{name.lower()}:latest") for other in installed)
 
 
@@ -237,7 +239,7 @@ def context_limit(url: str, name: str) -> int | None:
 
 
 def version() -> str:
-    """Such as `0.24.0`."""
+    """Ollama's version, such as `0.24.0`."""
     with _client(seconds=CONNECT_SECONDS) as client:
         return str(_send(client, "/api/version")["version"])
 
@@ -297,7 +299,7 @@ def package() -> ModuleType:
 
 @cache
 def _certificates() -> Any:
-    """Loading them for each client would take longer than all the rest of a request."""
+    """The trusted certificates. They are loaded once, as that takes longer than the rest of a request."""
     import httpx
 
     return httpx.create_ssl_context()
@@ -320,7 +322,7 @@ def _make_interruptible(event: str, details: dict[str, Any]) -> None:
 
     def read(*arguments: Any, **options: Any) -> Any:
         try:
-            return waited(lambda: blocking_read(*arguments, **options))
+            return wait_for(lambda: blocking_read(*arguments, **options))
         except KeyboardInterrupt:
             with suppress(OSError):  # hanging up stops the model, or the next question would queue behind it
                 connection.get_extra_info("socket").shutdown(socket.SHUT_RDWR)

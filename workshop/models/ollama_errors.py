@@ -64,8 +64,8 @@ def refusal(reason: str, status: int, model: str, downloading: bool = False) -> 
     if "token repeat limit" in reason:
         return StuckRepeating(f"{model} got stuck repeating itself.")
     short = reason[:LONGEST_REASON].rstrip(".")
-    for said, cure in (DOWNLOAD_CURES if downloading else REQUEST_CURES).items():
-        if re.search(said, reason, re.IGNORECASE):
+    for pattern, cure in (DOWNLOAD_CURES if downloading else REQUEST_CURES).items():
+        if re.search(pattern, reason, re.IGNORECASE):
             return ModelError(cure.format(model=model, reason=short))
     return (ServerTrouble if status >= 500 else ModelError)(
         f"Ollama at {settings.ollama_url()} failed: {short}. Try again. If it fails again, restart Ollama."

@@ -69,7 +69,7 @@ def _unpacked(text: str) -> str:
 
 
 def _xml_calls(text: str, tools: dict[str, list[str]]) -> list[Message]:
-    """`<function=search_gnd><parameter=name>Spyri</parameter></function>`"""
+    """The calls in a text like `<function=search_gnd><parameter=name>Spyri</parameter></function>`."""
     found = []
     for call in XML_CALL.finditer(text):
         arguments = {name: value.strip() for name, value in XML_ARGUMENT.findall(call["body"])}
@@ -91,6 +91,7 @@ def _json_objects(text: str) -> Iterator[dict[str, Any]]:
 
 
 def _as_calls(value: Any, tools: dict[str, list[str]]) -> list[Message]:
+    """The calls that a JSON value holds, in any of the shapes that models write."""
     if not isinstance(value, dict):
         return []
     if isinstance(value.get("tool_calls"), list):
@@ -110,7 +111,7 @@ def _as_calls(value: Any, tools: dict[str, list[str]]) -> list[Message]:
 
 
 def _python_call(text: str, tools: dict[str, list[str]]) -> list[Message]:
-    """`search_gnd(name="Spyri")`, if that is the whole reply. Nothing in it is evaluated."""
+    """The call in a reply that is just `search_gnd(name="Spyri")`. The text is parsed, never run."""
     name = text.partition("(")[0]
     if name not in tools:
         return []

@@ -30,6 +30,7 @@ def _key_parts(request: Request) -> dict[str, Any]:
 
 
 def file_name(request: Request) -> str:
+    """The name of the file that holds the recorded reply to this request."""
     text = json.dumps(_key_parts(request), sort_keys=True)
     return hashlib.sha256(text.encode("ascii")).hexdigest()[:20] + ".json"
 

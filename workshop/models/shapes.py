@@ -58,7 +58,7 @@ def _parts(messages: Sequence[Message]) -> Iterator[Part]:
 
 
 def _turns(messages: Sequence[Message]) -> Iterator[tuple[bool, list[Part]]]:
-    """Whether it is the model's turn, and all that was said in it. The two sides take turns."""
+    """Each turn of the conversation: whether it is the model's, and its parts."""
     for is_models, parts in groupby(_parts(messages), lambda part: part.role == "assistant"):
         yield is_models, list(parts)
 
@@ -72,7 +72,7 @@ def system_prompt(messages: Sequence[Message]) -> str:
 
 
 def for_openai(messages: Sequence[Message]) -> list[Message]:
-    """A call and its result are items of their own, tied by `call_id`. Arguments are a JSON string."""
+    """The messages for OpenAI: a call and its result are items of their own, tied by `call_id`."""
 
     def item(part: Part) -> Message:
         if part.role == "tool":
@@ -82,12 +82,13 @@ def for_openai(messages: Sequence[Message]) -> list[Message]:
             return {"type": "function_call", "call_id": part.id, "name": part.name, "arguments": arguments}
         return {"role": part.role, "content": part.text}
 
-    opening = [{"role": "system", "content": text} for text in [system_prompt(messages)] if text]
+    prompt = system_prompt(messages)
+    opening = [{"role": "system", "content": prompt}] if prompt else []
     return [*opening, *map(item, _parts(messages))]
 
 
 def for_anthropic(messages: Sequence[Message], thoughts: Thoughts | None = None) -> list[Message]:
-    """A call is a `tool_use` block after the model's thinking. Its result comes inside a user message."""
+    """The messages for Anthropic: a call is a `tool_use` block, and its result is in a user message."""
 
     def block(part: Part) -> Message:
         if part.role == "tool":
@@ -106,10 +107,10 @@ def for_anthropic(messages: Sequence[Message], thoughts: Thoughts | None = None)
 
 
 def for_gemini(messages: Sequence[Message], thoughts: Thoughts | None = None) -> list[Message]:
-    """The assistant is called `model`, and signs its calls. A result has the name and the id of its call."""
+    """The messages for Gemini: the assistant is `model`, and a result has its call's name and id."""
 
     def call(part: Part) -> Message:
-        """As Gemini sent it, if it was Gemini that made it."""
+        """The call as Gemini sent it, with its signature, if Gemini made it."""
         function = {"name": part.name, "args": part.arguments}
         for known in (thoughts or {}).get(part.moment, [])[part.number : part.number + 1]:
             if all(known["function_call"][key] == value for key, value in function.items()):

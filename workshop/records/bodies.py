@@ -23,16 +23,16 @@ COUNT = re.compile(
 
 
 class BodyName(NamedTuple):
-    """`Tagung der Archivare (8. : 2004 : Bern, Schweiz)`. All words are spelt as `name_key` spells them."""
+    """The parts of a name such as `Tagung der Archivare (8. : 2004 : Bern, Schweiz)`, spelt by `name_key`."""
 
     words: Words
-    """Every one, in order."""
+    """All its words, in order."""
     core: Words
-    """Outside the brackets, without articles and legal forms: tagung, archivare."""
+    """The words outside the brackets, without articles and legal forms: tagung, archivare."""
     qualifier: Words
-    """Inside them, without figures and countries: bern."""
+    """The words inside the brackets, without figures and countries: bern."""
     countries: frozenset[str]
-    """CH"""
+    """The codes of the countries inside the brackets: CH."""
     number: int
     years: frozenset[str]
 
@@ -54,7 +54,7 @@ def body_name(text: str) -> BodyName:
 
 
 def core_words(text: str) -> list[str]:
-    """The words of the core, as typed."""
+    """The words outside the brackets, as they were typed, without articles and legal forms."""
     words = _split(BRACKET.sub(" ", COUNT.sub(" ", text))) or _split(text)
     return list(filter(_is_significant, words)) or words
 
@@ -124,16 +124,16 @@ def _event_fit(typed: BodyName, recorded: BodyName, record: Record) -> Fit:
 
 def _qualifier_fit(typed: BodyName, recorded: BodyName, record: Record) -> Fit:
     """Compares what is in brackets, mostly a place. A variant without brackets has the heading's."""
-    own = recorded if recorded.qualifier or recorded.countries else body_name(record.name)
-    if typed.countries and own.countries and not typed.countries & own.countries:
+    qualified = recorded if recorded.qualifier or recorded.countries else body_name(record.name)
+    if typed.countries and qualified.countries and not typed.countries & qualified.countries:
         return Fit.LOOSE
     known = _split(" ".join([*record.names, *record.places, record.author])) if typed.qualifier else []
-    ours = _words_not_among(typed.qualifier, list(map(name_key, known)))
-    theirs = _words_not_among(own.qualifier, list(typed.words))
-    if not ours:
-        return Fit.SHORTER if theirs else Fit.SAME
-    elsewhere = theirs or (record.places and len(ours) == len(typed.qualifier))
-    another_thing = REGIONS.intersection(map(fold, ours)) or record.type in ("SubjectHeading", "Work")
+    only_typed = _words_not_among(typed.qualifier, list(map(name_key, known)))
+    only_recorded = _words_not_among(qualified.qualifier, list(typed.words))
+    if not only_typed:
+        return Fit.SHORTER if only_recorded else Fit.SAME
+    elsewhere = only_recorded or (record.places and len(only_typed) == len(typed.qualifier))
+    another_thing = REGIONS.intersection(map(fold, only_typed)) or record.type in ("SubjectHeading", "Work")
     return Fit.LOOSE if elsewhere or another_thing else Fit.SHORTER
 
 

@@ -50,7 +50,7 @@ ERA = re.compile(
 
 
 class Date(NamedTuple):
-    """A part that is not given is 0. A year before Christ is negative."""
+    """A date that was read from a text. A part that is not given is 0. A year before Christ is negative."""
 
     year: int
     month: int = 0
@@ -118,7 +118,7 @@ def without_dates(text: str, dates: Iterable[Date]) -> str:
 
 
 def _scan(text: str, in_cell: bool) -> list[Date]:
-    """The longer spellings are tried first, and what they have read is not read again."""
+    """The dates in the text. The longer spellings are tried first, and nothing is read twice."""
     dates: list[Date] = []
     for spelling in _spellings(in_cell):
         if not FIGURE.search(text):
@@ -131,7 +131,7 @@ def _scan(text: str, in_cell: bool) -> list[Date]:
 
 @cache
 def _spellings(in_cell: bool) -> list[re.Pattern[str]]:
-    """The patterns, with their edges: a date is no part of a longer number or, in running text, of a word."""
+    """The patterns of a date, compiled so that none matches inside a longer number or, in text, a word."""
     if in_cell:
         return [re.compile(rf"(?<!\d){one}(?![\dX])") for one in IN_CELL]
     before, after = r"(?<![\dA-Za-z])(?<!\d[.,'’])", r"(?![\dA-Za-z]|[.,'’]\d{3}\b)"
@@ -186,7 +186,8 @@ def _with_signs(date: Date, text: str, dates: list[Date]) -> Date:
     lead, era = text[: date.start], ERA.search(text, date.end)  # in `384-322 BC` the era holds for both
     counts_down = dates[-1].year < dates[0].year < 1000  # v. 106-v. 43
     as_the_gnd_writes = re.search(r"\bv$", lead) or re.fullmatch(r"-0\d{3}(?:-\d\d)*", text)
-    if era["bc"] if era else counts_down or as_the_gnd_writes:
+    is_before_christ = era["bc"] if era else (counts_down or as_the_gnd_writes)
+    if is_before_christ:
         date = date._replace(year=-date.year - date.span)
     limit, rough = LIMIT.search(lead), ROUGH.search(ERA.sub(" ", text))
     return date._replace(limit=str(limit.lastgroup) if limit else "", rough=date.rough or bool(rough))

@@ -85,7 +85,7 @@ ROLES = {
     "hasColleague": "colleague",
     "literarySource": "literary_source",
 }
-# The reader has a step of its own for each of these.
+# `lobid_rows.py` reads each of these in a step of its own.
 READ_APART = {
     "gndIdentifier",
     "preferredName",

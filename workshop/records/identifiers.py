@@ -10,6 +10,8 @@ from workshop.records.words import latin_only
 
 
 class Authority(NamedTuple):
+    """An authority that issues identifiers. All but `title` are regular expressions."""
+
     title: str
     """What a marker calls one of its identifiers."""
     names: str
@@ -104,6 +106,7 @@ def short_name(kind: str) -> str:
 
 
 def has_shape(kind: str, value: str) -> bool:
+    """Whether the value looks like a bare identifier of this kind."""
     return kind in AUTHORITIES and bool(re.fullmatch(AUTHORITIES[kind].shape, value.upper()))
 
 
@@ -132,7 +135,7 @@ def normalise_gnd(text: str) -> str | None:
 
 
 def check_digit_ok(kind: str, value: str) -> bool:
-    """False when no such identifier can exist. True says nothing about whether it does."""
+    """Whether the check digit is right, or the kind has none. That does not show that a record exists."""
     if kind in ("isni", "orcid", "isbn", "issn"):
         from stdnum import isbn, isni, issn
 
@@ -196,7 +199,7 @@ ARITHMETIC = re.compile(r"[×+÷^]|\d ?[*/] ?\d")
 
 
 def find_identifiers(text: str) -> list[Identifier]:
-    """Whatever has an identifier's shape, five digits in a row, or an authority's name right before it."""
+    """The identifiers in a text, known by their shape, by five digits, or by an authority named before."""
     if not re.search(r"[\d/]|www\.", text):
         return []
     text = text.translate(LOOKALIKES)
@@ -217,7 +220,7 @@ def find_identifiers(text: str) -> list[Identifier]:
 
 
 def _kind_of_number(value: str, text: str, start: int, grouped: bool) -> str:
-    """The authority named right before the number, if the shape allows it; or else what the shape tells."""
+    """The kind of identifier that a number is, by the authority named before it or by its shape. Or ""."""
     if COUNT_OR_DATE.fullmatch(value):
         return ""
     if re.fullmatch(r"\d{4}-[\dX]", value) and check_digit_ok("gnd", value):  # and no span of years
@@ -235,7 +238,7 @@ def _kind_of_number(value: str, text: str, start: int, grouped: bool) -> str:
 
 
 def normalise(kind: str, written: str) -> str:
-    """The one spelling by which identifiers are compared."""
+    """The identifier in the one spelling by which identifiers of its kind are compared."""
     value = unicodedata.normalize("NFKC", written).replace(" ", "")
     if kind == "bnf" or re.fullmatch(r"(?i)\d{8}[a-wyz]", value):
         return re.sub(r"^(?:ark:/12148/)?cb", "", value.lower())

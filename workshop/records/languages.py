@@ -49,16 +49,17 @@ def occupations_in(text: str) -> set[str]:
 
 @lru_cache(maxsize=10_000)
 def occupation_fit(typed: str, recorded: str) -> Literal["agrees", "differs", ""]:
-    """Compares across languages where the table knows the words, else word for word. Empty if unsure."""
+    """Whether two occupations agree or differ, or "" if unsure. Our table compares across languages."""
     if not (re.search(r"[^\W\d]{3}", typed) and recorded):
         return ""
-    ours, theirs = occupations_in(typed), occupations_in(recorded)
+    typed_keys, recorded_keys = occupations_in(typed), occupations_in(recorded)
     words = set(folded_words(typed))
     if any(set(folded_words(one)) <= words for one in recorded.split("; ")):
         return "agrees"
-    if ours & with_broader(theirs) or theirs & with_broader(ours):  # a poet is a writer
+    typed_broadly, recorded_broadly = with_broader(typed_keys), with_broader(recorded_keys)
+    if typed_keys & recorded_broadly or recorded_keys & typed_broadly:  # a poet is a writer
         return "agrees"
-    return "differs" if ours and theirs and not with_broader(ours) & with_broader(theirs) else ""
+    return "differs" if typed_keys and recorded_keys and not typed_broadly & recorded_broadly else ""
 
 
 def in_german(text: str) -> list[str]:
@@ -104,7 +105,7 @@ def table_rows(table: str) -> list[dict[str, str]]:
 
 @lru_cache(maxsize=10_000)
 def _occupations_of_compound(word: str) -> frozenset[str]:
-    """Those of its last part, if that has five letters or more: a Kinderbuchautorin is an Autorin."""
+    """The occupations of a compound's last part, of five letters or more: Kinderbuchautorin, Autorin."""
     entries = (_terms()[0].get(word[start:]) for start in range(4, len(word) - 4))
     return next((keys for table, keys in filter(None, entries) if table == "occupations"), frozenset())
 
@@ -135,7 +136,7 @@ def _wordings(row: dict[str, str]) -> Iterator[str]:
 
 
 def _forms_of(word: str, language: str) -> list[str]:
-    """Plural, feminine and case forms. A very short stem is not used: `dann` is no form of `Däne`."""
+    """A word's plural, feminine and case forms. Very short stems are left out: `dann` is not `Däne`."""
     stems = [word]
     for ending, others in OTHER_ENDINGS[language].items():
         if word.endswith(ending):
@@ -172,7 +173,7 @@ class Wording:
         self._place = list(LANGUAGES).index(language)
 
     def _entry(self, table: str, key: str) -> str:
-        """The words for a key, or the key itself if we have none, as for a learner's `shelfmark`."""
+        """The wording for a key, or the key itself if we have none, as for a learner's `shelfmark`."""
         entry = _catalogue()[table].get(key)
         return entry[self._place] if entry else key
 
@@ -181,7 +182,7 @@ class Wording:
         return self._entry("field", name)
 
     def value(self, name: str) -> str:
-        """One of our own words, such as `female` or `spouse`."""
+        """The translation of one of our own words, such as `female` or `spouse`."""
         return self._entry("value", name)
 
     def origin(self, name: str, day: str) -> str:

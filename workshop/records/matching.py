@@ -58,19 +58,21 @@ BEFORE_SURNAME = re.compile(r"^.+?(?= (?:von|v\.|vom|zu|de|van) )|^.+(?= )")
 
 
 class Reading(NamedTuple):
+    """One way to divide a name into a surname and forenames."""
+
     surname: Words
-    """Or the name of someone who has no surname: Aristoteles, Karl."""
+    """The surname, or the name of someone who has none: Aristoteles, Karl."""
     forenames: Words
-    """Or what follows such a name: (von) Kues. One that was typed with a full stop keeps it."""
+    """The forenames, or what follows such a name: (von) Kues. One typed with a full stop keeps it."""
 
 
 class Name(NamedTuple):
-    """All words are spelt as `name_key` spells them."""
+    """The parts of a person's name. All words are spelt as `name_key` spells them."""
 
     words: Words
-    """Without titles and particles."""
+    """Its words, without titles and particles such as `von`."""
     readings: tuple[Reading, ...]
-    """Without a comma, nobody knows where the surname begins. The likeliest reading is the first."""
+    """The ways to divide it, the likeliest first. Without a comma, the surname may begin anywhere."""
     numeral: int
     generation: str
     titles: frozenset[str]
@@ -79,6 +81,7 @@ class Name(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def personal_name(text: str) -> Name:
+    """The parts of a person's name, in whatever form it was typed."""
     text = LOST_BLANK.sub(" ", tidy(text))
     birth_names = BIRTH_NAME.findall(text)
     text = RELIGIOUS_ORDER.sub(" ", DEGREE.sub(" ", BRACKET.sub(" ", BIRTH_NAME.sub(" ", text))))
@@ -208,7 +211,7 @@ def _person_fit(text: str, name: str, record: Record) -> Fit:
         (PARTLY if typed.particle else LOOSE, typed.numeral and not numeral),
         (LOOSE, typed.generation != recorded.generation),
         (LOOSE, other_titles and rulers),
-        (SURNAME, _is_modern_surname(recorded, heading, record)),
+        (SURNAME, _is_only_a_surname(recorded, heading, record)),
         (PARTLY, recorded.numeral and not typed.numeral),
         (PARTLY, typed.particle and not recorded.particle and "," not in name.partition(",")[2]),
         (SHORTER, other_titles and len(typed.words) == 1),  # Meier, Duke and Meier, Prince
@@ -219,12 +222,12 @@ def _person_fit(text: str, name: str, record: Record) -> Fit:
 
 
 def _is_abridged(variant: Name, heading: Name) -> bool:
-    """Whether it has an initial, or fewer forenames than the heading."""
+    """Whether the variant has an initial, or fewer forenames than the heading."""
     fewer = len(variant.readings[0].forenames) < len(heading.readings[0].forenames)
     return variant != heading and (fewer or any(len(word) == 1 for word in variant.words))
 
 
-def _is_modern_surname(variant: Name, heading: Name, record: Record) -> bool:
+def _is_only_a_surname(variant: Name, heading: Name, record: Record) -> bool:
     """Whether the variant is only a surname, as `Goethe` is. `Cicero` is a whole name."""
     surname, forenames = heading.readings[0]
     return bool(variant.words == surname and forenames and record.life and not before_surnames(record))
@@ -283,9 +286,11 @@ def _surname_fit(typed: Words, recorded: Words) -> Fit:
 
 @lru_cache(maxsize=100_000)
 def _forenames_fit(typed: Words, recorded: Words, abridged: bool) -> Fit:
-    """An `abridged` variant fits no fuller name: Heinrich Mann's `Mann, H.` is not Hans Mann."""
-    if not typed or not recorded:
-        return NONE if typed else SURNAME if recorded else SAME
+    """How well the forenames fit. An `abridged` variant fits no fuller name: `Mann, H.` is not Hans Mann."""
+    if not typed:
+        return SURNAME if recorded else SAME
+    if not recorded:
+        return NONE
     if "".join(typed).replace(".", "") == "".join(recorded).replace(".", ""):  # Hans Peter, Hanspeter
         return SAME if any(len(word.rstrip(".")) > 1 for word in typed) else SHORTER
     fits = [_forename_fit(ours, theirs) for ours, theirs in zip(typed, recorded, strict=False)]

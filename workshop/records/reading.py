@@ -38,7 +38,7 @@ DEEPEST = 12
 
 
 def records_in(value: Any, kinds: Mapping[str, str] = {}, depth: int = 0) -> list[Record]:
-    """`value` is parsed JSON or text. `kinds` names fields with an unusual name: {"id": "wikidata"}."""
+    """The records in parsed JSON or text. `kinds` names fields with an unusual name: {"id": "wikidata"}."""
     if isinstance(value, list) and depth < DEEPEST:
         if depth and not any(isinstance(item, dict | list) for item in value):  # a row without headers
             return records_in(" | ".join(map(str, value)))
@@ -49,7 +49,7 @@ def records_in(value: Any, kinds: Mapping[str, str] = {}, depth: int = 0) -> lis
 
 
 def _in_object(row: Row, kinds: Mapping[str, str], depth: int) -> Iterator[Record]:
-    """An object with a name is a record. One without is an envelope around records, or a row of values."""
+    """The records in a JSON object. With a name, it is one. Without, it holds records or bare values."""
     row = {key: _plain(value) for key, value in row.items() if _is_content(key, at_top=not depth)}
     if any(_field(key) == "name" or key.endswith("Label") for key in row):
         yield _record(_nested_by_label(row), kinds, depth)
@@ -59,8 +59,8 @@ def _in_object(row: Row, kinds: Mapping[str, str], depth: int) -> Iterator[Recor
         if isinstance(value, dict) and " " in key:  # {"Ada Muster": {"gnd": …}}
             value = {"name": key} | value
         yield from records_in(value, kinds, depth + isinstance(value, dict))
-    if own := {key: value for key, value in row.items() if key not in inner}:
-        yield _record(own, kinds, depth)
+    if plain_values := {key: value for key, value in row.items() if key not in inner}:
+        yield _record(plain_values, kinds, depth)
 
 
 @lru_cache(maxsize=1000)
@@ -77,9 +77,9 @@ def _nested_by_label(row: Row) -> Row:
     """The row `?work ?workLabel ?author ?authorLabel` as a work with an author inside it."""
     stems = [key.removesuffix("Label") for key in row if key.endswith("Label") and not _field(key)]
     for stem in stems:
-        own = {"name": row.pop(f"{stem}Label"), "id": row.pop(stem, None)}
+        entity = {"name": row.pop(f"{stem}Label"), "id": row.pop(stem, None)}
         is_first = not any(_field(key) == "name" for key in row)
-        row |= {"name": own["name"], f"{stem} id": own["id"]} if is_first else {stem: own}
+        row |= {"name": entity["name"], f"{stem} id": entity["id"]} if is_first else {stem: entity}
     return row
 
 
@@ -105,7 +105,7 @@ def _record(row: Row, kinds: Mapping[str, str], depth: int) -> Record:
 
 
 def _fact(field: str, text: str) -> tuple[str, str]:
-    """Our field and value. An address or a Q-id tells its own kind, and so does the key `gndIdentifier`."""
+    """Our field and value for a text. An address, a Q-id or a key like `gndIdentifier` tells the field."""
     kind, value = read_address(text) if text.startswith(("http://", "https://")) else (_kind(field), text)
     if re.fullmatch(r"Q\d+", text) and field != "name":
         kind = "wikidata"
@@ -113,7 +113,7 @@ def _fact(field: str, text: str) -> tuple[str, str]:
 
 
 def _from_fields(fields: dict[str, list[str]], related: tuple[tuple[str, Record], ...]) -> Record:
-    """The name may be a whole label: `Arendt, Hannah | 1906–1975 | Philosophin`."""
+    """A record from its fields. The name may be a whole label: `Arendt, Hannah | 1906–1975 | Philosophin`."""
     label, *other_names = fields.pop("name", [""])
     name, *parts = label.split(" | ")
     life = next(filter(LIFE.fullmatch, parts), "")
@@ -121,17 +121,17 @@ def _from_fields(fields: dict[str, list[str]], related: tuple[tuple[str, Record]
     fields["occupations" if life or ", " in name else "detail"][:0] = words
     fields["variants"] += other_names
     types = fields.pop("type", [""])
-    own: Row = {"name": name, "type": "Person" if "Person" in types else types[0]}
-    if not (life or own["type"]):  # Wikidata describes someone as "Swiss writer (1908–1942)"
+    stored: Row = {"name": name, "type": "Person" if "Person" in types else types[0]}
+    if not (life or stored["type"]):  # Wikidata describes someone as "Swiss writer (1908–1942)"
         life = "; ".join(fields["description"]).partition(")")[0]
     for end, year in zip(("birth", "death"), _life_in(life), strict=True):
         days = [date.removesuffix(JANUARY_FIRST).partition("T")[0] for date in fields.pop(end, [])]
-        own[end] = one_date(days) or year
+        stored[end] = one_date(days) or year
     for field in fields.keys() & STORED:
         values = tuple(dict.fromkeys(fields.pop(field)))
-        own[field] = values if field in LISTS else "; ".join(values)
+        stored[field] = values if field in LISTS else "; ".join(values)
     other = [(field, value) for field, values in fields.items() for value in dict.fromkeys(values)]
-    return Record(**own, related=related, other=tuple(other))
+    return Record(**stored, related=related, other=tuple(other))
 
 
 def _life_in(text: str) -> tuple[str, str]:
@@ -143,7 +143,7 @@ def _life_in(text: str) -> tuple[str, str]:
 
 
 def _in_text(text: str) -> Iterator[Record]:
-    """Each paragraph is lines of `field: value`, CSV with a header, a list of names, or one description."""
+    """The records in a text. A paragraph is `field: value` lines, CSV, a list of names, or a description."""
     for block in filter(str.strip, re.split(r"\n\s*\n", text)):
         lines = [line for line in block.splitlines() if line.strip()]
         pairs = dict(line.partition(": ")[::2] for line in lines)
@@ -170,10 +170,12 @@ def _words(key: str) -> str:
 
 @lru_cache(maxsize=1000)
 def _kind(key: str) -> str:
+    """The authority that a key names, or "": `gndIdentifier` gives `gnd`."""
     return "".join(kinds_named(_words(key))[:1])
 
 
 @lru_cache(maxsize=1000)
 def _field(key: str) -> str:
+    """The field of a `Record` that a key stands for, or "": `dateOfBirth` gives `birth`."""
     words = _words(key)
     return next((field for field in STORED if re.fullmatch(f"{field}|{FIELDS.get(field, field)}", words)), "")

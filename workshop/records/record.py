@@ -16,7 +16,10 @@ LISTS = ("variants", "occupations", "places", "countries")
 
 @dataclass(frozen=True)
 class Record:
-    """Dates are as the source writes them (`1908-05-23`, `1908`, `19XX`). What is not known is empty."""
+    """A person, body, place, subject or work. What is not known is empty.
+
+    Dates are as the source writes them: `1908-05-23`, `1908`, `19XX`.
+    """
 
     gnd: str = ""
     type: str = ""
@@ -53,11 +56,11 @@ class Record:
     @classmethod
     def from_row(cls, row: Row) -> "Record":
         """The record that `as_row` gave this JSON object for. An `author` may also be a bare name."""
-        own: Row = {}
+        stored: Row = {}
         related, other = [], []
         for field, value in row.items():
             if field in STORED:
-                own[field] = tuple(value) if field in LISTS else value
+                stored[field] = tuple(value) if field in LISTS else value
                 continue
             for item in value if isinstance(value, list) else [value]:
                 if isinstance(item, dict):
@@ -66,7 +69,7 @@ class Record:
                     related.append((field, cls(type="Person", name=item)))
                 else:
                     other.append((field, item))
-        return cls(**own, related=tuple(related), other=tuple(other))
+        return cls(**stored, related=tuple(related), other=tuple(other))
 
     def as_row(self) -> Row:
         """A JSON object without the empty fields."""
@@ -91,18 +94,19 @@ class Record:
         return bool(self.values(field) or self.leads_to(field))
 
     def leads_to(self, field: str) -> list["Record"]:
+        """The related records under one field: `leads_to("author")`."""
         return [one for name, one in self.related if name == field]
 
     @property
     def facts(self) -> list[tuple[str, str]]:
         """Each field with each of its values. The type and the related records are left out."""
         fields = [field for field, _ in self._non_empty() if field not in ("name", "type", "role")]
-        own = [(field, text) for field in fields for text in self.values(field)]
-        return [("name", self.name), *own, *self.other]
+        stored = [(field, text) for field in fields for text in self.values(field)]
+        return [("name", self.name), *stored, *self.other]
 
     @property
     def identifiers(self) -> set[tuple[str, str]]:
-        """Each with its kind: `{("gnd", "118997718")}`."""
+        """Its identifiers, each with its kind: `{("gnd", "118997718")}`."""
         return {(kind, value) for kind in IDENTIFIERS for value in self.values(kind)}
 
     @property
@@ -116,16 +120,16 @@ class Record:
 
     @property
     def life(self) -> str:
-        """`1906–1999`, `1979–` or nothing."""
+        """The years of birth and death: `1906–1999`, `1979–` or ""."""
         return f"{year(self.birth)}–{year(self.death)}" if self.birth or self.death else ""
 
     @property
     def label(self) -> str:
-        """As lobid writes it: `Schwarzenbach, Suzanne | 1906–1999 | Agrarwissenschaftlerin`."""
+        """The record in one line: `Schwarzenbach, Suzanne | 1906–1999 | Agrarwissenschaftlerin`."""
         seats = self.places if self.type == "CorporateBody" else ()
         composers = [one.name for one in self.leads_to("composer")]
         parts = [self.name, self.life, *map("; ".join, [self.occupations, seats, composers]), self.author]
-        return " | ".join(filter(None, parts))
+        return " | ".join(part for part in parts if part)
 
     def merged_with(self, other: "Record") -> "Record":
         """This record, with what another source says about the same entity. The fuller date wins."""
@@ -141,6 +145,7 @@ class Record:
 
 
 STORED = dict.fromkeys(["name", *(f.name for f in fields(Record) if f.name not in ("related", "other"))])
+"""The fields that a `Record` has an attribute for, with `name` first."""
 
 
 def year(date: str) -> str:

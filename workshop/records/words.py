@@ -67,7 +67,7 @@ class Span(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def fold(text: str) -> str:
-    """A spelling for comparing names: "Dürrenmatt", "DUERRENMATT" and "Durrenmatt" all give the same."""
+    """The text in a spelling for comparing: "Dürrenmatt", "DUERRENMATT" and "Durrenmatt" give the same."""
     return re.sub(r"(?<=[aou])e+", "", without_accents(text))
 
 
@@ -98,7 +98,7 @@ def words(text: str) -> list[str]:
 
 
 def comparable(word: str) -> str:
-    """One spelling: Zuerich gives zurich; 1'200 and 1,200 give 1200; 3,5 gives 3.5; 23rd gives 23."""
+    """A word or number in one spelling: Zuerich gives zurich; 1'200 gives 1200; 3,5 gives 3.5; 23rd, 23."""
     if not word[:1].isdigit():
         return fold(word)
     return re.sub(r"[.,'’](?=\d{3}(?!\d))|(?:st|nd|rd|th|er|e|s)$", "", word.lower()).replace(",", ".")
@@ -159,7 +159,7 @@ def _without_umlauts(word: str) -> str:
 
 
 def _is_typo(typed: str, recorded: str) -> bool:
-    """Two swapped letters, or a change inside a long word. Lachmann and Bachmann are two names."""
+    """Whether the slip is two swapped letters, or inside a long word. Lachmann and Bachmann are two names."""
     length = max(len(typed), len(recorded))
     if sorted(typed) == sorted(recorded):
         return length >= 5
@@ -169,7 +169,7 @@ def _is_typo(typed: str, recorded: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def sound(word: str) -> str:
-    """What old spellings and the various transliterations of a word have in common."""
+    """The word roughly as it sounds, so that Carl and Karl, or Chekhov and Tschechow, give the same."""
     for pattern, replacement in SOUNDS:
         word = re.sub(pattern, replacement, word)
     return word

@@ -26,7 +26,7 @@ def record(identifier: str) -> dict[str, Any]:
         except LookupFailed:
             if not any(reply.rows for reply in replies):
                 raise
-    # With no rows, the reply that knows least decides between "nothing found" and "it may still exist".
+    # With no rows, one reply from partial data is enough for "it may still exist".
     deciding = max(replies, key=lambda reply: (bool(reply.rows), reply.unknown))
     return replace(deciding, rows=[row for reply in replies for row in reply.rows]).as_result()
 

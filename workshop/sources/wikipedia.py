@@ -40,7 +40,7 @@ def _ask(address: str, query: str) -> Found:
 
 
 def _offline(query: str, lang: str) -> Found:
-    """A query may be part of a name ("when was Arendt born") or hold one ("Hannah Arendt philosopher")."""
+    """A sentence on the item that the query names, in part ("when was Arendt born") or among other words."""
     found = offline.search_items(QUESTION_WORDS.sub(" ", query)) + offline.items_named_in(query)
     if not (item := next((item for item in found if item.descriptions), None)):
         return Found([])

@@ -72,7 +72,7 @@ def search_with_similar(
 
 
 def _hits(name: str, type: str, detail: str, whole: bool) -> Found:
-    """Five labels, or a page of whole records. A detail that finds nothing is left out."""
+    """Five labels, or a page of whole records. If the detail finds nothing, the name alone is searched."""
     words, type = _plain_words(name), lookups.one_of(type, ALL_TYPES, "type")
     any_of = _detail_words(detail) if detail else []
     query = f"{words} ({' OR '.join(any_of)})" if detail else words
@@ -106,13 +106,13 @@ def _plain_words(name: str) -> str:
 
 
 def _detail_words(detail: str) -> list[str]:
-    """The GND names occupations in German, so `poet, 1819` gives 1819, Dichter, Dichterin and so on."""
+    """The words to search for a detail, in German: `poet, 1819` gives 1819, Dichter, Dichterin and so on."""
     words = _plain_words(detail).replace(",", " ").split()
     return [*re.findall(r"(?<!\d)\d{4}(?!\d)", detail), *in_german(detail)] or words
 
 
 def _lookup(tool: str, query: str, type: str) -> Lookup:
-    """Letter case and commas mean nothing to lobid, so searches that differ only in those are one."""
+    """The look-up for a search. lobid ignores letter case and commas, so they are left out."""
     return Lookup(tool, "gnd", {"name": " ".join(query.lower().replace(",", " ").split()), "type": type})
 
 
@@ -130,9 +130,9 @@ def _ask_for_hits(query: str, type: str) -> Found:
     return Found(rows)
 
 
-def _as_hit(one: Record) -> Row:
+def _as_hit(hit: Record) -> Row:
     """A record as lobid lists it among the hits of a search."""
-    return filled(label=one.label, id=GND_URI + one.gnd, category=CATEGORIES.get(one.type), gnd=one.gnd)
+    return filled(label=hit.label, id=GND_URI + hit.gnd, category=CATEGORIES.get(hit.type), gnd=hit.gnd)
 
 
 def _similar(name: str, type: str, whole: bool) -> Row:
@@ -179,7 +179,7 @@ class Candidates:
 
 
 def candidates(name: str, type: str = "Person", *, fuzzy: bool = False, few: bool = False) -> Candidates:
-    """Whole records, page after page. `fuzzy` forgives a typo. With `few`, over a page of hits gives none."""
+    """All the whole records that a name finds. `fuzzy` forgives a typo. With `few`, over 100 give none."""
     query, type = _query(name, fuzzy), lookups.one_of(type, ALL_TYPES, "type")
     tool, most = ("gnd_few_candidates", PAGE) if few else ("gnd_candidates", MOST_CANDIDATES)
 

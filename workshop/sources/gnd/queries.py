@@ -9,6 +9,8 @@ from workshop.records.words import name_key, name_words
 
 
 class Queries(NamedTuple):
+    """The searches that may find one name."""
+
     first: str  # few enough words to find every namesake
     wider: list[str]  # for when the record has the name in another form
     telling: str  # the one word that says most
@@ -23,7 +25,7 @@ def queries(name: str, type: str) -> Queries:
 
 
 def _for_person(text: str) -> Queries:
-    """The surname and one forename. Initials are left out: a service need not match them as beginnings."""
+    """Searches by the surname and one forename. Initials are left out, as a service may not match them."""
     typed = {
         name_key(word): word for word in name_words(re.sub(r"\b[dD]['’]", " ", LOST_BLANK.sub(" ", text)))
     }
@@ -47,7 +49,7 @@ def _for_person(text: str) -> Queries:
 
 
 def _for_body(text: str) -> Queries:
-    """The longest words. `l'imagerie` is avoided, as a service may or may not split it."""
+    """Searches by the longest words. `l'imagerie` is avoided, as a service may or may not split it."""
     elided = set(re.findall(r"(?<=\w['’])\w+", text))
     words = core_words(text)
     words = [word for word in words if len(word) > 1 and word not in elided] or words

@@ -71,7 +71,7 @@ def words(text: str) -> list[str]:
     return WORD.findall(IGNORED.sub("", plain))
 
 
-def distance(query: str, names: Sequence[str]) -> tuple[int, bool, int]:
+def closeness_key(query: str, names: Sequence[str]) -> tuple[int, bool, int]:
     """A key to sort hits by: whole words before beginnings, a heading before a variant, short before long."""
     wanted = set(words(query))
     split = enumerate(map(words, names))
@@ -150,7 +150,7 @@ class Store:
             if len(ids) < RANKED:
                 ids.update(self._matching(expression + also, type, RANKED))
         rows = self.rows(sorted(ids, key=lambda id: id % LENGTH_STEP))
-        return sorted(rows, key=lambda row: distance(query, _names(row)))
+        return sorted(rows, key=lambda row: closeness_key(query, _names(row)))
 
     def first_page(self, query: str, type: str) -> list[Row]:
         """The first hits. Those with one slip in a `word~` come before those with two."""
@@ -170,6 +170,7 @@ class Store:
         return " AND ".join(terms)
 
     def _matching(self, expression: str, type: str, most: int) -> list[int]:
+        """The ids of the first records of this type that fit a search in the index's language."""
         found = self.database.execute(BY_WORDS, (expression, *ids_of(type), most)) if expression else ()
         return [id for (id,) in found]
 
@@ -180,7 +181,6 @@ class Store:
         return list(json.loads(f"[{','.join(stored[id] for id in ids)}]"))  # faster than one at a time
 
     def of_type(self, type: str) -> Iterator[Record]:
-        """Every record of one type."""
         for (row,) in self.database.execute("SELECT row FROM records WHERE id >= ? AND id < ?", ids_of(type)):
             yield Record.from_row(json.loads(row))
 
@@ -197,7 +197,7 @@ class Store:
 
 @contextmanager
 def extract() -> Iterator[Store]:
-    """The GND records of the offline data."""
+    """Gives the store that holds the GND records of the offline data."""
     with _one_at_a_time:
         yield _extract_in_memory()
 
@@ -248,7 +248,7 @@ def location() -> Path:
 
 
 def current() -> Copy | None:
-    """The copy to use. Replays and recordings use none, so that they are the same on every machine."""
+    """The local copy to use, or None. Replays and recordings use none, so they are the same everywhere."""
     if settings.pinned() or settings.recording_folder():
         return None
     copy = at(location())

@@ -15,6 +15,7 @@ EXTRACT = "extract"  # our own key in the offline data, on an entry that has onl
 
 
 def read_member(member: Row) -> Record:
+    """The `Record` for one of lobid's, which calls each record of a result a "member"."""
     return Record.from_row(member_row(member))
 
 
@@ -41,7 +42,7 @@ def member_row(member: Row) -> Row:
 
 
 def _main_type(types: list[str]) -> str:
-    """One of our types. lobid calls a family a person too."""
+    """Our type for a record with these types of lobid's. Family comes first: lobid calls it a person too."""
     return "Family" if "Family" in types else next((one for one in ALL_TYPES if one in types), types[0])
 
 

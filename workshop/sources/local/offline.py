@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from workshop import settings
 from workshop.records.record import Record, Row
-from workshop.sources.local.gnd_copy import APOSTROPHE, distance, extract, words
+from workshop.sources.local.gnd_copy import APOSTROPHE, closeness_key, extract, words
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,13 @@ def search_items(label: str) -> list[Item]:
     found = items() if words(label) else []
     for word in words(label):
         found = [item for item in found if f" {word}" in item.searched or word == item.id.lower()]
-    return sorted(found, key=lambda item: distance(label, item.names))
+    return sorted(found, key=lambda item: closeness_key(label, item.names))
 
 
 def items_named_in(text: str) -> list[Item]:
     """The items of which a whole name stands in the text, the longest name first."""
-    said = f" {' '.join(words(text))} "
-    hits = [(name.count(" "), item) for name, item in _item_names() if f" {name} " in said]
+    spaced = f" {' '.join(words(text))} "
+    hits = [(name.count(" "), item) for name, item in _item_names() if f" {name} " in spaced]
     return [item for _, item in sorted(hits, key=lambda hit: -hit[0])]
 
 

@@ -66,13 +66,14 @@ def pause(host: str, seconds: float, failure: LookupFailed) -> None:
 
 def _last_pause(host: str) -> Pause:
     path = _file(host, PAUSE_FILE)
-    own = _pauses.get(path, Pause())
+    in_memory = _pauses.get(path, Pause())
     with suppress(OSError, ValueError, TypeError):
-        return max(own, Pause(**json.loads(path.read_bytes())))
-    return own
+        return max(in_memory, Pause(**json.loads(path.read_bytes())))
+    return in_memory
 
 
 def failed_lately(host: str) -> bool:
+    """Whether the host has had a pause in the last ten minutes."""
     return _last_pause(host).until > time.time() - 600
 
 

@@ -11,7 +11,7 @@ from urllib.parse import urlencode, urlsplit
 from workshop import settings
 from workshop.errors import LookupFailed, Unreachable
 from workshop.sources.plumbing import etiquette
-from workshop.waiting import waited
+from workshop.waiting import wait_for
 
 CONNECT_SECONDS = 3.3  # an unanswered attempt to connect is repeated after 1 and 3 seconds
 LONGEST_ADDRESS = 2000  # longer parameters travel as a form
@@ -93,7 +93,8 @@ def get(
         try:
             response = _send(url, params or {}, accept, patience)
         except (CutOff, HungUp) as error:
-            failure, wait, stay_away = error, 0.0, PAUSE_SECONDS if isinstance(error, HungUp) else 0
+            failure, wait = error, 0.0
+            stay_away = PAUSE_SECONDS if isinstance(error, HungUp) else 0
         else:
             if response.status not in BUSY or is_final(response):
                 return response
@@ -119,7 +120,7 @@ def _retry_after(response: Response, otherwise: float) -> float:
 
 
 def _send(url: str, params: Params, accept: str, patience: float) -> Response:
-    """One try. A host whose failure cost a wait gets a pause."""
+    """Try the request once. A host that made us wait and then failed gets a pause."""
     import requests
     from urllib3.exceptions import HTTPError
 
@@ -144,7 +145,7 @@ def _send(url: str, params: Params, accept: str, patience: float) -> Response:
 
     try:
         timeout = (_connect_timeout(url), patience)
-        return waited(lambda: download(timeout), deadline)  # a socket's timeout starts afresh with every byte
+        return wait_for(lambda: download(timeout), deadline)  # a socket's timeout restarts with every byte
     except (HTTPError, OSError, ValueError) as error:  # the errors of requests are OSErrors
         failure = _in_plain_words(host, error)
         if time.monotonic() - started > NOTICEABLE_SECONDS and not isinstance(failure, CutOff | HungUp):
@@ -160,14 +161,14 @@ def _send(url: str, params: Params, accept: str, patience: float) -> Response:
 
 
 def _connect_timeout(url: str) -> float:
-    """The seconds for each of the host's addresses. Finding those counts too, as it has no timeout itself."""
+    """The seconds to try each of the host's addresses. The time to find those is taken off."""
     import requests
 
     if requests.utils.select_proxy(url, requests.utils.get_environ_proxies(url)):
         return CONNECT_SECONDS
     deadline, name = time.monotonic() + CONNECT_SECONDS, urlsplit(url).hostname
     try:
-        addresses = waited(lambda: socket.getaddrinfo(name, None, type=socket.SOCK_STREAM), deadline)
+        addresses = wait_for(lambda: socket.getaddrinfo(name, None, type=socket.SOCK_STREAM), deadline)
     except TimeoutError:
         raise requests.ConnectTimeout from None
     return max(0.1, (deadline - time.monotonic()) / len(addresses))

@@ -56,7 +56,7 @@ def one_of(value: object, allowed: Collection[str], argument: str) -> str:
 
 
 def gnd_number(text: object) -> str:
-    """The bare number, also from an address. It goes into queries, so nothing else may pass."""
+    """The bare GND number, also from an address. Anything else raises ToolError: it goes into queries."""
     if number := normalise_gnd(str(text)[:LONGEST_SEARCH]):
         return number
     raise ToolError(f"{text!r:.60} is not a GND number. Search for the name first, and use the hit's gnd.")
@@ -76,13 +76,13 @@ class Lookup:
 
     @property
     def mirror(self) -> str:
-        """Empty for the service's usual address. Of another one a digest, since it may hold a password."""
+        """A digest of the service's address if that is not the usual one, or "". It may hold a password."""
         usual = settings.service_url(self.service) == settings.SERVICE_URLS[self.service]
         return "" if usual else _digest(self.address)
 
     @property
     def file(self) -> Path:
-        """`search_gnd/hannah_arendt_person.json`. If two calls could share such a name, a digest is added."""
+        """Its fixture's path: `search_gnd/hannah_arendt_person.json`, with a digest if that is ambiguous."""
         values = "|".join(self.arguments.values())
         name = "_".join(re.findall(r"[a-z0-9]+", values.lower()))[:60]
         is_plain = len(values) <= 60 and re.fullmatch(r"[a-z0-9]+( [a-z0-9]+)*(\|[A-Za-z]+)+", values)
@@ -137,7 +137,7 @@ def filled(**fields: Any) -> Row:
 
 
 def rows_in(value: object) -> list[Row]:
-    """A list of objects. Anything else raises TypeError, so that it cannot pass for an empty list."""
+    """The value, if it is a list of objects. Anything else raises TypeError, and never passes for no rows."""
     if isinstance(value, list) and all(isinstance(row, dict) for row in value):
         return value
     raise TypeError("not a list of objects")
@@ -168,7 +168,8 @@ def look_up_gnd(
 
     def offline() -> Found:
         with gnd_copy.extract() as store:
-            return found if (found := in_wikidata()).rows else in_store(store)
+            found = in_wikidata()
+            return found if found.rows else in_store(store)
 
     def from_copy(copy: Copy) -> Found:
         with gnd_copy.opened(copy.path) as store:
@@ -246,7 +247,9 @@ def _without_service(lookup: Lookup, offline: Ask) -> Found:
     if fixture and fixture.origin == "recorded":
         return fixture
     found = offline()
-    return found if found.copy and found.rows else fixture or found  # a copy outranks a compiled fixture
+    if found.copy and found.rows:  # a copy outranks a compiled fixture
+        return found
+    return fixture or found
 
 
 def _read_fixture(lookup: Lookup, folder: Path) -> Found | None:

@@ -31,7 +31,7 @@ class OtherEngine(Rejected):
 
 
 def query(query: str, endpoint: str = "wikidata") -> dict[str, Any]:
-    """The rows as `{variable: value}`, and the `query` as it was sent."""
+    """Run a guarded query. The result has the rows as `{variable: value}`, and the `query` as it was sent."""
     endpoint, guarded = one_of(endpoint, ENDPOINTS, "endpoint"), validate_sparql(query)
 
     def live() -> Found:
@@ -58,7 +58,9 @@ def query(query: str, endpoint: str = "wikidata") -> dict[str, Any]:
 
 
 def _found(rows: list[Row], sent: str, warning: str = "") -> Found:
-    note = CUT if len(rows) >= MOST_ROWS else "" if rows else NO_ROWS
+    note = "" if rows else NO_ROWS
+    if len(rows) >= MOST_ROWS:
+        note = CUT
     return Found(rows[:MOST_ROWS], filled(note=f"{warning} {note}".strip(), query=sent))
 
 

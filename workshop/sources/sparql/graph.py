@@ -23,7 +23,7 @@ _one_at_a_time = threading.Lock()
 
 
 def ask(query: str) -> tuple[list[Row], str]:
-    """The rows that an extract can vouch for, and a warning if they depend on what it lacks."""
+    """The query's rows in the offline graph, and a warning if all of Wikidata would give other ones."""
     with _one_at_a_time:
         if _engine().poll() is not None:
             _stop()

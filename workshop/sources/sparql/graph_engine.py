@@ -31,8 +31,8 @@ def answer(graph: Graph, text: str) -> dict[str, Any]:
     if not parts & NEEDS_ALL_DATA:
         return {"rows": [row for row in rows if row], "warning": ""}
     # A count of nothing, or a yes to "is there none?", says only that the extract is small.
-    telling = [row for row in rows if set(row.values()) - {"0", "", "false", "true", True}]
-    return {"rows": telling, "warning": PARTIAL}
+    meaningful = [row for row in rows if set(row.values()) - {"0", "", "false", "true", True}]
+    return {"rows": meaningful, "warning": PARTIAL}
 
 
 def parts_of(tree: Any) -> set[str]:

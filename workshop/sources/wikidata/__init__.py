@@ -23,7 +23,7 @@ SERVICE_FAULT = "maxlag|ratelimited|readonly|internal_api_error|cirrussearch-(ba
 
 
 def language(code: object) -> str:
-    """A language code. It becomes part of Wikipedia's host name, so nothing else may pass."""
+    """The language code, tidied. Anything else raises ToolError: it goes into Wikipedia's host name."""
     tidy = code.strip().lower().replace("_", "-") if isinstance(code, str) else ""
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z]{2,9}){0,2}|simple", tidy):
         raise ToolError(f"lang is {code!r:.60}. It must be a language code such as en, de or fr.")
@@ -128,11 +128,11 @@ def _ask_for_links(numbers: list[str]) -> Found:
     by_number = items.grouped(sparql.ask("wikidata", query, quick=len(numbers) == 1), "gnd")
     rows = []
     for gnd in numbers:
-        for item, own in sorted(items.grouped(by_number.get(gnd, []), "item").items()):
-            links = {kind: "; ".join(items.values(own, kind)) for kind in ("hls", "viaf", "bnf")}
+        for item, its_rows in sorted(items.grouped(by_number.get(gnd, []), "item").items()):
+            links = {kind: "; ".join(items.values(its_rows, kind)) for kind in ("hls", "viaf", "bnf")}
             for end in ("birth", "death"):
-                links[end] = "; ".join(sorted(set(map(year, items.dates(own, end)))))
-            rows.append(filled(label=items.label(own), gnd=gnd, wikidata=item, **links))
+                links[end] = "; ".join(sorted(set(map(year, items.dates(its_rows, end)))))
+            rows.append(filled(label=items.label(its_rows), gnd=gnd, wikidata=item, **links))
     return Found(rows, filled(note=_note_on_links(rows)))
 
 

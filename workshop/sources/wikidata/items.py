@@ -34,7 +34,7 @@ def label_pattern(item: str, label: str = "label") -> str:
 
 
 def date_pattern(item: str, field: str) -> str:
-    """A pattern for a date with its precision and calendar, or "20th century" would be a day in 2000."""
+    """A pattern for a date with its precision and calendar. Without those, a century looks like a day."""
     property = DATES[field]
     calendar = f"OPTIONAL {{ ?{field}Value wikibase:timeCalendarModel ?{field}Calendar }}"
     value = f"?{field}Value wikibase:timeValue ?{field} ; wikibase:timePrecision ?{field}Precision"
@@ -53,16 +53,16 @@ def grouped(rows: list[Row], variable: str) -> dict[str, list[Row]]:
 def records(rows: list[Row], variable: str) -> list[Record]:
     """A record for each item in a variable. A work came out at the earliest of its dates."""
     found = []
-    for item, own in grouped(rows, variable).items():
-        row: Row = {kind: "; ".join(values(own, kind)) for kind in PROPERTIES}
-        row |= {end: one_date(dates(own, end)) for end in ("birth", "death")}
-        row["published"] = year(min(dates(own, "published"), default=""))
-        for author, about in grouped([one for one in own if "author" in one], "author").items():
+    for item, its_rows in grouped(rows, variable).items():
+        row: Row = {kind: "; ".join(values(its_rows, kind)) for kind in PROPERTIES}
+        row |= {end: one_date(dates(its_rows, end)) for end in ("birth", "death")}
+        row["published"] = year(min(dates(its_rows, "published"), default=""))
+        for author, about in grouped([one for one in its_rows if "author" in one], "author").items():
             if name := label(about, "authorLabel"):
                 numbers = values(about, "authorGnd")
                 person = Record(numbers[0] if len(numbers) == 1 else "", "Person", name, wikidata=author)
                 row |= {"type": "Work", "author": [*row.get("author", []), person.as_row()]}
-        found.append(Record.from_row(row | {"name": label(own), "wikidata": item}))
+        found.append(Record.from_row(row | {"name": label(its_rows), "wikidata": item}))
     return found
 
 
@@ -78,10 +78,12 @@ def _with_value(rows: list[Row], field: str) -> list[Row]:
 
 
 def values(rows: list[Row], field: str) -> list[str]:
+    """The different values that the rows have in a field, sorted."""
     return sorted({row[field] for row in _with_value(rows, field)})
 
 
 def dates(rows: list[Row], field: str) -> list[str]:
+    """The different dates that the rows have in a field, sorted, as the GND writes them."""
     written = {
         _as_written(row[field], int(row.get(f"{field}Precision", YEAR)), row.get(f"{field}Calendar", ""))
         for row in _with_value(rows, field)
