@@ -23,6 +23,7 @@ from workshop.subjects.reading import JOINED_BY, Publication, publications, read
 from workshop.subjects.suggester import BEST, MOST_LABELS_EMBEDDED, Suggester, Suggestion
 from workshop.tables import left_behind, output_path
 from workshop.tables.working_copy import copy_of, open_copy
+from workshop.tables.writing import refuse_overwriting
 
 SUGGESTED = ("suggested_subjects", "suggested_labels", "suggested_reasons")
 DECISIONS = ("confirmed_subjects", "subjects_decided_by")
@@ -68,9 +69,8 @@ def suggest_subjects(
     """
     new, examples = Path(new).expanduser(), Path(examples).expanduser()
     out = output_path(new, out, "subjects")
-    for other in map(Path.expanduser, [examples, Path(vocabulary or examples)]):
-        if out.exists() and other.exists() and out.samefile(other):
-            raise WorkshopError(f"{out} is an input, which is never overwritten. Choose another output.")
+    for other_input in filter(None, [examples, vocabulary]):
+        refuse_overwriting(Path(other_input).expanduser(), out)
     table = read_titles(new)
     records = publications(table, known)
     copy_of(table, out, HEADERS, DECISIONS)  # refuses an unfit output before the long wait

@@ -33,7 +33,7 @@ class Suggestion(NamedTuple):
     reason: str
 
 
-class Candidates(NamedTuple):
+class Shortlist(NamedTuple):
     headings: Array
     clues: dict[str, Array]
     """What speaks for each heading. The first is its score by the rule of thumb."""
@@ -68,7 +68,7 @@ class Suggester:
         """For each record its suggestions, the best first."""
         meanings = self._meanings(records)
         for record, meaning in zip(track(records, "Suggesting headings"), meanings, strict=True):
-            found = self._candidates(record, meaning)
+            found = self._shortlist(record, meaning)
             best = highest(self.ranker.scores(found.table()), BEST)
             yield [self._suggestion(record, found, place) for place in best]
 
@@ -78,13 +78,13 @@ class Suggester:
         meanings = self._meanings([self.examples[place] for place in chosen])
         tables, right = [], []
         for place, meaning in zip(track(chosen, "Learning from the examples"), meanings, strict=True):
-            found = self._candidates(self.examples[place], meaning, without=place)
+            found = self._shortlist(self.examples[place], meaning, without=place)
             if (is_right := np.isin(found.headings, self.subjects[place])).any():
                 tables.append(found.table())
                 right.append(is_right)
         return Ranker(tables, right, len(found.clues))
 
-    def _candidates(self, record: Publication, meaning: Array, without: int = -1) -> Candidates:
+    def _shortlist(self, record: Publication, meaning: Array, without: int = -1) -> Shortlist:
         """The headings that come into question. An example that is practised on must do `without` itself."""
         by_text = self.texts.matches(record.text, TERMS_SEARCHED, without)
         by_title = self.titles.matches(record.title, TERMS_SEARCHED, without)
@@ -113,7 +113,7 @@ class Suggester:
         rule = np.sum([worth * clues[name] for name, worth in RULE_OF_THUMB.items()], axis=0)
         best = highest(rule, CANDIDATES)
         clues = {name: values[best] for name, values in {"rule": rule, **clues}.items()}
-        return Candidates(headings[best], clues, neighbours)
+        return Shortlist(headings[best], clues, neighbours)
 
     def _clues_from_examples(
         self, name: str, matches: Matches, neighbours: dict[int, float], headings: Array, uses: Array
@@ -146,13 +146,15 @@ class Suggester:
                 meaning[self.embedded] = (nearness - ordinary).clip(min=0)
             yield meaning
 
-    def _suggestion(self, record: Publication, found: Candidates, place: int) -> Suggestion:
+    def _suggestion(self, record: Publication, found: Shortlist, place: int) -> Suggestion:
         heading, reasons = found.headings[place], []
         clues = {name: values[place] for name, values in found.clues.items()}
-        if clues["whole label"] and set(stems(self.labels[heading])) <= set(stems(record.title)):
-            reasons.append("The title has the label's words.")
-        elif clues["whole label"]:
-            reasons.append("The abstract has words of the label.")
+        if clues["whole label"]:
+            only_in_abstract = set(stems(record.abstract)) - set(stems(record.title))
+            if only_in_abstract.isdisjoint(stems(self.labels[heading])):
+                reasons.append("The title has the label's words.")
+            else:
+                reasons.append("The abstract has words of the label.")
         elif clues["letter share"] >= MOST_OF_LABEL:
             reasons.append("The label resembles a part of the title.")
         if similar := [one for one in found.neighbours if heading in self.subjects[one]]:
