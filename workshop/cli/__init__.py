@@ -1,4 +1,4 @@
-"""The `workshop` command: `options` says what each command takes, and `commands` what it does."""
+"""The `workshop` command. Read `commands.py` first; `options.py` says what each command takes."""
 
 import io
 import os
@@ -15,11 +15,13 @@ SETTINGS = ("tier", "model", "replay", "offline", "language")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Run the command that the arguments name. An error that the person can mend has no traceback."""
+    """Run the command that the arguments name. An error that the person can fix has no traceback."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a cp1252 console has no ř
-    name, *words = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if arguments is None:
+        arguments = sys.argv[1:]
+    name, *words = arguments or ["--help"]
     if os.name == "nt":  # there, the shell leaves ~ and * to the program
         words = [file for word in map(os.path.expanduser, words) for file in glob(word) or [word]]  # noqa: PTH207
     if name not in COMMANDS:

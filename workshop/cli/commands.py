@@ -41,7 +41,8 @@ def ask(question: str, trace: bool) -> None:
 
     model = open_model(tell=show_notice)
     transcript = [{"role": "system", "content": SYSTEM_PROMPT}]
-    for asked in [question] if question.strip() else iter(_next_question, ""):
+    questions = [question] if question.strip() else iter(_next_question, "")  # until an empty one is typed
+    for asked in questions:
         transcript = run_tool_loop([*transcript, {"role": "user", "content": asked}], TOOLS, model)
         if trace:
             show_trace(transcript[last_question(transcript) :])
@@ -187,7 +188,7 @@ def eval(cases: Path | None, out: Path | None, repeats: int, tolerance: float, r
     if out.suffix != ".jsonl":
         raise WorkshopError(f"The results are JSON Lines, so {out} should end in .jsonl.")
     subject = evaluation.loop_subject(model, TOOLS, SYSTEM_PROMPT, recover=recover)
-    # Our own cases are labelled against the offline data: their absent people are in the GND and its copies.
+    # Our own cases need the offline data: the people whom they call absent are in the real GND.
     with settings.pin_to_fixtures(not cases):
         rows = evaluation.measure(subject, chosen, out, name, repeats, resume=True, setup=_setup(model.name))
     rates = evaluation.rates_by_tag(rows)

@@ -16,7 +16,7 @@ COMMANDS: dict[str, ArgumentParser] = {}
 
 
 def command(function: Callable[..., None], *shared: ArgumentParser) -> Callable[..., object]:
-    """Make the function a command, with the shared options. Returns a function that adds one of its own."""
+    """Make the function a command with the shared options. Returns its parser's `add_argument`."""
     name, about = function.__name__.replace("_", "-"), function.__doc__ or ""
     summary = about.partition("\n")[0]
     parser = _listed.add_parser(name, help=summary, description=about, parents=shared, allow_abbrev=False)
@@ -51,7 +51,7 @@ add("--birth", help="The column of birth dates, if its header is unusual.")
 add("--death", help="The column of death dates.")
 add("--dates", help="The column of life dates, such as 1819-1890.")
 add("--occupation", help="The column of occupations.")
-add("--when", help="The column that dates each document. Who was not alive is ruled out.")
+add("--when", help="The column that dates each document. Whoever was not alive then is ruled out.")
 add("--sheet", help="The sheet, if several have the column.")
 
 command(commands.lab, model, replay, offline)

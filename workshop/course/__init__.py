@@ -1,4 +1,4 @@
-"""What the lessons need around them: their first cell, their exercises, and running and recording them."""
+"""What surrounds the lessons: their first cell, exercises, runs and recordings. Read `opening.py` first."""
 
 from workshop.course.exercises import check, demonstrated, last_exchange
 from workshop.course.materials import lesson_data, lesson_file, my_work, offer_download, own_file, show_sheet

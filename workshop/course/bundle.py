@@ -79,12 +79,12 @@ def _project_folder() -> Path:
 
 
 def packages_for(system: str, python: str) -> list[Requirement]:
-    """The packages of constraints.txt's first part that such a laptop needs. pip goes by our own system."""
+    """The packages in the first part of constraints.txt that a laptop with this system needs."""
     lines = (_project_folder() / "constraints.txt").read_text("utf-8").partition("\n\n")[0].splitlines()
     packages = [Requirement(line) for line in lines if not line.startswith("#")]
     # Debian 12 has Python 3.11.2, and some packages ask for a later 3.11.
     laptops = [SYSTEMS[system] | {"python_full_version": f"{python}.{patch}"} for patch in (2, 99)]
-    return [one for one in packages if not one.marker or any(map(one.marker.evaluate, laptops))]
+    return [pin for pin in packages if not pin.marker or any(map(pin.marker.evaluate, laptops))]
 
 
 def _download(wheels: Path, system: str, python: str) -> None:

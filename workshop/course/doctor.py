@@ -157,6 +157,7 @@ def _says_yes(question: str) -> bool:
 
 
 def _tool_call(name: str) -> Diagnosis:
+    """Whether the model can make a tool call that works."""
     if settings.replay() == "always":
         return Diagnosis("NOTE", "Tool call", "Not tried, because replay is set to always.")
     opening = conversation("What is the GND identifier of Hannah Arendt?")
@@ -167,15 +168,14 @@ def _tool_call(name: str) -> Diagnosis:
     seconds = sum(note(message).get("seconds", 0) for message in messages)
     if ran := [message["tool_name"] for message in messages if note(message).get("ok")]:
         return Diagnosis("OK", "Tool call", f"{name} called {ran[0]} after {seconds:.0f} s.")
-    said, cure = messages[-1]["content"][:300], _how_to_set("model", "NAME")
-    return Diagnosis("FIX", "Tool call", f"{name} made no working call. {said} Try another model: {cure}")
+    reply, cure = messages[-1]["content"][:300], _how_to_set("model", "NAME")
+    return Diagnosis("FIX", "Tool call", f"{name} made no working call. {reply} Try another model: {cure}")
 
 
 def _services() -> Iterator[Diagnosis]:
     if settings.offline():
-        yield Diagnosis(
-            "NOTE", "Services", "Not tried, because you are set to offline. Look-ups use fixtures."
-        )
+        text = "Not tried, because you are set to offline. Look-ups use fixtures."
+        yield Diagnosis("NOTE", "Services", text)
         return
     look_ups = {
         "lobid": lambda: gnd.search("Hannah Arendt"),

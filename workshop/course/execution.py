@@ -1,8 +1,8 @@
-"""Running lessons headless, their folded solutions included.
+"""Running lessons with nobody at the keyboard, their folded solutions included.
 
-A cell's metadata may hold, under "workshop", the answers that are `typed` at its prompts. Beyond those,
-look-ups are approved. `shows` maps what the model is meant to do there to an expression that tells
-whether it did, in which `output` is the text beneath the cell.
+A cell's metadata may hold a script under "workshop". `typed` lists the answers for the cell's prompts; after
+the last, look-ups are approved. `shows` gives, for each thing that the model is meant to do there, an
+expression that tells whether it did. In that expression, `output` is the text beneath the cell.
 """
 
 import os
@@ -66,7 +66,8 @@ def run_lessons(names: Sequence[str]) -> list[LessonRun]:
     paths, runs = find_notebooks(names), []
     show_notice(status_line())
     for number, path in enumerate(paths, 1):
-        runs.append(run := execute(path))
+        run = execute(path)
+        runs.append(run)
         result = f"FAILED in {run.failure}" if run.failure else f"passed in {run.seconds:.1f} s"
         show_notice(f"[{number}/{len(paths)}] {path.parent.name}/{path.name} {result}")
         for what in run.events["not_demonstrated"]:
@@ -84,7 +85,8 @@ def execute(path: Path) -> LessonRun:
     run, started = LessonRun(path, path.read_bytes(), read_notebook(path, outputs=False)), time.perf_counter()
     with_solutions = NotebookNode(run.notebook, cells=[*run.notebook.cells, *solutions(run.notebook.cells)])
     with jupyter.own_kernel() as folder:
-        (tally := folder / "tally").touch()
+        tally = folder / "tally"
+        tally.touch()
         specs = KernelSpecManager(kernel_dirs=[str(folder / "kernels")])
         manager = AsyncKernelManager(kernel_name=jupyter.KERNEL, kernel_spec_manager=specs)
         client = NotebookClient(
@@ -115,7 +117,7 @@ def solutions(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
 
 
 def _run_cells(client: NotebookClient, name: str, lesson_cells: int, tally: Path) -> str:
-    """What went wrong and in which cell, or "" if nothing did."""
+    """Run the cells until one fails. Returns what went wrong and where, or "" if nothing did."""
     code = [(place, cell) for place, cell in enumerate(client.nb.cells) if cell.cell_type == "code"]
     for place, cell in track(code, name):
         # The loop reports a missing model in its transcript and raises nothing, but the lesson has failed.
@@ -124,8 +126,9 @@ def _run_cells(client: NotebookClient, name: str, lesson_cells: int, tally: Path
         if place >= lesson_cells:
             which = f"solution {place - lesson_cells + 1}"
             problems += [line for line in output_text(cell).splitlines() if line.startswith(NOT_YET)]
-        for problem in filter(None, problems):
-            return f"{which} ({cell.source.splitlines()[0][:70]}): {problem}"
+        for problem in problems:
+            if problem:
+                return f"{which} ({cell.source.splitlines()[0][:70]}): {problem}"
     return ""
 
 
@@ -156,5 +159,6 @@ def _call_in_kernel(client: NotebookClient, module: str, call: str) -> None:
     assert client.kc
     code = f"__import__('importlib').import_module('workshop.course.{module}').{call}"
     reply = client.wait_for_reply(client.kc.execute(code, silent=True))
-    if reply and (said := reply["content"])["status"] == "error":
-        raise CellExecutionError("", said["ename"], f"in its metadata: {said['evalue']}")
+    result = reply["content"] if reply else {}
+    if result.get("status") == "error":
+        raise CellExecutionError("", result["ename"], f"in its metadata: {result['evalue']}")

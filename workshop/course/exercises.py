@@ -24,16 +24,16 @@ def check(
     """Say whether an exercise is solved. An unfinished one never stops the notebook.
 
     Args:
-        test: runs the participant's code. It names a slip with `assert condition, "What to do."`
-        hint: what to try next, if no such line has named the slip.
-        what: the subject of "… gave 0".
+        test: runs the participant's code. It can point out a mistake with `assert condition, "What to do."`
+        hint: what to try next, unless such an `assert` has said so.
+        what: what the message calls the code, as in "Your code gave 0".
         gives: the value that `test` must return.
         holds: or else, texts that must all be in that value.
     """
     try:
         value = test()
-    except AssertionError as slip:
-        return show_notice(f"{NOT_YET} {str(slip) or hint}")
+    except AssertionError as mistake:
+        return show_notice(f"{NOT_YET} {str(mistake) or hint}")
     except Exception as error:
         reason = cure_for(error) or f"{cause_of(error).rstrip('.')}."
         return show_notice(f"{NOT_YET} {what} gave no result. {reason}\n{hint}".strip())

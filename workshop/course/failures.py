@@ -43,6 +43,7 @@ _unfinished: set[str] = set()
 
 @cache  # once for each kernel
 def load_ipython_extension(shell: Any) -> None:
+    """Make the notebook's shell explain errors, and forget the results of a cell that fails."""
     old_values: dict[str, object] = {}
 
     def before_cell(cell: Any) -> None:
@@ -69,7 +70,7 @@ def load_ipython_extension(shell: Any) -> None:
 
 
 def _names_set_by(code: str) -> list[str]:
-    """Read from the text, because Python cannot parse a cell that has a syntax error."""
+    """The names that the code sets. They are found in its text, as it may have a syntax error."""
     return [function or variable for function, variable in SETS_A_NAME.findall(code)]
 
 
@@ -111,9 +112,8 @@ def cure_for(error: BaseException) -> str:
         case SyntaxError():
             return f"Python cannot read this line: {(error.text or '').strip()}\n{_syntax_advice(error)}"
         case HTTPError(url=url) if url.endswith("/api/chat"):
-            return _cure_for_refusal(
-                error_in(error.read().decode(errors="replace")) or str(error), error.code
-            )
+            reason = error_in(error.read().decode(errors="replace")) or str(error)
+            return _cure_for_refusal(reason, error.code)
         case URLError(reason=ConnectionRefusedError()):
             return NO_OLLAMA
         case FileNotFoundError(filename=str(path)):

@@ -69,7 +69,8 @@ def _lab_environment(folder: Path) -> dict[str, str]:
     environment = os.environ | {"BASH_SILENCE_DEPRECATION_WARNING": "1", "PS1": r"\W $ "}
     first = {"JUPYTER_PATH": folder, "JUPYTER_CONFIG_PATH": folder, "PATH": sysconfig.get_path("scripts")}
     for name, place in first.items():
-        environment[name] = os.pathsep.join(filter(None, [str(place), environment.get(name)]))
+        old = environment.get(name)
+        environment[name] = f"{place}{os.pathsep}{old}" if old else str(place)
     return environment
 
 

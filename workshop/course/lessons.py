@@ -23,16 +23,16 @@ def is_checkout() -> bool:
 def find_notebooks(names: Sequence[str]) -> list[Path]:
     """All lessons of the tier, or those named by path or by the start of their name, such as 05."""
     folder = course_folder() / settings.TIER_FOLDERS[settings.tier()]
-    lessons, found = sorted(folder.glob("*.ipynb")), []
+    lessons, chosen = sorted(folder.glob("*.ipynb")), []
     for name in names:
         if Path(name).is_file():
-            found.append(Path(name))
+            chosen.append(Path(name))
         elif fitting := [path for path in lessons if path.name.startswith(name)]:
-            found += fitting
+            chosen += fitting
         else:
             known = ", ".join(path.stem for path in lessons)
             raise WorkshopError(f"There is no notebook {name}. {folder} has: {known}.")
-    return list({path.resolve(): path for path in found or lessons}.values())
+    return list({path.resolve(): path for path in chosen or lessons}.values())
 
 
 def lay_out(folder: Path) -> tuple[list[Path], list[Path]]:

@@ -23,6 +23,7 @@ NONE_NAMED = "No file is named yet. Upload one, put its name between the quotati
 
 
 def lesson_file(name: str) -> Path:
+    """The path of a file that comes with the lessons."""
     return settings.bundled("fixtures") / "lessons" / name
 
 
@@ -31,7 +32,7 @@ def lesson_data(name: str) -> Any:
 
 
 def my_work(name: str) -> Path:
-    """A place in the folder `my-work` beside the notebook, which outlasts a restart."""
+    """A path in the folder `my-work` beside the notebook, where files outlast a restart."""
     settings.work_folder().mkdir(exist_ok=True)
     return settings.work_folder() / name
 
@@ -57,11 +58,11 @@ def own_file(name: str | Path) -> Path | None:
 
 def _files_named(path: Path) -> list[Path]:
     """The files of this name wherever an upload may land. Capitals and the ending need not be typed."""
-    for place in (folder / path for folder in (Path(), settings.work_folder(), Path(".."))):
+    for place in (path, settings.work_folder() / path, ".." / path):
         if place.exists():
             return [place]
         beside = sorted(place.parent.iterdir()) if place.parent.is_dir() else []
-        if alike := [one for one in beside if path.name.lower() in (one.name.lower(), one.stem.lower())]:
+        if alike := [file for file in beside if path.name.lower() in (file.name.lower(), file.stem.lower())]:
             return alike
     return []
 
@@ -81,7 +82,8 @@ def offer_download(path: str | Path) -> None:
     """Say where a file was saved, with a link if Jupyter can hand it out."""
     path = Path(path).resolve()
     bases = (Path.cwd(), settings.work_folder().resolve().parent)
-    if not (near := [path.relative_to(base).as_posix() for base in bases if path.is_relative_to(base)]):
+    near = [path.relative_to(base).as_posix() for base in bases if path.is_relative_to(base)]
+    if not near:
         show(escaped(f"Saved as {path}."), f"Saved as {path}.")
         return
     text = f"Saved beside this notebook as {near[0]}."

@@ -1,4 +1,4 @@
-"""A notebook's first cell."""
+"""A notebook's first cell: `start` applies the switches, and says how the lesson will run."""
 
 import os
 import sys
@@ -29,7 +29,7 @@ def start(
     offline: bool | None = None,
     contact: str | None = None,
 ) -> None:
-    """Apply the switches and say in one line how this notebook will run. None is as Jupyter was started.
+    """Apply the switches, and say how this notebook will run. None keeps what Jupyter was started with.
 
     Args:
         tier: "8b" for 16 GB of memory, "4b" for 8 GB.
@@ -60,7 +60,7 @@ def _read_switch(name: str, value: object) -> Any:
     for choice in CHOICES[name]:
         if value == choice or str(value).strip().lower() == str(choice).lower():
             return choice
-    allowed = ", ".join(f'"{one}"' if isinstance(one, str) else str(one) for one in CHOICES[name])
+    allowed = ", ".join(f'"{choice}"' if isinstance(choice, str) else str(choice) for choice in CHOICES[name])
     raise WorkshopError(f"{name}={value!r} is not possible. Write one of these: {allowed}.")
 
 
@@ -79,7 +79,9 @@ def status_line() -> str:
 def unattended() -> bool:
     """Whether this run has nobody to answer `input()`, as under `workshop run` or nbconvert."""
     kernel = getattr(_shell(), "kernel", None)
-    return not kernel.get_parent()["content"].get("allow_stdin", True) if kernel else settings.auto_approve()
+    if not kernel:
+        return settings.auto_approve()
+    return not kernel.get_parent()["content"].get("allow_stdin", True)
 
 
 def _shell() -> Any:

@@ -18,9 +18,8 @@ from workshop.models import replay
 
 def target_folder() -> Path:
     """Where the fixtures go: beside the lessons if possible, so that they are handed out together."""
-    return (
-        course_folder() if settings.own_course() or is_checkout() else settings.data_folder()
-    ) / "fixtures"
+    folder = course_folder() if settings.own_course() or is_checkout() else settings.data_folder()
+    return folder / "fixtures"
 
 
 @contextmanager
@@ -51,7 +50,7 @@ def recording(target: Path, drop_unused: bool) -> Iterator[None]:
 
 
 def _put_in_place(drafts: Path, target: Path, drop_unused: bool) -> None:
-    """Move what this run has used. A later attempt at other lessons can still use the rest."""
+    """Move the drafts that this run has used to `target`. The others stay for a later attempt."""
     used = {path.relative_to(drafts) for path in drafts.rglob("*.json") if path.stat().st_mtime}
     for path in used:
         write_file(target / path, (drafts / path).read_bytes())

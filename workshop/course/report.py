@@ -65,9 +65,8 @@ def write_report(runs: Sequence[LessonRun], folder: Path) -> Path:
 
 def _tier(run: LessonRun) -> str:
     """The tier that the notebook's code sets, or else the one in the settings."""
-    named = SETS_TIER.search(
-        "\n".join(cell.source for cell in run.notebook.cells if cell.cell_type == "code")
-    )
+    code = "\n".join(cell.source for cell in run.notebook.cells if cell.cell_type == "code")
+    named = SETS_TIER.search(code)
     return named[1] if named else settings.tier()
 
 
@@ -77,7 +76,8 @@ def _find_in_outputs(pattern: re.Pattern[str], run: LessonRun) -> list[str]:
 
 def _status(run: LessonRun) -> str:
     """The line in which the lesson said how it runs: live or replay, and which model."""
-    return next(iter(_find_in_outputs(STATUS, run)), "") or status_line()
+    lines = _find_in_outputs(STATUS, run)
+    return lines[0] if lines else status_line()
 
 
 def _row(run: LessonRun, tier: str) -> str:

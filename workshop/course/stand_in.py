@@ -1,4 +1,4 @@
-"""For lessons that speak to Ollama themselves: its own address, or the recordings served on loopback."""
+"""An address for lessons that call Ollama directly: Ollama's own, or a local server that replays."""
 
 import json
 from functools import partial
@@ -27,7 +27,7 @@ def ollama_address() -> str:
 
 
 def connect_ollama() -> None:
-    """Make `ollama.chat` talk to that address, past any proxy. Call this before `import ollama`."""
+    """Make `ollama.chat` use `ollama_address()`, past any proxy. Call this before `import ollama`."""
     vars(package())["chat"] = connect(ollama_address()).chat
 
 
@@ -56,7 +56,7 @@ class StandIn(BaseHTTPRequestHandler):
     do_GET = do_POST
 
     def log_message(self, *_: object) -> None:
-        """Stay out of the notebook's output."""
+        """Log nothing, so that the notebook's output stays clean."""
 
 
 def _read_request(sent: bytes) -> Request:

@@ -1,4 +1,4 @@
-"""Measuring instead of trusting: labelled cases, repeated runs, intervals and plots."""
+"""Measuring instead of trusting: labelled cases, repeated runs, intervals, plots. Read `cases.py` first."""
 
 from workshop.evaluation.cases import Case, bundled_cases, read_cases
 from workshop.evaluation.intervals import Rate

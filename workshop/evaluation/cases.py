@@ -12,7 +12,7 @@ from workshop.records.identifiers import kinds_named
 from workshop.transcript import parsed
 
 FORMAT_VERSION = 2  # version 1 lacks before, confirms, no_look_up and reference
-# On purpose not the reader that marks answers: a fault in that one must not flatter the score.
+# The checks have their own pattern. If it were used here too, a fault in it would improve the score.
 IDENTIFIER = re.compile(r"(?<![\w-])(?:Q\d+|\d{5,}(?:-[\dX]|[A-Za-z])?)(?!\w)")
 DENIAL = re.compile(
     r"\b(no|not|none|nothing|cannot|unable|unknown|unavailable|nicht|nichts|kein\w*|pas|aucune?|introuvable"
@@ -23,6 +23,8 @@ DENIAL = re.compile(
 
 @dataclass(frozen=True)
 class Case:
+    """A question, and what a right answer to it must say."""
+
     question: str
     expect: dict[str, str] = field(default_factory=dict)
     """The identifiers that the answer must state, each with its kind: {"012274": "hls"}."""
@@ -49,7 +51,7 @@ class Case:
     def is_right(self, answer: str, by_desk: bool = False) -> bool:
         """Whether the answer has the right identifiers and words, and no wrong identifier.
 
-        The desk copies identifiers from records unasked. That is no fault unless the case lists its own.
+        The desk also states identifiers that nobody asked for. They count only if the case lists some.
         """
         answer = _without_notes(answer)
         kinds = {value.upper(): _kind(kind) for value, kind in (self.allow | self.expect).items()}

@@ -13,6 +13,8 @@ MOST_CASES = 100_000
 
 
 class Rate(NamedTuple):
+    """How many of the cases were right."""
+
     right: float
     """The sum of each case's share of right runs."""
     cases: int
@@ -45,7 +47,9 @@ def supported_setting(right: float, total: int, tolerance: float) -> str:
     if not 0 < tolerance < 1:
         raise WorkshopError(f"The tolerance is {tolerance}. Give a share between 0 and 1, such as 0.05.")
     low, _ = wilson(right, total)
-    return "act" if low >= 1 - tolerance else "draft" if low >= DRAFT_RATE else "suggest"
+    if low >= 1 - tolerance:
+        return "act"
+    return "draft" if low >= DRAFT_RATE else "suggest"
 
 
 def more_cases_needed(right: float, total: int, tolerance: float) -> int | None:
@@ -62,11 +66,11 @@ def verdict(right: float, total: int, tolerance: float) -> str:
     """In words: the setting that the measurement supports, and what `act` would take."""
     setting = supported_setting(right, total, tolerance)
     low, _ = wilson(right, total)
-    said = (
-        f"The lower bound is {low:.1%}. With at most {tolerance * 100:g}% wrong, that supports `{setting}`."
-    )
+    text = f"The lower bound is {low:.1%}. "
+    text += f"With at most {tolerance * 100:g}% wrong, that supports `{setting}`."
     if setting == "act":
-        return said
-    if (more := more_cases_needed(right, total, tolerance)) is None:
-        return f"{said} At this rate, more cases will not reach `act`: the errors have to go first."
-    return f"{said} `act` would take {more} more distinct cases at this rate."
+        return text
+    more = more_cases_needed(right, total, tolerance)
+    if more is None:
+        return f"{text} At this rate, more cases will not reach `act`: the errors have to go first."
+    return f"{text} `act` would take {more} more distinct cases at this rate."

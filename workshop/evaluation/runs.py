@@ -28,7 +28,7 @@ Answerer = Callable[..., str | list[Message]]
 
 
 def loop_subject(model: Model, tools: Sequence[Callable[..., Any]], system: str, **options: Any) -> Answerer:
-    """Our loop as something to measure, with every look-up approved. A write stays a suggestion."""
+    """A function for `measure` that runs our loop and approves every look-up, but never a write."""
 
     def converse(*questions: str) -> list[Message]:
         messages = [{"role": "system", "content": system}]
@@ -55,19 +55,19 @@ def measure(
     resume: bool = False,
     setup: str = "",
 ) -> list[RunResult]:
-    """One row for each case and repeat, saved in `path`. Earlier results there are moved to another file.
+    """Run `subject` on each case, `repeats` times. Returns a row for each run, and saves it in `path`.
 
-    No program can tell whether a function still answers as it did. With `resume=True` you say that it does,
-    and the runs in `path` are kept, provided that they were made with the same `setup` text.
+    Earlier results in `path` are moved to another file. With `resume=True` you say that `subject` still
+    answers as it did: then they are kept, if they were made with the same `setup` text.
     """
     by_question = {case.question: case for case in cases}
     if len(by_question) < len(cases):
         raise WorkshopError("Two cases ask the same question. Use repeats for that.")
-    rows = {
-        (row["question"], row["repeat"]): row
-        for row in _earlier_rows(path, name, resume, setup)
-        if (case := by_question.get(row["question"])) and row.get("before", case.before) == case.before
-    }
+    rows = {}
+    for row in _earlier_rows(path, name, resume, setup):
+        case = by_question.get(row["question"])
+        if case and row.get("before", case.before) == case.before:
+            rows[row["question"], row["repeat"]] = row
     wanted = [(question, repeat) for repeat in range(repeats) for question in by_question]
     missing = [key for key in wanted if key not in rows]
     if kept := len(wanted) - len(missing):
@@ -137,7 +137,8 @@ def rates_by_tag(rows: Sequence[RunResult]) -> dict[str, Rate]:
     """The rate of "all" rows, and one for each tag that only some of them have."""
     rates = {"all": rate(rows)}
     for tag in sorted({tag for row in rows for tag in row["tags"]}):
-        if len(tagged := [row for row in rows if tag in row["tags"]]) < len(rows):
+        tagged = [row for row in rows if tag in row["tags"]]
+        if len(tagged) < len(rows):
             rates.setdefault(tag, rate(tagged))
     return rates
 

@@ -21,8 +21,8 @@ def show_mistakes(rows: Sequence[RunResult], cases: Sequence[Case]) -> None:
         runs = [row for row in rows if row["question"] == case.question]
         if wrong := [row["answer"] for row in runs if not row["right"]]:
             expected = case.reference or ", ".join([*case.expect, *case.words])
-            said = " / ".join(dict.fromkeys(wrong))
-            table.append([case.question, said, expected, f"{len(wrong)} of {len(runs)}"])
+            answers = " / ".join(dict.fromkeys(wrong))
+            table.append([case.question, answers, expected, f"{len(wrong)} of {len(runs)}"])
     title = f"Wrong: {len(table)} of {len(cases)} cases."
     show_table([title], ["Case", "Answered", "Expected", "Wrong runs"], table)
 
