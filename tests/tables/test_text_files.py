@@ -55,6 +55,23 @@ def test_a_file_as_people_save_it_gives_the_same_rows(saved, content):
     assert read_table(saved(content), is_usual).rows == [["Müller, Zoé", "1819"]]
 
 
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("other", ",;\t|")
+@pytest.mark.parametrize("name", ["Max Frisch", "Frisch, Max"])
+def test_a_note_that_holds_the_header_word_does_not_choose_the_separator(saved, separator, other, name):
+    rows = [[name, f"Datum{other} Name{other} Ort fehlen"], ["Johanna Spyri", ""]]
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows([["name", "note"], *rows])
+    table = read_table(saved(text.getvalue()), is_usual)
+    assert (table.header, table.rows) == (["name", "note"], rows)
+
+
+def test_a_comma_in_the_header_and_in_every_name_is_not_the_separator(saved):
+    path = saved("Name, Vorname;Geburt\nKeller, Gottfried;1819\nFrisch, Max;1911\n")
+    assert read_table(path, "Name, Vorname").rows == [["Keller, Gottfried", "1819"], ["Frisch, Max", "1911"]]
+    with pytest.raises(NoSuchColumn, match="Name, Vorname"):
+        read_table(path, "name")
+
+
 @pytest.mark.parametrize("text", ["„Gruß“ aus Köln", "«CAFÉ» à Genève", "„groß…“"])
 def test_windows_text_that_is_valid_utf8_in_one_place_is_still_windows_text(text):
     assert decoded(text.encode("cp1252")) == text

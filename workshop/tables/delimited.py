@@ -36,7 +36,8 @@ def text_sheet(path: Path, content: bytes, expected: Expected | None) -> Sheet:
         )
     csv.field_size_limit(2**30)  # a cell may hold a long abstract
     readings = [_TextSheet(path, utf8, separator, expected) for separator in SEPARATORS]
-    sheet = max(readings, key=lambda reading: reading.fit)
+    # Names and sentences have commas, so a comma loses against a separator that fits as well.
+    sheet = max(readings, key=lambda reading: (reading.fit, reading.width > 1 and reading.separator != ","))
     if utf8 == content:  # any other output gets a byte-order mark, without which Excel reads no UTF-8
         sheet.encoding = "utf-8"
     return sheet
@@ -143,13 +144,19 @@ class _TextSheet(Sheet):
         return rows
 
 
-def _likely_header(top: list[Row], expected: Expected | None) -> tuple[int, tuple[int, int]]:
-    """The index of a row that is as wide as the table, and a score for how well the separator fits."""
+def _likely_header(top: list[Row], expected: Expected | None) -> tuple[int, tuple[bool, int, int]]:
+    """The index of a row that is as wide as the table, and a score for how well the separator fits.
+
+    The expected word counts first, also as a part of a cell (`Name, Vorname`). Then comes the number
+    of rows that are divided, and then the width.
+    """
     widths = Counter(len(row) for row in top if len(row) > 1)
-    if with_word := [index for index, row in enumerate(top) if expected_places(row, expected)]:
+    parts = [[*row, *re.split(f"[{SEPARATORS}]", ",".join(row))] for row in top]
+    if with_word := [index for index, row in enumerate(parts) if expected_places(row, expected)]:
         index = max(with_word, key=lambda index: (widths[len(top[index])], len(top[index])))
-        return index, (HEADER_WITHIN + len(top[index]), widths[len(top[index])])
+        width = len(top[index])
+        return index, (True, sum(1 < len(row) <= width for row in top[index:]), width)
     if not widths:
-        return 0, (0, 0)
+        return 0, (False, 0, 0)
     width, count = widths.most_common(1)[0]
-    return [len(row) for row in top].index(width), (count, width)
+    return [len(row) for row in top].index(width), (False, count, width)

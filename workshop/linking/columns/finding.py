@@ -28,7 +28,10 @@ def is_called(header: str, usual: re.Pattern[str]) -> bool:
     return bool(usual.fullmatch("".join(words))) and words[-1] != "in"
 
 
-NAME = _usual("name names namen nom noms fullname personenname person personne persona nomcomplet")
+NAME = _usual(
+    "name names namen nom noms fullname personenname person personne persona nomcomplet "
+    "namevorname nachnamevorname lastnamefirstname surnameforename nomprenom cognomenome"
+)
 SURNAME = _usual("nachname familienname zuname surname lastname familyname nomdefamille cognome")
 FORENAME = _usual(
     "vorname vornamen rufname forename forenames firstname firstnames givenname givennames prenom "
