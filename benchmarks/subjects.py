@@ -24,6 +24,7 @@ SETS = {
     "dnb": "DNB",
     "dnb_small": "DNB, small vocabulary",
     "english": "Small English sample",
+    "ten_examples": "Ten examples",
 }
 CHOSEN_FOR = 30
 CHOOSE = (

@@ -43,6 +43,12 @@ def english(folder):
     return with_used_headings(RecordSet(examples, new, labels))
 
 
+def ten_examples(folder):
+    """So few examples that the rule of thumb decides."""
+    examples, new, labels = held_out(folder)
+    return RecordSet(examples[:10], new[-SAMPLE:], labels)
+
+
 def with_used_headings(data):
     used = {number for one in data.examples + data.new for number in one["subjects"]}
     return data._replace(labels={number: label for number, label in data.labels.items() if number in used})

@@ -17,14 +17,24 @@ from workshop.subjects.ranking import Ranker
 from workshop.subjects.reading import Publication
 from workshop.subjects.similarity import Array, Matches, TextIndex, highest, pieces, stems
 
-BEST, CANDIDATES, MOST_PRACTISED = 5, 100, 5000
+BEST, CANDIDATES, MOST_PRACTISED = 5, 200, 5000
 NEIGHBOURS, LEAST_SIMILARITY, TERMS_SEARCHED = 60, 0.06, 50
 WHOLE_LABEL, MOST_OF_LABEL = 0.99, 0.6
 # A laptop takes hours to embed all the labels of the GND.
 MOST_LABELS_EMBEDDED, MOST_PRACTISED_WITH_MODEL, MOST_BY_MEANING = 10_000, 2000, 15
-# What some of the clues are worth before anything is learned.
-RULE_OF_THUMB = {"text votes": 3, "title votes": 1, "text terms": 4, "uses": 0.4, "mentions": -0.3}
-RULE_OF_THUMB |= {"word share": 1, "letter share": 2, "letter similarity": 5, "meaning": 10}
+# What some of the clues are worth before anything is learned. With few examples, this decides.
+RULE_OF_THUMB = {
+    "text votes": 3,
+    "title votes": 1,
+    "whole label": 1.5,
+    "word similarity": 4,
+    "letter similarity": 8,
+    "meaning": 10,
+    "uses": 1,
+    "mentions": -0.5,
+    "words": -1.5,
+    "length": 0.5,
+}
 
 
 class Suggestion(NamedTuple):
@@ -41,7 +51,7 @@ class Shortlist(NamedTuple):
     """The similar examples."""
 
     def table(self) -> Array:
-        return np.column_stack(list(self.clues.values()))
+        return np.column_stack(list(self.clues.values())).astype(np.float32)
 
 
 class Suggester:
