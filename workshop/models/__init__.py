@@ -39,7 +39,7 @@ def choose_model(model: str | Model | None = None) -> Model:
         return Replay(name)
     if settings.replay() == "never" or _is_hosted(name):
         return live_model(name)
-    installed = ollama.installed_or_none()
+    installed = ollama.installed_if_running()
     return Ollama(name) if ollama.is_among(name, installed) else Replay(name, ollama.other_models(installed))
 
 

@@ -16,8 +16,12 @@ class Request:
     messages: Sequence[Message]
     tools: Sequence[Schema] = ()
     format: Schema | None = None
-    """A JSON schema that the reply must fit. Give this or `tools`, not both."""
+    """A JSON schema that the reply must fit."""
     max_tokens: int = 400
+
+    def __post_init__(self) -> None:
+        if self.tools and self.format:
+            raise ValueError("A request takes tools or a format: with both, models skip the tools.")
 
 
 @dataclass

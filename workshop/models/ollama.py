@@ -52,8 +52,6 @@ class Ollama:
 
     def chat(self, request: Request, on_text: OnText | None = None) -> Reply:
         """The model's reply. One that does not support tools is told of them in its prompt."""
-        if request.tools and request.format:
-            raise ValueError("A request takes tools or a format: with both, Ollama's models skip the tools.")
         if self.takes_tools or not request.tools:
             with suppress(NoToolSupport):
                 return self._chat(request, on_text)
@@ -186,7 +184,7 @@ def installed_models() -> dict[str, str]:
         return {model.get("model") or model["name"]: model.get("digest", "") for model in models}
 
 
-def installed_or_none() -> dict[str, str]:
+def installed_if_running() -> dict[str, str]:
     """The installed models, and no error if Ollama is not running."""
     with suppress(ModelError):
         return installed_models()
@@ -195,12 +193,12 @@ def installed_or_none() -> dict[str, str]:
 
 def has_model(name: str) -> bool:
     """Whether Ollama is running and has this model."""
-    return is_among(name, installed_or_none())
+    return is_among(name, installed_if_running())
 
 
 def digest(name: str) -> str:
     """What tells this build of a model from others of its name. Empty if Ollama does not have it."""
-    return next((digest for other, digest in installed_or_none().items() if is_among(name, [other])), "")
+    return next((digest for other, digest in installed_if_running().items() if is_among(name, [other])), "")
 
 
 def is_among(name: str, installed: Iterable[str]) -> bool:
