@@ -34,6 +34,11 @@ def test_a_file_as_people_save_it_gives_the_same_result(link, text):
     assert [row.suggested_gnd for row in link(text).rows] == [WRITER]
 
 
+def test_a_header_may_name_both_parts_of_the_name(tmp_path):
+    (tmp_path / "in.csv").write_text("Name, Vorname;Geburt\nKeller, Gottfried;1819\n")
+    assert link_names(tmp_path / "in.csv", use_model=False).rows[0].suggested_gnd == WRITER
+
+
 def test_every_row_and_cell_is_kept_in_order(link, saved):
     result = link('A title\nid;name;note\n007; Max Frisch ;"=1+1\nmore"\n\n8;;x\n9;Max Frisch;a;stray\n')
     rows = saved(separator=";")

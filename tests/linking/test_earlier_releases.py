@@ -8,6 +8,7 @@ import pytest
 from openpyxl import load_workbook
 
 from workshop.linking import link_names
+from workshop.linking.matching.cells import names_in
 
 WRITER, POLITICIAN, FRISCH, WALSER = "11856109X", "131837702", "118536109", "118628860"
 RELEASES = Path(__file__).parent / "earlier_releases"
@@ -93,3 +94,15 @@ def test_progress_of_the_first_release_resumes_with_every_decision(tmp_path):
         ("", ""),  # Frau Max Frisch, whom it had linked to her husband
     ]
     assert ["Check this link" in row.reason for row in result.rows[3:5]] == [False, True]
+
+
+@pytest.mark.parametrize(("name", "reviewed"), [("bodies.csv", False), ("bodies-linked.csv", True)])
+def test_a_name_that_was_cut_at_its_brackets_keeps_its_link_and_its_neighbours(tmp_path, name, reviewed):
+    shutil.copytree(RELEASES / "0.2", tmp_path, dirs_exist_ok=True)
+    expected = [("2034005-9 || 2070341-7", "script || script"), ("2034005-9", "script"), ("", "")]
+    assert decisions(tmp_path / name, reviewed=reviewed) == expected
+
+
+@pytest.mark.parametrize("place", ["(1996 ; Baton Rouge (La.))", "[1996 ; Baton Rouge [La.]]"])
+def test_brackets_in_brackets_do_not_divide_a_name(place):
+    assert names_in(f"Short Course {place}; Migros", "CorporateBody") == [f"Short Course {place}", "Migros"]

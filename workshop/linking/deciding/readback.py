@@ -21,7 +21,7 @@ from workshop.linking.columns.layout import Layout, RowMention
 from workshop.linking.matching.assessment import Assessment, look_up_number
 from workshop.linking.matching.candidates import Candidate
 from workshop.linking.matching.search import Search
-from workshop.linking.saving.earlier_releases import has_slipped
+from workshop.linking.saving.earlier_releases import has_shifted_rows, with_whole_names
 from workshop.records.record import GND_URI
 from workshop.tables import plain
 
@@ -40,7 +40,7 @@ class SheetCells:
     mention: RowMention
     outcome: Outcome
     key: str
-    slipped: bool = False
+    shifted: bool = False
     """Whether the cells were written for another row of the sheet."""
 
     @property
@@ -65,14 +65,14 @@ class SheetCells:
 
     def rejection(self) -> Outcome:
         """The outcome of rejecting all candidates. Raises NotTakenOver if the row has changed."""
-        if self.slipped or self.name_has_changed:
+        if self.shifted or self.name_has_changed:
             raise NotTakenOver(ANOTHER_ROW)
         rejected_before = self.outcome.decided_by and not self.outcome.uri
         return self.outcome if rejected_before else self.outcome.rejected("person")
 
     def link(self, number: str, search: Search) -> Outcome:
         """The outcome of linking this number. Raises NotTakenOver if it cannot be trusted."""
-        if self.slipped:
+        if self.shifted:
             raise NotTakenOver(ANOTHER_ROW)
         cells = self.outcome
         found, chosen = self.look_up(number, search)
@@ -103,10 +103,10 @@ def take_over_decisions(layout: Layout) -> None:
     everything = [cells for row in rows for cells in row]
     _refuse_unclear_cells(everything, layout.table.path.name)
     if "row_key" in places:
-        _mark_slipped(everything)
-    elif has_slipped({cells.mention: cells.outcome for cells in everything}):
+        _mark_shifted(everything)
+    elif has_shifted_rows({cells.mention: cells.outcome for cells in everything}):
         for cells in everything:
-            cells.slipped = True
+            cells.shifted = True
     for row in track(rows, "Checking the decisions"):
         _take_over_row(row, search)
     _shared.cache_clear()
@@ -126,6 +126,8 @@ def _shared(outcome: Outcome) -> Outcome:
 def _read_row(mentions: list[RowMention], places: dict[str, int]) -> list[SheetCells]:
     """The added cells for each name of a row. A cell without a value for each goes to all of them."""
     row = {name: value_at(mentions[0].row, places.get(name)) for name in ADDED}
+    if "row_key" not in places:  # a sheet of an earlier release
+        row = with_whole_names(row, mentions)
     values = {name: value_per_name(cell, len(mentions), r"\|\|") for name, cell in row.items()}
     values["gnd"] = value_per_name(row["gnd"], len(mentions))
     per_name = []
@@ -149,13 +151,13 @@ def _refuse_unclear_cells(everything: list[SheetCells], file_name: str) -> None:
         )
 
 
-def _mark_slipped(everything: list[SheetCells]) -> None:
+def _mark_shifted(everything: list[SheetCells]) -> None:
     """Mark the cells that have another row's key, while their own row's key stands elsewhere."""
     written = [cells.key.partition("-")[2].partition(".")[0] for cells in everything]
     present = [cells.mention.row_key.partition(".")[0] for cells in everything]
     in_both = set(written) & set(present)
     for cells, then, now in zip(everything, written, present, strict=True):
-        cells.slipped = then != now and {then, now} <= in_both
+        cells.shifted = then != now and {then, now} <= in_both
 
 
 def _take_over_row(row: list[SheetCells], search: Search) -> None:

@@ -1,19 +1,22 @@
 """The progress files and sheets of releases 0.1 and 0.2, which tied a decision to its row in another way."""
 
+import re
 from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
 
 from workshop.display import show_notice
 from workshop.errors import WorkshopError
-from workshop.linking.columns.added import Outcome, added_places
+from workshop.linking.columns.added import Outcome, added_places, gnd_in, joined, value_per_name
 from workshop.linking.columns.layout import DETAILS, Layout, RowMention
+from workshop.linking.matching.cells import clean, names_in
 from workshop.linking.saving.progress import Progress, fingerprint
 from workshop.records.record import GND_URI
 from workshop.records.words import Fit, folded_words
 from workshop.tables import Table, read_table, stored
 
 CHECK = "Check this link: an earlier release made it, perhaps on less evidence than a link now needs."
+INNER_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")
 
 
 def migrate(layout: Layout, progress: Progress, column: int, out: Path) -> None:
@@ -30,7 +33,8 @@ def migrate(layout: Layout, progress: Progress, column: int, out: Path) -> None:
         keys = [mention.row_key for mention in found]
         if found and decision and decision.decided_by == "program":
             keys, decision = [found[0].program_key], _recheck(found[0], decision)
-        if keys:
+        is_of_no_use = old_key in mentions and not (decision and decision.gnd)  # a rejected piece of a name
+        if keys or is_of_no_use:
             progress.decide([key for key in keys if key not in decided_since], decision, replaces=old_key)
 
 
@@ -48,8 +52,31 @@ def _mentions_by_old_key(layout: Layout, column: int, out: Path) -> dict[str, li
         content, count = rows[_index(table, number)]
         for key in keys_of_row[content, count] + ([content] if count == 1 else []):
             by_key[key] = mentions
-            by_key |= {f"{key}/{part}": [mention] for part, mention in enumerate(mentions)}
+            by_key |= {f"{key}/{part}": piece for part, piece in enumerate(_pieces(mentions))}
     return by_key
+
+
+def _pieces(mentions: list[RowMention]) -> list[list[RowMention]]:
+    """Each piece into which release 0.2 cut the cell, with the mention that begins there, if one does.
+
+    That release saw only the inner brackets of `Course (1996 ; Baton Rouge (La.))`, and made two names of it.
+    """
+    pieces = []
+    for mention in mentions:
+        text, type = clean(mention.name.text), mention.name.type
+        cuts = len(names_in(text, type, INNER_BRACKETS)) - len(names_in(text, type))
+        pieces += [[mention], *([] for _ in range(cuts))]
+    return pieces
+
+
+def with_whole_names(cells: dict[str, str], mentions: list[RowMention]) -> dict[str, str]:
+    """A row's added cells without the values for the later pieces of a name, unless one is a link."""
+    pieces = _pieces(mentions)
+    values = {name: value_per_name(cell, len(pieces), r"\|\|") for name, cell in cells.items()}
+    pairs = {name: list(zip(pieces, values[name], strict=True)) for name in cells if values[name]}
+    if any(gnd_in(number) for piece, number in pairs.get("gnd", []) if not piece):
+        return cells
+    return cells | {name: joined([value for piece, value in pairs[name] if piece]) for name in pairs}
 
 
 def _content_keys_of_output(out: Path, header: str, sheet: str, salt: object) -> list[str]:
@@ -94,17 +121,17 @@ def _recheck(mention: RowMention, link: Outcome) -> Outcome | None:
     return link if now.fit == Fit.SAME and now.same_years == 2 else link.with_note(CHECK)
 
 
-def has_slipped(cells: dict[RowMention, Outcome]) -> bool:
-    """Whether the rows of a sheet without keys have slipped: two suggestions fit other rows only."""
+def has_shifted_rows(cells: dict[RowMention, Outcome]) -> bool:
+    """Whether the rows of a sheet without keys have shifted: two suggestions fit other rows only."""
     names = {_words(mention.name.text) for mention in cells}
-    slipped = {
+    shifted = {
         outcome.heading
         for mention, outcome in cells.items()
         if outcome.uri == GND_URI + outcome.suggested_gnd
         and _words(outcome.heading) in names
         and not mention.compare_with_heading(outcome).fit
     }
-    return len(slipped) > 1
+    return len(shifted) > 1
 
 
 def _words(name: str) -> frozenset[str]:
