@@ -54,6 +54,11 @@ def test_nothing_is_approved_when_nobody_is_there(source, typing, monkeypatch):
     assert column(confirm_references(divided(source, MONTAUK, WALK).out), "decision") == ["", ""]
 
 
+def test_headings_of_any_level_are_no_references(tmp_path):
+    (source := tmp_path / "list.md").write_text(f"# Reading\n\n## Novels\n\n- {FRISCH}\n", "utf-8")
+    assert column(divided(source, MONTAUK), "reference") == [FRISCH]
+
+
 def test_a_run_that_broke_off_goes_on(source):
     with pytest.raises(ModelError):
         divided(source, MONTAUK)

@@ -129,6 +129,8 @@ def test_two_possible_headers_stop_the_reading(saved, content, rows):
     [
         ("List of letters\nMark;Title;Year\nA 1;Frisch, Max;1950\n", ["Mark", "Title", "Year"]),
         ("Archive:,Bern\nSender,Place\nFrisch,Zug\n", ["Sender", "Place"]),
+        ("Frisch papers,Draft\n\nSender,Place,Note\nFrisch,Zug,x\n", ["Sender", "Place", "Note"]),
+        (",Sender,Place\n\n1,Frisch,Zug\n", ["", "Sender", "Place"]),
         ("Sender:,Place:\nFrisch,Zug\n", ["Sender:", "Place:"]),
         ("A 1;Letters;1950\nA 2;Diaries;1951\n", []),
         ("A 1,Letters\nA 2,Diaries\n", []),

@@ -1,5 +1,6 @@
 """The job: a list of references becomes a table, and a person decides on each row."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -82,7 +83,7 @@ def _read_references(path: Path) -> Table:
         text = "\n".join(read_file(path).parts.values())
     except Unreadable as error:
         raise WorkshopError(f"{path.name} is {error}") from None
-    lines = [line.removeprefix("- ") for line in text.splitlines() if not line.startswith("# ")]
+    lines = [line.removeprefix("- ") for line in text.splitlines() if not re.match("#+ ", line)]
     return Table(path, ["reference"], [[line.strip()] for line in lines if line.strip()])
 
 

@@ -103,7 +103,9 @@ def guess_header(top: list[Row]) -> int:
     widths = Counter(len(filled(row)) for row in top if filled(row))
     usual = max(widths, key=lambda width: (width * widths[width], width), default=0)
     for line, row in enumerate(top, 1):
-        if 2 * len(filled(row)) > usual and not _is_caption(row):
+        stands_over_gap = not any(map(filled, top[line : line + 1]))
+        is_title = stands_over_gap and max(filled(row), default=0) + 1 < usual
+        if 2 * len(filled(row)) > usual and not (is_title or _is_caption(row)):
             below = [other for other in top[line:] if filled(other) and other != row]
             columns = {place: [cell_at(other, place) for other in below] for place in filled(row)}
             has_labels = all(_is_label(row[place], cells) for place, cells in columns.items())
