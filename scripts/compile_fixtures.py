@@ -18,7 +18,7 @@ from workshop.records.fields import LEFT_OUT
 from workshop.records.record import GND_URI, Record, forename_first, year
 from workshop.sources.local.lobid_rows import EXTRACT, OTHER_AUTHORITY
 from workshop.sources.local.offline import Item
-from workshop.sources.plumbing.lookups import filled
+from workshop.sources.plumbing.lookups import without_empty
 from workshop.sources.wikidata.items import PROPERTIES
 
 Row = dict[str, str]
@@ -105,7 +105,7 @@ def other_record(row: Row) -> Record:
 def extract_member(record: Record) -> dict:
     """What the fact sheet knows of a GND record, in lobid's shape."""
     authors = [{"id": GND_URI + one.gnd, "label": one.name} for one in record.leads_to("author")]
-    return filled(
+    return without_empty(
         gndIdentifier=record.gnd,
         preferredName=record.name,
         type=[record.type],
@@ -132,7 +132,7 @@ def whole_members(folder: Path) -> Iterator[dict]:
         links = [
             {"id": link["id"]} for link in member.get("sameAs", []) if OTHER_AUTHORITY.search(link["id"])
         ]
-        yield filled(
+        yield without_empty(
             **{name: value for name, value in member.items() if name not in LEFT_OUT} | {"sameAs": links}
         )
 
@@ -157,7 +157,7 @@ def person_item(row: Row, terms: Row) -> tuple[Item, Statements]:
     item = Item(
         row["wikidata"],
         dict.fromkeys(("de", "en", "mul"), name),
-        filled(de=description),
+        without_empty(de=description),
         aliases,
         item_row(replace(record, name=name)),
     )
@@ -176,7 +176,7 @@ def work_item(row: Row, terms: Row) -> tuple[Item, Statements]:
     descriptions = {"en": f"{row['form'] or 'work'} by {author}{when}", "de": f"Werk von {author}{when}"}
     item = Item(
         row["wikidata"],
-        filled(de=row["title_de"], en=row["title_en"]),
+        without_empty(de=row["title_de"], en=row["title_en"]),
         descriptions,
         [],
         item_row(work_record(row)),
@@ -198,7 +198,7 @@ def other_item(row: Row, terms: Row) -> tuple[Item, Statements]:
 
 
 def term_item(row: Row) -> tuple[Item, Statements]:
-    return Item(row["id"], filled(en=row["label_en"], de=row["label_de"]), {}, [], {}), []
+    return Item(row["id"], without_empty(en=row["label_en"], de=row["label_de"]), {}, [], {}), []
 
 
 def entity(id: str) -> str:

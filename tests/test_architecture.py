@@ -1,10 +1,12 @@
-"""docs/architecture.md lists the files that the README's question runs through."""
+"""docs/architecture.md lists the files that the README's question runs through. A name has one meaning."""
 
+import ast
 import json
 import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 from tests.servers import serving
@@ -56,3 +58,15 @@ def test_the_page_follows_the_question_through_every_file_and_no_other():
     page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
     section = page.partition("## One question")[2].partition("\n## ")[0]
     assert set(re.findall(r"`([\w/]+\.py)`", section)) == passed
+
+
+def test_no_two_classes_or_types_have_the_same_name():
+    names = Counter()
+    for path in (ROOT / "workshop").rglob("*.py"):
+        for statement in ast.parse(path.read_bytes()).body:
+            if isinstance(statement, ast.ClassDef):
+                names[statement.name] += 1
+            elif alias := re.match(r"([A-Z][a-z]\w*) = (?!TypeVar)", ast.unparse(statement)):
+                names[alias[1]] += 1
+    assert names["Record"] == names["Message"] == 1
+    assert [name for name, count in names.items() if count > 1] == []

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from workshop.checks.evidence import Retrieved, Value, records_of, texts_in
-from workshop.checks.review import AnswerReview, short_list
+from workshop.checks.review import AnswerReview
+from workshop.listing import first_few
 from workshop.records.identifiers import Identifier, kinds_named, short_name
 from workshop.records.matching import fit_of
 from workshop.records.record import Record
@@ -74,7 +75,8 @@ def _namesakes(review: AnswerReview) -> Iterator[str]:
             one for one in review.not_ruled_out(namesakes) if not _has_own_value(one, namesakes, stated)
         ]
         if others := [one for one in others if not _may_be_the_same(one.record, chosen.record)]:
-            yield f"Besides {chosen}, these have the name: {short_list(map(_description, others), '; ')}."
+            listed = first_few(map(_description, others), between="; ")
+            yield f"Besides {chosen}, these have the name: {listed}."
 
 
 def _has_own_value(retrieved: Retrieved, namesakes: Sequence[Retrieved], values: Sequence[Value]) -> bool:
@@ -113,7 +115,7 @@ def _identifiers_left_out(review: AnswerReview) -> Iterator[str]:
     for one in [mention.records[0] for mention in review.question.mentions if len(mention.records) == 1]:
         for kind in kinds_named(review.question.text):
             if values := one.identifiers_of(kind):
-                yield f"The record of {one} has {short_name(kind)} {short_list(values)}."
+                yield f"The record of {one} has {short_name(kind)} {first_few(values)}."
 
 
 def _never_looked_up(review: AnswerReview, made: list[Call]) -> Iterator[str]:
@@ -131,7 +133,7 @@ def _never_looked_up(review: AnswerReview, made: list[Call]) -> Iterator[str]:
     if any(mention.records for mention in question.mentions):
         names = [question.text_of(one) for one in question.subjects() if not one.records]
         if names := [name for name in names if not set(folded_words(name)) <= dealt_with]:
-            yield f"Also in the question, and not looked up: {short_list(names)}."
+            yield f"Also in the question, and not looked up: {first_few(names)}."
 
 
 def _words_from_memory(review: AnswerReview, made: list[Call]) -> Iterator[str]:
@@ -147,4 +149,4 @@ def _values_from_memory(review: AnswerReview) -> Iterator[str]:
         date for date in map(review.answer.text_of, review.answer.dates) if date not in review.evidence.typed
     ]
     if (names or dates) and not review.has_calls:
-        yield f"Nothing was looked up, so this is from the model's memory: {short_list(names + dates)}."
+        yield f"Nothing was looked up, so this is from the model's memory: {first_few(names + dates)}."

@@ -8,6 +8,7 @@ from workshop.checks.claims import DASH, Claim, Prose, events_in
 from workshop.checks.evidence import Evidence, Retrieved, Source, Value
 from workshop.checks.names import Mention, NameFinder
 from workshop.checks.vocabulary import is_listed
+from workshop.listing import first_few
 from workshop.records.dates import Date, find_dates
 from workshop.records.identifiers import Identifier, has_shape, kinds_named, title_of
 from workshop.records.languages import Term, find_terms, occupations_in
@@ -16,7 +17,6 @@ from workshop.transcript import Message, persons_words
 
 LONGEST_QUESTION = 5000
 LONGEST_BARE_ANSWER = 30
-MOST_LISTED = 5
 
 
 class Verdict(NamedTuple):
@@ -143,7 +143,7 @@ class AnswerReview:
         faults = []
         if given_as and all(kinds) and given_as.isdisjoint(kinds):
             faults.append(
-                f"is {title_of(kinds[0])}, not {short_list(map(title_of, sorted(given_as)), ' or ')}"
+                f"is {title_of(kinds[0])}, not {first_few(map(title_of, sorted(given_as)), between=' or ')}"
             )
         if not of_owners:
             faults.append(f"belongs to {holder}")
@@ -200,13 +200,6 @@ class AnswerReview:
         return _sources(value, owners or self.evidence.records) or _sources(value, nameless)
 
 
-def short_list(words: Iterable[str], between: str = ", ") -> str:
-    """The first few words, each once: `A, B, C, D, E and 3 more`."""
-    unique = list(dict.fromkeys(words))
-    more = f" and {len(unique) - MOST_LISTED} more" if len(unique) > MOST_LISTED else ""
-    return between.join(unique[:MOST_LISTED]) + more
-
-
 def _sources(value: Value, records: Iterable[Retrieved]) -> list[Source]:
     return [Source(one, field) for one in records for field in one.fields_with(value)]
 
@@ -219,7 +212,7 @@ def _not_in_record(value: Value, owners: list[Retrieved]) -> Verdict:
 
 def _right_value(owner: Retrieved, kind: str) -> str:
     values = owner.identifiers_of(kind)
-    return f"; {owner} has the {title_of(kind).partition(' ')[2]} {short_list(values)}" if values else ""
+    return f"; {owner} has the {title_of(kind).partition(' ')[2]} {first_few(values)}" if values else ""
 
 
 def _with_a_date_of(dates: list[Date], records: Sequence[Retrieved]) -> list[Retrieved]:

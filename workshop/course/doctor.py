@@ -14,6 +14,7 @@ from workshop.course.opening import unattended
 from workshop.display import escaped, in_notebook, show
 from workshop.display.progress import progress
 from workshop.errors import ModelError, WorkshopError
+from workshop.loop.gate import YES
 from workshop.models import Ollama, live_model, ollama
 from workshop.models.ollama_errors import UPDATE
 from workshop.models.replay import Replay
@@ -152,7 +153,7 @@ def _get_model(name: str, others: str = "") -> str:
 
 def _says_yes(question: str) -> bool:
     with suppress(EOFError, OSError, RuntimeError):  # nobody there means no
-        return not unattended() and input(f"{question} [y]es / [n]o: ").strip().lower() in ("y", "yes")
+        return not unattended() and input(f"{question} [y]es / [n]o: ").strip().lower() in YES
     return False
 
 

@@ -11,6 +11,7 @@ from workshop.course.failures import BACKSLASH, UPLOAD
 from workshop.display import escaped, show
 from workshop.display.table import show_table
 from workshop.errors import WorkshopError
+from workshop.listing import first_few
 
 MOST_NAMED = 10
 BUTTON = "display:inline-block;border:1px solid #888;border-radius:4px;padding:.4em .9em;font:inherit"
@@ -50,7 +51,8 @@ def own_file(name: str | Path) -> Path | None:
         raise WorkshopError(BACKSLASH)
     found = _files_named(Path(name).expanduser())
     if len(found) > 1:
-        raise WorkshopError(f"Several files fit {name!r}: {_names(found)}. Write the whole name of one.")
+        names = first_few(path.name for path in found)
+        raise WorkshopError(f"Several files fit {name!r}: {names}. Write the whole name of one.")
     if not found:
         raise WorkshopError(f"There is no file {name!r}. {UPLOAD} {_uploaded()}".strip())
     return found[0]
@@ -70,12 +72,7 @@ def _files_named(path: Path) -> list[Path]:
 def _uploaded() -> str:
     """A sentence that names the participant's files beside the notebook, or "" if there are none."""
     own = [path for path in sorted(Path().glob("[!._]*.*")) if path.suffix not in (".ipynb", ".py", ".jsonl")]
-    return f"Beside this notebook: {_names(own)}." if own else ""
-
-
-def _names(paths: list[Path]) -> str:
-    names = ", ".join(path.name for path in paths[:MOST_NAMED])
-    return f"{names} …" if len(paths) > MOST_NAMED else names
+    return f"Beside this notebook: {first_few((path.name for path in own), MOST_NAMED)}." if own else ""
 
 
 def offer_download(path: str | Path) -> None:

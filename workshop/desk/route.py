@@ -11,7 +11,7 @@ from workshop.loop.turns import is_same_call, since_last_write
 from workshop.records.identifiers import find_identifiers, has_shape
 from workshop.records.matching import fit_of, records_named
 from workshop.records.reading import records_in
-from workshop.records.record import IDENTIFIERS, Record, Row
+from workshop.records.record import IDENTIFIERS, JsonDict, Record
 from workshop.records.words import Fit, folded_words
 from workshop.transcript import (
     Arguments,
@@ -46,7 +46,7 @@ class CallResult(NamedTuple):
     records: list[Record]
     trouble: str
     """Why there are no records, if there are none: refused, failed, nothing_found or not_in_offline_data."""
-    envelope: Row
+    envelope: JsonDict
     """What the tool said beside its records, such as `origin`, `more` or `error`."""
 
     @property

@@ -83,9 +83,3 @@ def files_in(folder: Path) -> Iterator[Path]:
             yield folder / name
         elif not {f"{page}.html", f"{page}.htm"} & entries.keys():
             yield from files_in(folder / name)
-
-
-def first_few(names: Sequence[str], count: int = 3) -> str:
-    """A short list for a message: "a.jpg, b.jpg, c.jpg and 58 more"."""
-    listed = ", ".join(names[:count])
-    return f"{listed} and {len(names) - count} more" if len(names) > count else listed

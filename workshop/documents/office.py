@@ -75,8 +75,8 @@ def has_any(parent: Element, *tags: str) -> bool:
     return any(first(parent, tag) is not MISSING for tag in tags)
 
 
-def office_contents(body: str, margins: Iterable[str], has_objects: bool) -> Contents:
+def office_contents(body: str, headers_and_footers: Iterable[str], has_objects: bool) -> Contents:
     """The body, then each page header and footer once, unless it is only a page number."""
-    lines = dict.fromkeys(text.strip() for text in margins if re.search(LETTER, text))
+    lines = dict.fromkeys(text.strip() for text in headers_and_footers if re.search(LETTER, text))
     text = "\n\n".join([paragraph(body), *lines])
     return Contents(top_heading(text), {"": text}, ["charts or embedded files"] if has_objects else [])

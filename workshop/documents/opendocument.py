@@ -36,7 +36,9 @@ def read(path: Path) -> Contents:
         raise Unreadable("damaged or not an OpenDocument text", office.SAVE_AGAIN)
     reader = OpenDocumentReader(office.parse(parts.get("styles.xml")), content)
     has_objects = has_any(content, "draw:object", "draw:object-ole")
-    return office.office_contents(reader.text(first(content, "office:text")), reader.margins(), has_objects)
+    return office.office_contents(
+        reader.text(first(content, "office:text")), reader.headers_and_footers(), has_objects
+    )
 
 
 class OpenDocumentReader:
@@ -52,7 +54,7 @@ class OpenDocumentReader:
         self.look = cache(self._look)
         self.note_count = 0
 
-    def margins(self) -> Iterator[str]:
+    def headers_and_footers(self) -> Iterator[str]:
         """The headers and footers of each page style that is in use, or follows one that is."""
         for name in ["Standard", *self.pages_in_use]:
             while (page := self.pages.pop(name, None)) is not None:

@@ -29,7 +29,7 @@ PLAIN_RUN = re.compile(
 def read(path: Path) -> Contents:
     reader = WordReader(office.unzip(path))
     has_objects = has_any(reader.document, "w:object", "w:altChunk", "c:chart")
-    return office.office_contents(reader.text(reader.document), reader.margins(), has_objects)
+    return office.office_contents(reader.text(reader.document), reader.headers_and_footers(), has_objects)
 
 
 class WordReader:
@@ -63,7 +63,7 @@ class WordReader:
             xml = re.sub(rb"(?<=[<\s/])%b:" % prefix[1], b"w:", xml)
         return office.parse(b"".join(PLAIN_RUN.split(xml)).replace(b"</w:t><w:t>", b""))
 
-    def margins(self) -> Iterator[str]:
+    def headers_and_footers(self) -> Iterator[str]:
         """The page headers and footers. Those of first and even pages may be switched off."""
         has_even = _is_on(_properties(self._part("settings")), "w:evenAndOddHeaders")
         for section in self.document.iter("w:sectPr"):

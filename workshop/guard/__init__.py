@@ -42,7 +42,7 @@ def validate_sparql(query: str) -> str:
     written = _checked(unambiguous(_not_too_long(query)))
     limited = _with_limit(written)
     if not _passes(limited):
-        raise syntax.error_in(written)
+        raise syntax.syntax_error_in(written)
     syntax.check_prefixes(written)
     return limited
 
@@ -57,7 +57,7 @@ def parse_sparql(query: str) -> Any:
     """The tree that rdflib's `translateQuery` takes, also for valid queries that its `parseQuery` refuses."""
     written = SparqlQuery(query)
     if (tree := syntax.parse(written)) is None:
-        raise syntax.error_in(written)
+        raise syntax.syntax_error_in(written)
     syntax.check_prefixes(written)
     return tree
 

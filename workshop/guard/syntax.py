@@ -78,7 +78,7 @@ def _rdflib_string(string: str) -> str:
     return '"' + re.sub(r'\\.|["\n\r\t]', lambda match: spelled.get(match[0], match[0]), content) + '"'
 
 
-def error_in(query: SparqlQuery) -> ToolError:
+def syntax_error_in(query: SparqlQuery) -> ToolError:
     """The error for a query that does not parse."""
     if query.body and query.body[0].word == "PREFIX":  # well-formed declarations are not part of the body
         reason = "expected a declaration such as PREFIX schema: <http://schema.org/>."

@@ -18,7 +18,7 @@ from workshop.linking.deciding.readback import take_over_decisions
 from workshop.linking.deciding.review import ReviewDialogue
 from workshop.linking.library_files import open_library_file
 from workshop.linking.options import option
-from workshop.linking.result import LinkResult, cells_of_row, known_numbers, measure
+from workshop.linking.result import LinkResult, cells_of_row, known_numbers, quality_of
 from workshop.linking.saving.earlier_releases import migrate
 from workshop.linking.saving.outputs import Outputs
 from workshop.linking.saving.progress import Progress
@@ -119,7 +119,7 @@ def link_names(
         _add_other_identifiers(layout.mentions)
         rows = [cells_of_row([mention.outcome for mention in row]) for row in layout.by_row]
         outputs.write(job, rows)
-    quality = measure(right_numbers, tolerance) if known else None
+    quality = quality_of(right_numbers, tolerance) if known else None
     return LinkResult(outputs.out, layout.names(), rows, quality)
 
 

@@ -27,10 +27,10 @@ class AuditFinding:
     reason: str = ""
 
 
-Cells = TypeVar("Cells", bound=Outcome | AuditFinding)
+Added = TypeVar("Added", bound=Outcome | AuditFinding)
 
 
-def cells_of_row(parts: Sequence[Cells]) -> Cells:
+def cells_of_row(parts: Sequence[Added]) -> Added:
     """The added cells of a row, from those for each of its names."""
     if len(parts) == 1:
         return parts[0]
@@ -86,7 +86,7 @@ def known_numbers(layout: Layout) -> dict[RowMention, str]:
     return known
 
 
-def measure(known: Mapping[RowMention, str], tolerance: float) -> Quality:
+def quality_of(known: Mapping[RowMention, str], tolerance: float) -> Quality:
     """Count the right suggestions. Rows alike in name, details, known number and suggestion count once."""
     cases = set()
     for mention, number in known.items():
@@ -98,12 +98,12 @@ def measure(known: Mapping[RowMention, str], tolerance: float) -> Quality:
 
 
 @dataclass(frozen=True)
-class LinkResult(Generic[Cells]):
+class LinkResult(Generic[Added]):
     """What `link_names` and `audit_links` return."""
 
     out: Path
     names: list[str] = field(repr=False)
-    rows: list[Cells] = field(repr=False)
+    rows: list[Added] = field(repr=False)
     """The added cells, in the order of the table's rows."""
     quality: Quality | None = None
 

@@ -11,7 +11,7 @@ from workshop.checks import check_answer, mark_answer, without_markers
 from workshop.display import escaped, printable, show_notice
 from workshop.errors import ModelError, WorkshopError
 from workshop.models import Model, Request, context_tokens, open_model
-from workshop.rag.citations import NumberedPassages, cited_numbers, declines, marker_lines
+from workshop.rag.citations import NumberedPassages, citation_markers, cited_numbers, declines
 from workshop.rag.index import Index
 from workshop.rag.passages import Passage
 from workshop.rag.showing import AS_WRITTEN, html_and_text
@@ -154,7 +154,7 @@ def _checked_answer(answer: str, messages: Sequence[Message], written_by: str) -
         return CitedAnswer(NOT_HELD, passages, written_by)
     marked = mark_answer(answer, messages)
     values = " ".join(finding.value for finding in check_answer(answer, messages))
-    lines = marker_lines(question, answer, passages, words(values))
+    lines = citation_markers(question, answer, passages, words(values))
     gap = "\n\n" if marked == without_markers(marked) else "\n"
     return CitedAnswer(marked + gap + "\n".join(lines) if lines else marked, passages, written_by)
 

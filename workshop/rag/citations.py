@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from workshop.checks.vocabulary import KnownWords, is_everyday
+from workshop.listing import first_few
 from workshop.rag.chunker import split_sentences
 from workshop.rag.keywords import KeywordSearch, content_words
 from workshop.rag.passages import Passage
@@ -56,7 +57,7 @@ def declines(question: str, answer: str, passages: NumberedPassages) -> bool:
     return bool(sentences) and all(DECLINING.match(one) and not BUT.search(one) for one in sentences)
 
 
-def marker_lines(question: str, answer: str, passages: NumberedPassages, marked: list[str]) -> list[str]:
+def citation_markers(question: str, answer: str, passages: NumberedPassages, marked: list[str]) -> list[str]:
     """A marker line for each doubt about the answer, but none for the words that are `marked` already."""
     numbers = cited_numbers(answer)
     cited = {number: passages[number] for number in numbers if number in passages}
@@ -124,7 +125,7 @@ def _brackets(numbers: Iterable[int]) -> str:
 
 
 def _quoted(found: list[str]) -> str:
-    return ", ".join(f'"{word}"' for word in found[:8]) + (" and more" if len(found) > 8 else "")
+    return first_few((f'"{word}"' for word in found), most=8)
 
 
 def missing_question_words(question: str, passages: Collection[Passage]) -> list[str]:

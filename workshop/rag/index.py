@@ -44,7 +44,9 @@ class Index:
         self.passages, self.embedding_model, self.vectors = list(passages), embedding_model, vectors
         self.keywords = KeywordSearch([passage.titled for passage in passages])
         places = [(passage.title, passage.source) for passage in passages]
-        self._goes_on = numpy.array([one == following for one, following in pairwise(places)], bool)
+        self._same_document_follows = numpy.array(
+            [one == following for one, following in pairwise(places)], bool
+        )
 
     @classmethod
     def build(
@@ -87,9 +89,10 @@ class Index:
 
     def _with_neighbours(self, scores: Vectors) -> Vectors:
         """The scores, each with a share of its better neighbour's, which often names the subject."""
-        before, after = numpy.r_[0, scores[:-1] * self._goes_on], numpy.r_[scores[1:] * self._goes_on, 0]
-        shared: Vectors = scores + NEIGHBOURS_SHARE * numpy.maximum(before, after) * (scores > 0)
-        return shared
+        before = numpy.append(0, numpy.where(self._same_document_follows, scores[:-1], 0))
+        after = numpy.append(numpy.where(self._same_document_follows, scores[1:], 0), 0)
+        shared = scores + NEIGHBOURS_SHARE * numpy.maximum(before, after)
+        return numpy.where(scores > 0, shared, 0)
 
     def _similarity(self, question: str) -> Vectors | None:
         if self.vectors is None or _must_use_keywords():

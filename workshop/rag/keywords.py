@@ -97,7 +97,8 @@ class KeywordSearch:
         """A list for each way to resemble this word. Each way scores, so the word itself scores most."""
         root = stem(word)
         if not word.isalpha() or len(root) < 3:
-            return [[_whole(re.escape(word))]] * 3
+            exactly = [_whole(re.escape(word))]
+            return [exactly, exactly, exactly]  # it scores as much as any word that is found whole
         itself = [_whole(root, f"{ENDING}?"), _whole(word)]  # Akten: Akte
         inside = _inside(word[: max(len(root), SHORTEST_PART)])  # Akten: Gerichtsaktenverzeichnis
         similar = [_beginning(word[:4]), f"{_later(root)}{ENDING}? "]  # reiste: Reisen; Ämter: Bauamt

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from workshop import settings
 from workshop.display import show_notice
-from workshop.documents import KINDS, Unreadable, files_in, first_few, read_file
+from workshop.documents import KINDS, Unreadable, files_in, read_file
 from workshop.documents.rows import ROW, cells_of, row_text
 from workshop.errors import WorkshopError
+from workshop.listing import first_few
 from workshop.rag.chunker import Chunk, chunk_text, chunk_with_offsets
 from workshop.sources import hls
 
@@ -127,7 +128,7 @@ def read_documents(path: str | Path, licence: str = NOT_STATED) -> Documents:
     if causes:
         show_notice(f"Left out {len(documents.left_out)} of {len(files)} files: {causes}.")
     if partly := [f"{name} ({gaps})" for name, gaps in documents.read_in_part.items()]:
-        show_notice(f"Read in part: {first_few(partly)}.")
+        show_notice(f"Read in part: {first_few(partly, 3)}.")
     return documents
 
 
@@ -137,7 +138,7 @@ def _by_cause(left_out: dict[str, str]) -> str:
     files = defaultdict(list)
     for name in sorted(left_out, key=lambda name: kinds[Path(name).suffix.lower()]):
         files[left_out[name]].append(name)
-    return "; ".join(f"{len(names)} {cause} ({first_few(names)})" for cause, names in files.items())
+    return "; ".join(f"{len(names)} {cause} ({first_few(names, 3)})" for cause, names in files.items())
 
 
 def hls_article(hls_id: str, lang: str = "de") -> Document:

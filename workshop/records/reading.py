@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 from typing import Any
 
 from workshop.records.identifiers import kinds_named, read_address
-from workshop.records.record import IDENTIFIERS, LISTS, STORED, Record, Row, one_date
+from workshop.records.record import IDENTIFIERS, LISTS, STORED, JsonDict, Record, one_date
 
 # What other people's tools call the fields of a Record.
 FIELDS = {
@@ -48,7 +48,7 @@ def records_in(value: Any, kinds: Mapping[str, str] = {}, depth: int = 0) -> lis
     return [] if value is None else list(_in_text(str(value).removesuffix(".0")))
 
 
-def _in_object(row: Row, kinds: Mapping[str, str], depth: int) -> Iterator[Record]:
+def _in_object(row: JsonDict, kinds: Mapping[str, str], depth: int) -> Iterator[Record]:
     """The records in a JSON object. With a name, it is one. Without, it holds records or bare values."""
     row = {key: _plain(value) for key, value in row.items() if _is_content(key, at_top=not depth)}
     if any(_field(key) == "name" or key.endswith("Label") for key in row):
@@ -73,7 +73,7 @@ def _plain(value: Any) -> Any:
     return value["value"] if isinstance(value, dict) and "value" in value and len(value) <= 3 else value
 
 
-def _nested_by_label(row: Row) -> Row:
+def _nested_by_label(row: JsonDict) -> JsonDict:
     """The row `?work ?workLabel ?author ?authorLabel` as a work with an author inside it."""
     stems = [key.removesuffix("Label") for key in row if key.endswith("Label") and not _field(key)]
     for stem in stems:
@@ -83,7 +83,7 @@ def _nested_by_label(row: Row) -> Row:
     return row
 
 
-def _record(row: Row, kinds: Mapping[str, str], depth: int) -> Record:
+def _record(row: JsonDict, kinds: Mapping[str, str], depth: int) -> Record:
     fields: dict[str, list[str]] = defaultdict(list)
     related: list[tuple[str, Record]] = []
     nameless = []  # such as the links under sameAs
@@ -121,7 +121,7 @@ def _from_fields(fields: dict[str, list[str]], related: tuple[tuple[str, Record]
     fields["occupations" if life or ", " in name else "detail"][:0] = words
     fields["variants"] += other_names
     types = fields.pop("type", [""])
-    stored: Row = {"name": name, "type": "Person" if "Person" in types else types[0]}
+    stored: JsonDict = {"name": name, "type": "Person" if "Person" in types else types[0]}
     if not (life or stored["type"]):  # Wikidata describes someone as "Swiss writer (1908–1942)"
         life = "; ".join(fields["description"]).partition(")")[0]
     for end, year in zip(("birth", "death"), _life_in(life), strict=True):

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-Row = dict[str, Any]
+JsonDict = dict[str, Any]
+"""Names with their values, as in JSON: a row of a tool's result, or a service's reply."""
 
 GND_URI = "https://d-nb.info/gnd/"
 TYPES = ("Person", "CorporateBody", "SubjectHeading", "PlaceOrGeographicName", "Work")
@@ -54,9 +55,9 @@ class Record:
     """Whether it was read from a whole GND record. Only then does an empty field show what the GND lacks."""
 
     @classmethod
-    def from_row(cls, row: Row) -> "Record":
+    def from_row(cls, row: JsonDict) -> "Record":
         """The record that `as_row` gave this JSON object for. An `author` may also be a bare name."""
-        stored: Row = {}
+        stored: JsonDict = {}
         related, other = [], []
         for field, value in row.items():
             if field in STORED:
@@ -71,7 +72,7 @@ class Record:
                     other.append((field, item))
         return cls(**stored, related=tuple(related), other=tuple(other))
 
-    def as_row(self) -> Row:
+    def as_row(self) -> JsonDict:
         """A JSON object without the empty fields."""
         row = {field: list(value) if field in LISTS else value for field, value in self._non_empty()}
         for field, value in [*self.other, *((field, one.as_row()) for field, one in self.related)]:
@@ -133,7 +134,7 @@ class Record:
 
     def merged_with(self, other: "Record") -> "Record":
         """This record, with what another source says about the same entity. The fuller date wins."""
-        added: Row = {field: value for field, value in other._non_empty() if not getattr(self, field)}
+        added: JsonDict = {field: value for field, value in other._non_empty() if not getattr(self, field)}
         for field in ("birth", "death", "published"):
             if getattr(other, field).startswith(getattr(self, field)):
                 added[field] = getattr(other, field)

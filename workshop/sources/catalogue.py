@@ -7,7 +7,7 @@ from typing import Any
 
 from workshop.errors import LookupFailed, ToolError
 from workshop.records.identifiers import check_digit_ok, has_shape, read_address
-from workshop.records.record import IDENTIFIERS, Record, Row
+from workshop.records.record import IDENTIFIERS, JsonDict, Record
 from workshop.sources import gnd, wikidata
 from workshop.sources.plumbing.lookups import LONGEST_SEARCH
 
@@ -45,7 +45,7 @@ def _read_identifier(text: object) -> tuple[str, list[str]]:
     return value.lower() if kinds in (["bnf"], ["lccn"]) else value.upper(), kinds
 
 
-def _in_full(row: Row) -> Row:
+def _in_full(row: JsonDict) -> JsonDict:
     """A Wikidata item joined with its GND record, which has the variant names, places and relatives."""
     item = Record.from_row(row)
     with suppress(LookupFailed):

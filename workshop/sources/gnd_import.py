@@ -16,7 +16,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from workshop.errors import WorkshopError
-from workshop.records.record import ALL_TYPES, Row
+from workshop.records.record import ALL_TYPES, JsonDict
 from workshop.sources.local import gnd_copy
 from workshop.sources.local.gnd_copy import LENGTH_STEP, Copy, Store, ids_of
 from workshop.sources.local.lobid_rows import member_row
@@ -107,7 +107,7 @@ def _build(store: Store, target: Path, paths: list[Path], complete: bool, report
     if earlier and kept and not (complete and added.keys() == counts.keys()):
         days += [earlier.day, earlier.updated]
     complete_types = {*(added if complete else ()), *(earlier.complete if earlier else ())}
-    about: Row = {
+    about: JsonDict = {
         "complete": [type for type in ALL_TYPES if type in counts and type in complete_types],
         "day": min(days),
         "updated": max(days),
@@ -131,7 +131,7 @@ def _counts(store: Store, condition: str = "TRUE") -> Counter[str]:
     return Counter({type: count for type, count in counts.items() if count})
 
 
-def _read_file(path: Path, report: Report, nameless: list[str]) -> Iterator[Row]:
+def _read_file(path: Path, report: Report, nameless: list[str]) -> Iterator[JsonDict]:
     """The records of a file, plain or gzip. The lines of those without a name are added to `nameless`."""
     size = path.stat().st_size
     if not size:
@@ -152,7 +152,7 @@ def _read_file(path: Path, report: Report, nameless: list[str]) -> Iterator[Row]
             raise WorkshopError(f"{path.name} is cut off or damaged. Download it again.") from None
 
 
-def _read_line(line: bytes, where: str) -> Row | None:
+def _read_line(line: bytes, where: str) -> JsonDict | None:
     try:
         member = json.loads(line)
     except (ValueError, RecursionError):

@@ -7,7 +7,7 @@ from typing import Any
 from workshop.records.record import year
 from workshop.sources import wikidata
 from workshop.sources.local import offline
-from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up, rows_in, search_text
+from workshop.sources.plumbing.lookups import Found, Lookup, look_up, rows_in, search_text, without_empty
 
 LIFE = {
     "en": {"birth": "born in", "death": "died in"},
@@ -35,7 +35,7 @@ def _ask(address: str, query: str) -> Found:
         return Found([])
     # Tags go first, so that an escaped `&lt;b&gt;` stays in the text.
     snippet = html.unescape(re.sub(r"<[^<>]*>", "", hits[0].get("snippet", "")))
-    row = filled(title=hits[0]["title"], snippet=" ".join(snippet.split()))
+    row = without_empty(title=hits[0]["title"], snippet=" ".join(snippet.split()))
     return Found([row], {"licence": "Wikipedia's contributors, CC BY-SA 4.0"})
 
 

@@ -7,7 +7,15 @@ from workshop.records.matching import fit_of
 from workshop.records.record import Record
 from workshop.sources import sparql, wikidata
 from workshop.sources.local import offline
-from workshop.sources.plumbing.lookups import Found, Lookup, filled, gnd_number, look_up, rows_in, search_text
+from workshop.sources.plumbing.lookups import (
+    Found,
+    Lookup,
+    gnd_number,
+    look_up,
+    rows_in,
+    search_text,
+    without_empty,
+)
 from workshop.sources.wikidata import items
 
 MOST_WORKS = 30
@@ -57,9 +65,9 @@ def _author_with(gnd: str, works: list[Record], note: str = "") -> Found:
     if not works:
         return Found([])
     shown = sorted(works[:MOST_WORKS], key=lambda work: work.published or "unknown")
-    rows = [filled(name=work.name, published=work.published, wikidata=work.wikidata) for work in shown]
+    rows = [without_empty(name=work.name, published=work.published, wikidata=work.wikidata) for work in shown]
     author = works[0].leads_to("author")[0].as_row() | {"gnd": gnd, "works": rows}
-    return Found([author], filled(note=CUT if len(works) > MOST_WORKS else note))
+    return Found([author], without_empty(note=CUT if len(works) > MOST_WORKS else note))
 
 
 def _offline_works() -> list[Record]:

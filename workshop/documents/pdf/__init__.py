@@ -11,11 +11,12 @@ from statistics import mode
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from workshop.documents import Contents, Unreadable, first_few
+from workshop.documents import Contents, Unreadable
 from workshop.documents.pdf.drawing import Drawing
 from workshop.documents.pdf.letters import Letters
 from workshop.documents.pdf.tables import TextOrTable, page_texts, parts_of
 from workshop.documents.tidying import HYPHENS, LETTER
+from workshop.listing import first_few
 
 SCAN, FONT, DAMAGE, NO_TEXT = "a scan or picture", "letters that cannot be decoded", "damage", "no text"
 NEEDS_OCR = ("without text", "A scan needs text recognition (OCR) first.")
@@ -45,7 +46,7 @@ def read(path: Path) -> Contents:
 
 def _pages_with(fault: str, faults: tuple[str, ...]) -> str:
     numbers = [str(number) for number, found in enumerate(faults, 1) if found == fault]
-    return f"pages {first_few(numbers, count=5)}" if len(numbers) > 1 else f"page {numbers[0]}"
+    return f"pages {first_few(numbers)}" if len(numbers) > 1 else f"page {numbers[0]}"
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:

@@ -35,6 +35,8 @@ class Bounds(NamedTuple):
 
 
 class Drawing:
+    """The things on one page, as PDFium hands them out."""
+
     def __init__(self, page: PdfPage) -> None:
         by_mode = defaultdict(list)
         for place in range(raw.FPDFPage_CountObjects(page)):

@@ -31,7 +31,7 @@ SPACED_OUT = re.compile(rf"(?<!\S){LETTER}(?: {LETTER}){{4,}}(?![\w'’])")
 
 
 class Letters:
-    """One page's characters. Their places are looked up only where the text gives cause."""
+    """One page's characters. Finding a character's place is slow, so it is done only where needed."""
 
     def __init__(self, page: PdfTextPage) -> None:
         self.page, self.text = page, page.get_text_range()
@@ -47,13 +47,13 @@ class Letters:
         for found in LAST_DIGIT.finditer(self.text):
             self._raise_note_number(found.start())
         self._drop_cut_off()
-        nameless = self._nameless()
-        if sum(nameless) > len(nameless) / 2:
+        unknown = self._unknown_letters()
+        if sum(unknown) > len(unknown) / 2:
             self.mended = [letter.translate(TEX_CODES) for letter in self.mended]
             text = self.between(0, len(self.text))
             return text if len(re.findall("[a-z]", text)) > len(text) / 2 else "", True
         text = self.between(0, len(self.text))
-        return text, bool(LOST_IN_WORD.search(text)) or any(map(all, pairwise(nameless)))
+        return text, bool(LOST_IN_WORD.search(text)) or any(map(all, pairwise(unknown)))
 
     def between(self, start: int, end: int) -> str:
         """The mended text between two places. PDFium writes U+FFFE for a hyphen at a line's end."""
@@ -79,7 +79,7 @@ class Letters:
                 if is_beyond and not letter.isspace():
                     self.mended[place] = ""
 
-    def _nameless(self) -> list[bool]:
+    def _unknown_letters(self) -> list[bool]:
         """For a sample of the characters, whether the font fails to say which letter it is."""
         places = range(0, len(self.text), 1 if len(self.text) < LONGEST_LINE else SAMPLE_EVERY)
         letters = [place for place in places if self.text[place] not in " \r\n"]

@@ -15,7 +15,7 @@ from workshop.tables import Row, Table, plain, stored
 RIVALS_LISTED = 10
 BETWEEN_RIVALS, BETWEEN_NAMES = " | ", " || "
 NOT_LOOKED_UP = ("not_in_offline_data", "lookup_failed")
-YES = {"y", "yes", "ok", "ja", "oui", "sì", "si"}
+YES = {"y", "yes", "ok", "j", "ja", "oui", "si", "sì", "sí"}
 NO = {"n", "no", "none", "nein", "non", "-"}
 
 

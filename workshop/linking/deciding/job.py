@@ -13,7 +13,7 @@ from workshop.linking.matching.search import Search
 from workshop.linking.saving.progress import Progress
 from workshop.records.record import Record
 
-Question = list[RowMention]
+NameQuestion = list[RowMention]
 """The mentions of one name that one answer settles."""
 ASKED_AGAIN = "It was rejected before these candidates were found."
 
@@ -24,7 +24,7 @@ class Job:
     def __init__(self, layout: Layout, progress: Progress, hints: Hints) -> None:
         self.layout, self.progress, self.hints = layout, progress, hints
         self.search = Search()
-        self.questions: list[Question] = []
+        self.questions: list[NameQuestion] = []
 
     def look_up(self, act: bool) -> None:
         """Gather the mentions into questions, and give each mention its outcome."""
@@ -38,19 +38,19 @@ class Job:
                     self._extend_to_new_rows(question)
                 self._settle(question, act)
 
-    def _questions_for(self, mentions: list[RowMention]) -> list[Question]:
+    def _questions_for(self, mentions: list[RowMention]) -> list[NameQuestion]:
         """The questions for one name: several only if rows are excepted, or dates point to other people."""
         excepted = [[mention] for mention in mentions if self.is_excepted(mention)]
         others = [mention for mention in mentions if not self.is_excepted(mention)]
         dates_differ = len({mention.when for mention in others}) > 1
         groups = date_groups(entry_of(others), self.search) if dates_differ else []
         group_of = {when: number for number, group in enumerate(groups) for when in group}
-        questions: dict[int, Question] = defaultdict(list)
+        questions: dict[int, NameQuestion] = defaultdict(list)
         for mention in others:
             questions[group_of.get(mention.when, 0)].append(mention)
         return [*questions.values(), *excepted]
 
-    def _extend_to_new_rows(self, question: Question) -> None:
+    def _extend_to_new_rows(self, question: NameQuestion) -> None:
         """Give new rows the decision on their name, if all its earlier rows agree."""
         stored = self.progress.decisions
         for_name = self.progress.decisions_for(mention.name_key for mention in question)
@@ -63,7 +63,7 @@ class Job:
         if new:
             self.decide(new, for_name[0])
 
-    def _settle(self, question: Question, act: bool) -> None:
+    def _settle(self, question: NameQuestion, act: bool) -> None:
         """Give each mention its earlier decision, or else what the look-up finds."""
         still_open: dict[RowMention, Outcome | None] = {}  # each with any rejection that is not final
         for mention in question:
@@ -100,7 +100,7 @@ class Job:
     def _may_act_on(self, mention: RowMention) -> bool:
         return not (mention.not_taken_over or self.is_excepted(mention))
 
-    def _set_undecided(self, question: Question, found: Assessment) -> None:
+    def _set_undecided(self, question: NameQuestion, found: Assessment) -> None:
         """Give the rows what was found, each with any hint that the model has for it."""
         shared = Outcome.undecided(found)
         for mention in question:
@@ -114,7 +114,7 @@ class Job:
         notes = self.layout.other_cells(mention.row, but=("when", "found_in"))
         return self.hints.add(found, mention.entry(), notes)
 
-    def _act(self, question: Question, found: Assessment) -> None:
+    def _act(self, question: NameQuestion, found: Assessment) -> None:
         """Link the suggestion if that is certain, or else say why not."""
         outcome = Outcome.undecided(found)
         if question and found.suggestion and found.may_link:
@@ -125,12 +125,12 @@ class Job:
         for mention in question:
             mention.outcome = outcome
 
-    def decide(self, question: Question, outcome: Outcome) -> None:
+    def decide(self, question: NameQuestion, outcome: Outcome) -> None:
         self.progress.decide(self.keys_of(question), outcome)
         for mention in question:
             mention.outcome = outcome
 
-    def reopen(self, question: Question) -> None:
+    def reopen(self, question: NameQuestion) -> None:
         self.progress.decide(self.keys_of(question), None)
         self._set_undecided(question, assess(entry_of(question), self.search))
 
@@ -138,18 +138,18 @@ class Job:
         """Whether the row is to be decided by itself, apart from other rows with its name."""
         return mention.row_key in self.progress.excepted_rows
 
-    def keys_of(self, question: Question) -> list[str]:
+    def keys_of(self, question: NameQuestion) -> list[str]:
         """The keys under which a decision is stored: those of each row, and of the name."""
         for_name = [mention.name_key for mention in question if not self.is_excepted(mention)]
         return [mention.row_key for mention in question] + for_name
 
 
-def entry_of(question: Question) -> Entry:
+def entry_of(question: NameQuestion) -> Entry:
     """The entry for the question's name, with the dates of all its documents."""
     return question[0].name.entry(mention.when for mention in question)
 
 
-def not_alive(question: Question, record: Record) -> Question:
+def not_alive(question: NameQuestion, record: Record) -> NameQuestion:
     """The mentions whose document's date rules out this record."""
     by_date = {mention.when: mention for mention in question if mention.when}
     dates = {when for when, mention in by_date.items() if compare(mention.entry(), record).ruled_out}

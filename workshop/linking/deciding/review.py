@@ -13,12 +13,13 @@ from workshop.display.table import show_table
 from workshop.errors import NobodyThere
 from workshop.linking.columns.added import gnd_in
 from workshop.linking.columns.layout import Layout, RowMention
-from workshop.linking.deciding.job import Job, Question, entry_of, not_alive
+from workshop.linking.deciding.job import Job, NameQuestion, entry_of, not_alive
 from workshop.linking.matching.assessment import Assessment, assess, look_up_number
 from workshop.linking.matching.candidates import Candidate, compare, heading
 from workshop.linking.matching.entries import read_entry
 from workshop.linking.matching.search import Search
 from workshop.linking.options import option
+from workshop.listing import first_few
 from workshop.records.record import GND_URI, Record
 
 PAGE = 9
@@ -41,9 +42,9 @@ class ReviewDialogue:
         self.job, self.finished = job, False
         self.script = None if script is None else iter(script)
         self.by = "person" if script is None and not settings.headless() else "script"
-        self.waiting: list[Question] = []
-        self.passed_over: list[Question] = []
-        self.steps: list[list[Question]] = []
+        self.waiting: list[NameQuestion] = []
+        self.passed_over: list[NameQuestion] = []
+        self.steps: list[list[NameQuestion]] = []
         """What can be undone, from earlier runs too. Accepting all is one step of many questions."""
         questions = (part for question in job.questions for part in _by_decision(question))
         for question in sorted(questions, key=lambda question: question[0].line):
@@ -83,7 +84,7 @@ class ReviewDialogue:
             answer, lines = "q", set()
         self._run_command(answer or "q", lines, "No name is waiting for an answer.")
 
-    def _ask_about(self, question: Question) -> None:
+    def _ask_about(self, question: NameQuestion) -> None:
         """Ask until the person has dealt with this question, or turned to another."""
         entry = entry_of(question)
         shown, start, all_rows = assess(entry, self.job.search), 0, False
@@ -127,7 +128,7 @@ class ReviewDialogue:
         else:
             show_notice(otherwise)
 
-    def _link(self, question: Question, chosen: Candidate, shown: Assessment) -> None:
+    def _link(self, question: NameQuestion, chosen: Candidate, shown: Assessment) -> None:
         """Link the chosen record. Rows dated before or after that person's life stay open."""
         others = not_alive(question, chosen.record)
         if len(others) < len(question):
@@ -145,7 +146,7 @@ class ReviewDialogue:
         found = assess(read_entry(text, type), self.job.search)
         return replace(found, reason=f"Search for {text!r}: {found.reason}")
 
-    def _try_number(self, number: str, question: Question, shown: Assessment) -> Assessment:
+    def _try_number(self, number: str, question: NameQuestion, shown: Assessment) -> Assessment:
         """Link the number's record if it fits. Any other is shown first, in case the number was a slip."""
         found = look_up_number(entry_of(question), number, Search())
         if not (chosen := found.suggestion):
@@ -173,7 +174,7 @@ class ReviewDialogue:
             self.steps.append(accepted)
         show_notice(f"Accepted the suggestions for {len(accepted)} names. Type u to take that back.")
 
-    def _reopen(self, questions: list[Question]) -> None:
+    def _reopen(self, questions: list[NameQuestion]) -> None:
         for question in questions:
             self.job.reopen(question)
         reopened = {question[0] for question in questions}
@@ -183,7 +184,7 @@ class ReviewDialogue:
         if not questions:
             show_notice("There is no such decision to take back. One from a sheet is changed in the sheet.")
 
-    def _ask_separately(self, question: Question, lines: set[int]) -> None:
+    def _ask_separately(self, question: NameQuestion, lines: set[int]) -> None:
         """Make each of these rows a question of its own."""
         excepted = [row for row in question if row.line in lines]
         if len(question) == 1 or not lines or {row.line for row in excepted} != lines:
@@ -193,7 +194,7 @@ class ReviewDialogue:
             self.job.progress.add(excepted=mention.row_key, name=mention.name.key)
         self._split(question, [[row] for row in excepted])
 
-    def _split(self, question: Question, parts: list[Question]) -> Question:
+    def _split(self, question: NameQuestion, parts: list[NameQuestion]) -> NameQuestion:
         """Take these parts out of the present question, to be asked after it. Gives what remains of it."""
         taken = {mention for part in parts for mention in part}
         rest = [mention for mention in question if mention not in taken]
@@ -201,9 +202,9 @@ class ReviewDialogue:
         return rest
 
 
-def _by_decision(question: Question) -> Iterable[Question]:
+def _by_decision(question: NameQuestion) -> Iterable[NameQuestion]:
     """The question, divided by the decisions on its rows. Rows decided in a sheet are left out."""
-    parts: dict[tuple[str, str], Question] = defaultdict(list)
+    parts: dict[tuple[str, str], NameQuestion] = defaultdict(list)
     for mention in question:
         outcome = mention.outcome
         if outcome.status != "empty" and not (outcome.decided_by and mention.in_sheet):
@@ -225,7 +226,7 @@ def _typed_answer(prompt: str) -> str:
 
 
 def _show_question(
-    layout: Layout, question: Question, left: int, found: Assessment, start: int, all_rows: bool
+    layout: Layout, question: NameQuestion, left: int, found: Assessment, start: int, all_rows: bool
 ) -> None:
     page, total = found.candidates[start : start + PAGE], len(found.candidates)
     rows = [
@@ -241,7 +242,7 @@ def _show_question(
     show_notice(ANSWERS)
 
 
-def _introduction(layout: Layout, question: Question, left: int, all_rows: bool) -> list[str]:
+def _introduction(layout: Layout, question: NameQuestion, left: int, all_rows: bool) -> list[str]:
     """The lines above the candidates: the name, and the rows in which it stands."""
 
     def other_cells(mention: RowMention) -> str:
@@ -261,7 +262,6 @@ def _introduction(layout: Layout, question: Question, left: int, all_rows: bool)
 
 def _about(record: Record) -> str:
     """What helps to tell namesakes apart."""
-    more = f" and {len(record.variants) - VARIANTS} more" if len(record.variants) > VARIANTS else ""
     parts = {
         "": ", ".join(record.occupations),
         "Born in ": record.birthplace,
@@ -269,6 +269,6 @@ def _about(record: Record) -> str:
         "Places: ": ", ".join(record.places or record.countries),
         "Held in ": ", ".join(record.values("held")),
         "Note: ": textwrap.shorten(record.description, LONGEST_NOTE, placeholder=" …"),
-        "Also: ": "; ".join(record.variants[:VARIANTS]) + more,
+        "Also: ": first_few(record.variants, VARIANTS, between="; "),
     }
     return " ".join(f"{label}{text.rstrip('.')}." for label, text in parts.items() if text)

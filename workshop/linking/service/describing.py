@@ -8,7 +8,7 @@ from workshop.records.fields import FIELD_OF, LINKS, ROLES, TEXTS
 from workshop.records.identifiers import normalise_gnd
 from workshop.records.languages import Wording
 from workshop.records.matching import fit_of
-from workshop.records.record import ALL_TYPES, IDENTIFIERS, Record, Row
+from workshop.records.record import ALL_TYPES, IDENTIFIERS, JsonDict, Record
 from workshop.sources import gnd
 
 TYPES = {
@@ -27,11 +27,11 @@ FIELDS |= {kind: kind for kind in IDENTIFIERS[1:]} | FIELD_OF
 PREVIEWED = ("gnd", "occupations", "birthplace", "deathplace", "places", "founded", "held", "description")
 
 
-def describe_type(id: str) -> Row:
+def describe_type(id: str) -> JsonDict:
     return {"id": id, "name": TYPES.get(id, id)}
 
 
-def describe_property(id: str) -> Row:
+def describe_property(id: str) -> JsonDict:
     """Where several of lobid's properties fill one field of ours, they share its name."""
     own = {"preferredName": "Heading", "documentDate": "Date of the document"}
     if id in ROLES:
@@ -39,13 +39,13 @@ def describe_property(id: str) -> Row:
     return {"id": id, "name": own.get(id) or Wording().field(FIELDS[id])}
 
 
-def main_properties() -> list[Row]:
+def main_properties() -> list[JsonDict]:
     """One for each field, and one for each kind of relative or acquaintance."""
     general = [next(id for id in ids.split() if id not in ROLES) for ids in (TEXTS | LINKS).values()]
     return [describe_property(id) for id in ["preferredName", *IDENTIFIERS[1:], *general, *ROLES]]
 
 
-def values_of(record: Record, id: str) -> list[Row]:
+def values_of(record: Record, id: str) -> list[JsonDict]:
     """A property's values: another record with its number, and anything else as text."""
     field = FIELDS[id]
     if field not in LINKS:
@@ -60,7 +60,7 @@ def find_record(text: str) -> Record | None:
     return gnd.record(number) if number else None
 
 
-def new_columns(numbers: list[str], ids: list[str]) -> Row:
+def new_columns(numbers: list[str], ids: list[str]) -> JsonDict:
     """The values of these properties for each of the records."""
     if unknown := [id for id in ids if id not in FIELDS]:
         raise ToolError(f"A record has no property {unknown[0]!r:.60}.")
@@ -69,7 +69,7 @@ def new_columns(numbers: list[str], ids: list[str]) -> Row:
     return {"meta": [describe_property(id) for id in ids], "rows": rows}
 
 
-def completions(kind: str, typed: str, type: str) -> list[Row]:
+def completions(kind: str, typed: str, type: str) -> list[JsonDict]:
     """The types, properties or records that someone may mean who has typed this much."""
     if kind == "entity":
         return [

@@ -11,7 +11,7 @@ from workshop.linking.matching.entries import Entry, read_entry
 from workshop.linking.matching.search import Search
 from workshop.linking.service.describing import FIELDS, describe_type, find_record, values_of
 from workshop.records.matching import fit_of
-from workshop.records.record import ALL_TYPES, Record, Row
+from workshop.records.record import ALL_TYPES, JsonDict, Record
 from workshop.records.words import Fit, fold
 from workshop.sources import gnd
 from workshop.sources.gnd.queries import queries
@@ -24,12 +24,12 @@ class Entity(BaseModel):
     name: str = ""
 
 
-Value = str | bool | int | float | Entity
+PropertyValue = str | bool | int | float | Entity
 
 
 class Property(BaseModel):
     pid: str
-    v: Value | list[Value]
+    v: PropertyValue | list[PropertyValue]
 
     def texts(self) -> list[str]:
         values = self.v if isinstance(self.v, list) else [self.v]
@@ -50,13 +50,13 @@ class Query(BaseModel, extra="forbid"):
         return [text for one in given for text in one.texts()]
 
 
-def reconcile(query: Query, search: Search) -> Row:
+def reconcile(query: Query, search: Search) -> JsonDict:
     """The candidates, best first. Raises LookupFailed, as an empty list would say that the GND has none."""
     if query.query is None and not query.properties:
         raise ToolError("The request is not valid: a query has neither a name nor properties.")
     assessments = [assess(_entry(query, type), search) for type in _types(query)]
     suggested = {found.suggestion.record.gnd for found in assessments if found.suggestion}
-    results: dict[str, Row] = {}
+    results: dict[str, JsonDict] = {}
     for found in assessments:
         if found.status == "lookup_failed" or (found.unanswered and not found.suggestion):
             raise LookupFailed(found.reason)
@@ -97,7 +97,7 @@ def _records_of_any_type(entry: Entry) -> list[Record]:
     return [record for record in map(Record.from_row, rows) if fit_of(entry.name, record) >= Fit.SURNAME]
 
 
-def _result(one: Candidate, found: Assessment, query: Query, only_one_suggested: bool) -> Row:
+def _result(one: Candidate, found: Assessment, query: Query, only_one_suggested: bool) -> JsonDict:
     """The suggestion scores 90, or 100 if `act` would link it. Any other candidate scores less than 80."""
     agreeing = _compare_other_properties(one.record, query)
     match = one is found.suggestion and found.may_link and only_one_suggested and all(agreeing)

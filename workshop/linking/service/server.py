@@ -13,7 +13,7 @@ from workshop.errors import LookupFailed, ToolError, WorkshopError
 from workshop.linking.matching.search import Search
 from workshop.linking.service import describing
 from workshop.linking.service.reconciling import Entity, Query, reconcile
-from workshop.records.record import GND_URI, Row
+from workshop.records.record import GND_URI, JsonDict
 
 THIS_COMPUTER = r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?"
 LARGEST_REQUEST, MOST_COMPLETIONS = 2_000_000, 20
@@ -26,7 +26,7 @@ class ColumnRequest(BaseModel):
     properties: list[Entity]
 
 
-def manifest(url: str) -> Row:
+def manifest(url: str) -> JsonDict:
     """What the service can do, and at which addresses."""
     return {
         "versions": ["0.2"],
@@ -84,7 +84,7 @@ class Handler(RequestHandler):
         self.set_status(status)
         self.finish({"status": "error", "message": message})
 
-    def _reply(self, path: str) -> Row | str | None:
+    def _reply(self, path: str) -> JsonDict | str | None:
         argument = self.get_argument
         if path == "" and "queries" in self.request.arguments:
             batch, search = BATCH.validate_json(argument("queries")), Search()

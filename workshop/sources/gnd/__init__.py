@@ -10,14 +10,14 @@ from workshop import settings
 from workshop.errors import LookupFailed
 from workshop.records.languages import in_german
 from workshop.records.matching import fit_of
-from workshop.records.record import ALL_TYPES, GND_URI, Record, Row
+from workshop.records.record import ALL_TYPES, GND_URI, JsonDict, Record
 from workshop.records.words import Fit, folded_words
 from workshop.sources.gnd import queries
 from workshop.sources.local import gnd_copy
 from workshop.sources.local.gnd_copy import Store
 from workshop.sources.local.lobid_rows import member_row
 from workshop.sources.plumbing import etiquette, http, lookups
-from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up_gnd, rows_in
+from workshop.sources.plumbing.lookups import Found, Lookup, look_up_gnd, rows_in, without_empty
 
 HITS = 5
 FIRST_PAGE = 20
@@ -60,10 +60,10 @@ def search_with_similar(
         result["results"] = [record.as_row() for record in _with_name(name, hits)]
         if not result["results"]:
             result["outcome"] = "not_in_offline_data" if found.partial else "nothing_found"
-        result |= filled(more=result.pop("total", 0) > len(hits))
+        result |= without_empty(more=result.pop("total", 0) > len(hits))
     else:
         hits = [Record(type=type, name=row["label"].partition(" | ")[0]) for row in found.rows]
-        result |= filled(more=len(hits) >= HITS)
+        result |= without_empty(more=len(hits) >= HITS)
     if (detail and hits) or any(fit_of(name, hit) > Fit.LOOSE for hit in hits):
         return result
     with suppress(LookupFailed):  # the first search still stands
@@ -82,7 +82,7 @@ def _hits(name: str, type: str, detail: str, whole: bool) -> Found:
         if not rows and not detail:  # the name may be a number
             rows = [one.as_row() for one in store.with_identifier("gnd", words) if one.type == type]
         if whole:
-            return Found(rows[:FIRST_PAGE], filled(total=len(rows)))
+            return Found(rows[:FIRST_PAGE], without_empty(total=len(rows)))
         return Found([_as_hit(Record.from_row(row)) for row in rows[:HITS]])
 
     if whole:
@@ -116,8 +116,8 @@ def _lookup(tool: str, query: str, type: str) -> Lookup:
     return Lookup(tool, "gnd", {"name": " ".join(query.lower().replace(",", " ").split()), "type": type})
 
 
-def _ask_lobid(query: str, type: str, params: Row, patience: float | None = None) -> Any:
-    params = filled(q=query, filter=type and f"type:{type}") | params
+def _ask_lobid(query: str, type: str, params: JsonDict, patience: float | None = None) -> Any:
+    params = without_empty(q=query, filter=type and f"type:{type}") | params
     return http.get(f"{settings.service_url('gnd')}/search", params, patience=patience).json()
 
 
@@ -126,16 +126,18 @@ def _ask_for_hits(query: str, type: str) -> Found:
     rows = []
     for hit in rows_in(_ask_lobid(query, type, {"format": "json:suggest", "size": HITS})):
         number = hit["id"].rpartition("/")[2]
-        rows.append(filled(label=hit["label"], id=hit["id"], category=hit.get("category"), gnd=number))
+        rows.append(without_empty(label=hit["label"], id=hit["id"], category=hit.get("category"), gnd=number))
     return Found(rows)
 
 
-def _as_hit(hit: Record) -> Row:
+def _as_hit(hit: Record) -> JsonDict:
     """A record as lobid lists it among the hits of a search."""
-    return filled(label=hit.label, id=GND_URI + hit.gnd, category=CATEGORIES.get(hit.type), gnd=hit.gnd)
+    return without_empty(
+        label=hit.label, id=GND_URI + hit.gnd, category=CATEGORIES.get(hit.type), gnd=hit.gnd
+    )
 
 
-def _similar(name: str, type: str, whole: bool) -> Row:
+def _similar(name: str, type: str, whole: bool) -> JsonDict:
     """What to add to a result: the records with the name when slips are forgiven, or of another type."""
     for searched_type, fuzzy in dict.fromkeys([(type, True), ("", False), ("Person", True)]):
         found = first_page(queries.queries(name, searched_type).first, searched_type, fuzzy)
@@ -159,10 +161,10 @@ def _with_name(name: str, hits: list[Record]) -> list[Record]:
     return sorted(filter(fits.get, fits), key=lambda record: -fits[record])
 
 
-def _as_similar(name: str, record: Record) -> Row:
+def _as_similar(name: str, record: Record) -> JsonDict:
     """A short row, with the variants that fit the name."""
     variants = [one for one in record.names[1:] if fit_of(name, Record(type=record.type, name=one))]
-    return filled(label=record.label, type=record.type, gnd=record.gnd, variants=variants[:HITS])
+    return without_empty(label=record.label, type=record.type, gnd=record.gnd, variants=variants[:HITS])
 
 
 @dataclass(frozen=True)
@@ -185,7 +187,7 @@ def candidates(name: str, type: str = "Person", *, fuzzy: bool = False, few: boo
 
     def in_store(store: Store) -> Found:
         ids = store.hits(query, type, most + 1 if few else -1)
-        return Found([] if few and len(ids) > most else store.rows(ids[:most]), filled(total=len(ids)))
+        return Found([] if few and len(ids) > most else store.rows(ids[:most]), without_empty(total=len(ids)))
 
     found = _whole_records(tool, query, type, most, in_store)
     total = found.details.get("total", len(found.rows))
@@ -216,7 +218,7 @@ def _whole_records(tool: str, query: str, type: str, most: int, in_store: Callab
     def live() -> Found:
         if "~" in query and not lookup.mirror:
             etiquette.pace_costly_search()
-        rows: dict[str, Row] = {}
+        rows: dict[str, JsonDict] = {}
         start, total = 0, 1
         while start < min(total, most):
             paging = {"format": "json", "size": min(PAGE, most), "from": start}

@@ -17,7 +17,7 @@ from urllib.parse import quote
 
 from workshop import settings
 from workshop.errors import ToolError
-from workshop.records.record import ALL_TYPES, IDENTIFIERS, Record, Row, year
+from workshop.records.record import ALL_TYPES, IDENTIFIERS, JsonDict, Record, year
 from workshop.records.words import without_accents
 from workshop.sources.local import spellings
 from workshop.sources.local.lobid_rows import member_row
@@ -86,11 +86,11 @@ def ids_of(type: str) -> tuple[int, int]:
     return place * TYPE_STEP, (place + 1) * TYPE_STEP
 
 
-def _names(row: Row) -> list[str]:
+def _names(row: JsonDict) -> list[str]:
     return [row["name"], *row.get("variants", ()), *row.get("abbreviations", ())]
 
 
-def _searched_texts(row: Row) -> list[str]:
+def _searched_texts(row: JsonDict) -> list[str]:
     """What the index holds of a record: its heading, its variants, and the other fields."""
     heading, *variants = names = _names(row)
     variants += [APOSTROPHE.sub("", name) for name in names if APOSTROPHE.search(name)]  # OBrien
@@ -107,7 +107,7 @@ class Store:
 
     database: sqlite3.Connection
 
-    def add(self, rows: Iterable[Row], first_serial: int = 0) -> None:
+    def add(self, rows: Iterable[JsonDict], first_serial: int = 0) -> None:
         """Stores the records. Each replaces an earlier one with its number."""
         self.database.executescript(TABLES)
         for serial, row in enumerate(rows, first_serial):
@@ -139,7 +139,7 @@ class Store:
         """The ids of the first records that hold the words. With `most=-1`, of all."""
         return self._matching(self._expression(query, slips), type, most)
 
-    def best(self, query: str, type: str, any_of: Sequence[str] = ()) -> list[Row]:
+    def best(self, query: str, type: str, any_of: Sequence[str] = ()) -> list[JsonDict]:
         """The closest hits, in order. With `any_of`, only those that hold one of these words too."""
         whole = " ".join(f'"{word}"' for word in words(query))
         if not whole:
@@ -152,7 +152,7 @@ class Store:
         rows = self.rows(sorted(ids, key=lambda id: id % LENGTH_STEP))
         return sorted(rows, key=lambda row: closeness_key(query, _names(row)))
 
-    def first_page(self, query: str, type: str) -> list[Row]:
+    def first_page(self, query: str, type: str) -> list[JsonDict]:
         """The first hits. Those with one slip in a `word~` come before those with two."""
         ids = self.hits(query, type, RANKED, slips=1)
         if len(ids) < RANKED:
@@ -174,7 +174,7 @@ class Store:
         found = self.database.execute(BY_WORDS, (expression, *ids_of(type), most)) if expression else ()
         return [id for (id,) in found]
 
-    def rows(self, ids: Sequence[int]) -> list[Row]:
+    def rows(self, ids: Sequence[int]) -> list[JsonDict]:
         """The records with these ids, in the same order."""
         query = f"SELECT id, row FROM records WHERE id IN ({', '.join(map(str, ids))})"
         stored = dict(self.database.execute(query))

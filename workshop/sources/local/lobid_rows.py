@@ -5,7 +5,7 @@ from typing import Any
 
 from workshop.records.fields import FIELD_OF, LEFT_OUT, LINKS, READ_APART, ROLES
 from workshop.records.identifiers import read_address
-from workshop.records.record import ALL_TYPES, GND_URI, IDENTIFIERS, Record, Row, one_date
+from workshop.records.record import ALL_TYPES, GND_URI, IDENTIFIERS, JsonDict, Record, one_date
 
 # Most links under `sameAs` lead to sites that only repeat the GND number.
 OTHER_AUTHORITY = re.compile(r"(?:wikidata|viaf|isni|orcid)\.org|hls-dhs-dss\.ch|bnf\.fr|id\.loc\.gov")
@@ -14,15 +14,19 @@ GENDERS = {"weiblich": "female", "female": "female", "männlich": "male", "male"
 EXTRACT = "extract"  # our own key in the offline data, on an entry that has only a few facts of its record
 
 
-def read_member(member: Row) -> Record:
+def read_member(member: JsonDict) -> Record:
     """The `Record` for one of lobid's, which calls each record of a result a "member"."""
     return Record.from_row(member_row(member))
 
 
-def member_row(member: Row) -> Row:
+def member_row(member: JsonDict) -> JsonDict:
     """The record as `Record.as_row` gives it. A field that the table lacks is kept as `lobid:…`."""
     types = member.get("type") or ["AuthorityResource"]
-    row: Row = {"name": member["preferredName"], "gnd": member["gndIdentifier"], "type": _main_type(types)}
+    row: JsonDict = {
+        "name": member["preferredName"],
+        "gnd": member["gndIdentifier"],
+        "type": _main_type(types),
+    }
     for name, values in member.items():
         field = FIELD_OF.get(name)
         if field in LINKS:
@@ -54,7 +58,7 @@ def _texts(values: Any) -> list[str]:
     return [str(text) for text in texts if text]
 
 
-def _add_links(links: list[Row], values: Any, role: str) -> None:
+def _add_links(links: list[JsonDict], values: Any, role: str) -> None:
     """Adds each linked record once. lobid has a spouse under `hasSpouse` and `familialRelationship`."""
     for value in values:
         for name in _texts([value]):
@@ -69,7 +73,7 @@ def _add_links(links: list[Row], values: Any, role: str) -> None:
                 links.append(link | {"role": role} if role else link)
 
 
-def _join_values(row: Row) -> None:
+def _join_values(row: JsonDict) -> None:
     """Makes one text of the fields that hold only one. Dates that disagree are kept beside it."""
     for field in ("birth", "death", "published"):
         if dates := row.get(field):
@@ -83,7 +87,7 @@ def _join_values(row: Row) -> None:
     row["languages"] = [text.rpartition("/")[2] for text in row.get("languages", ())]
 
 
-def _identifiers(links: Any) -> Row:
+def _identifiers(links: Any) -> JsonDict:
     found: dict[str, dict[str, None]] = {}
     for link in links:
         if OTHER_AUTHORITY.search(link["id"]):
@@ -92,7 +96,7 @@ def _identifiers(links: Any) -> Row:
     return {kind: "; ".join(values) for kind, values in found.items() if kind in IDENTIFIERS}
 
 
-def _former_numbers(member: Row) -> list[str]:
+def _former_numbers(member: JsonDict) -> list[str]:
     """The numbers of records that were merged into this one. `(DE-588a)` marks no GND number."""
     old = [one.removeprefix("(DE-588)") for one in member.get("oldAuthorityNumber", ()) if "(DE-588)" in one]
     deprecated = [uri.rpartition("/")[2] for uri in member.get("deprecatedUri", ())]

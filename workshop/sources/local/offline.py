@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from workshop import settings
-from workshop.records.record import Record, Row
+from workshop.records.record import JsonDict, Record
 from workshop.sources.local.gnd_copy import APOSTROPHE, closeness_key, extract, words
 
 
@@ -17,7 +17,7 @@ class Item:
     labels: dict[str, str]
     descriptions: dict[str, str]
     aliases: list[str]
-    row: Row  # its identifiers, dates and author, as `Record.as_row` gives them
+    row: JsonDict  # its identifiers, dates and author, as `Record.as_row` gives them
 
     @property
     def names(self) -> list[str]:

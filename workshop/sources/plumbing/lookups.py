@@ -19,7 +19,7 @@ from workshop import settings
 from workshop.errors import LookupFailed, Rejected, ToolError, Unreachable
 from workshop.files import write_json
 from workshop.records.identifiers import normalise_gnd
-from workshop.records.record import ALL_TYPES, Row
+from workshop.records.record import ALL_TYPES, JsonDict
 from workshop.sources.local import gnd_copy
 from workshop.sources.local.gnd_copy import Copy, Store
 from workshop.sources.plumbing import etiquette
@@ -99,8 +99,8 @@ def _digest(value: object) -> str:
 class Found:
     """The rows that a look-up found, and their source. That is the offline data, unless `look_up` sets it."""
 
-    rows: list[Row]
-    details: Row = field(default_factory=dict)  # such as a `note`, or the `total` of hits
+    rows: list[JsonDict]
+    details: JsonDict = field(default_factory=dict)  # such as a `note`, or the `total` of hits
     source: str = "compiled offline data (a small extract), not a reply of the service"
     origin: str = "compiled"  # the source in one word: live, recorded, copy and so on
     partial: bool = True  # from data that lacks much, so that what it does not find may exist
@@ -125,18 +125,18 @@ class Found:
         else:
             outcome = {"outcome": "nothing_found", "note": NOTHING_FOUND}
         source = f"{self.source}. The live look-up failed: {self.failure}" if self.failure else self.source
-        about = filled(
+        about = without_empty(
             source=source, origin=self.origin, retrieved=self.retrieved, failure=bool(self.failure)
         )
         return {"results": self.rows, "fixture": self.origin != "live", **outcome, **self.details, **about}
 
 
-def filled(**fields: Any) -> Row:
+def without_empty(**fields: Any) -> JsonDict:
     """A row without the fields that have no value."""
     return {name: value for name, value in fields.items() if value}
 
 
-def rows_in(value: object) -> list[Row]:
+def rows_in(value: object) -> list[JsonDict]:
     """The value, if it is a list of objects. Anything else raises TypeError, and never passes for no rows."""
     if isinstance(value, list) and all(isinstance(row, dict) for row in value):
         return value

@@ -7,9 +7,9 @@ from typing import Any
 from workshop import settings
 from workshop.errors import LookupFailed, Rejected
 from workshop.guard import WIKIDATA_PREFIXES, prepare, validate_sparql
-from workshop.records.record import Row
+from workshop.records.record import JsonDict
 from workshop.sources.plumbing import http
-from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up, one_of, rows_in
+from workshop.sources.plumbing.lookups import Found, Lookup, look_up, one_of, rows_in, without_empty
 from workshop.sources.sparql import graph
 
 ENDPOINTS = ("wikidata", "qlever", "lindas", "stw", "bnf")
@@ -57,14 +57,14 @@ def query(query: str, endpoint: str = "wikidata") -> dict[str, Any]:
     return result | {"query": result.get("query", guarded)}
 
 
-def _found(rows: list[Row], sent: str, warning: str = "") -> Found:
+def _found(rows: list[JsonDict], sent: str, warning: str = "") -> Found:
     note = "" if rows else NO_ROWS
     if len(rows) >= MOST_ROWS:
         note = CUT
-    return Found(rows[:MOST_ROWS], filled(note=f"{warning} {note}".strip(), query=sent))
+    return Found(rows[:MOST_ROWS], without_empty(note=f"{warning} {note}".strip(), query=sent))
 
 
-def ask(endpoint: str, query: str, *, quick: bool = False) -> list[Row]:
+def ask(endpoint: str, query: str, *, quick: bool = False) -> list[JsonDict]:
     """Sends a query as it is, and gives the rows. An ASK has the one row `{"answer": True or False}`."""
     response = http.get(
         settings.service_url(endpoint),
@@ -87,7 +87,7 @@ def ask(endpoint: str, query: str, *, quick: bool = False) -> list[Row]:
     return list(map(_row, rows_in(reply["results"]["bindings"])))
 
 
-def _row(binding: Row) -> Row:
+def _row(binding: JsonDict) -> JsonDict:
     if "__ASK_RETVAL" in binding:  # older Virtuosos answer ASK with a table
         return {"answer": binding["__ASK_RETVAL"]["value"] == "1"}
     return {

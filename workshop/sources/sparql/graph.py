@@ -13,7 +13,7 @@ from subprocess import DEVNULL, PIPE, Popen
 
 from workshop import settings
 from workshop.errors import Rejected
-from workshop.records.record import Row
+from workshop.records.record import JsonDict
 
 SECONDS = 5.0
 TOO_SLOW = "it was stopped at the time limit of {:g} seconds. Narrow it: begin with a known item."
@@ -22,7 +22,7 @@ BROKEN = "the process that reads the graph ended early. If that happens again, r
 _one_at_a_time = threading.Lock()
 
 
-def ask(query: str) -> tuple[list[Row], str]:
+def ask(query: str) -> tuple[list[JsonDict], str]:
     """The query's rows in the offline graph, and a warning if all of Wikidata would give other ones."""
     with _one_at_a_time:
         if _engine().poll() is not None:

@@ -6,13 +6,13 @@ from typing import Any
 
 from workshop import settings
 from workshop.errors import LookupFailed, Rejected, ToolError
-from workshop.records.record import Record, Row, forename_first, year
+from workshop.records.record import JsonDict, Record, forename_first, year
 from workshop.sources import sparql
 from workshop.sources.local import gnd_copy, offline
 from workshop.sources.local.gnd_copy import Store
 from workshop.sources.local.offline import in_language
 from workshop.sources.plumbing import http, lookups
-from workshop.sources.plumbing.lookups import Found, Lookup, filled, look_up, look_up_gnd, rows_in
+from workshop.sources.plumbing.lookups import Found, Lookup, look_up, look_up_gnd, rows_in, without_empty
 from workshop.sources.wikidata import items
 from workshop.sources.wikidata.items import PROPERTIES
 
@@ -58,20 +58,22 @@ def search(label: str, lang: str = "en") -> dict[str, Any]:
         rows = []
         for item in offline.search_items(label):
             name, description = in_language(item.labels, lang), in_language(item.descriptions, lang)
-            rows.append(filled(id=item.id, label=name, description=description))
+            rows.append(without_empty(id=item.id, label=name, description=description))
         return _first_hits(rows)
 
     lookup = Lookup("wikidata_lookup", "wikidata_api", {"label": label.lower(), "lang": lang})
     return look_up(lookup, live, in_offline_data).as_result()
 
 
-def _hit_row(hit: Row) -> Row:
-    shown = {field: term["value"] for field, term in (hit.get("display") or {}).items()} | filled(**hit)
+def _hit_row(hit: JsonDict) -> JsonDict:
+    shown = {field: term["value"] for field, term in (hit.get("display") or {}).items()} | without_empty(
+        **hit
+    )
     label = shown.get("label") or hit.get("match", {}).get("text")
-    return filled(id=hit["id"], label=label, description=shown.get("description"))
+    return without_empty(id=hit["id"], label=label, description=shown.get("description"))
 
 
-def _first_hits(rows: list[Row], more: bool = False) -> Found:
+def _first_hits(rows: list[JsonDict], more: bool = False) -> Found:
     note = f"Only the first {len(rows[:HITS])} hits are shown; there are more."
     return Found(rows[:HITS], {"note": note} if rows and (more or len(rows) > HITS) else {})
 
@@ -81,7 +83,7 @@ def linked_ids(gnd: str) -> dict[str, Any]:
     return _links([lookups.gnd_number(gnd)]).as_result()
 
 
-def linked_ids_of(gnds: Iterable[str]) -> dict[str, Row]:
+def linked_ids_of(gnds: Iterable[str]) -> dict[str, JsonDict]:
     """The rows by bare GND number, fifty to a request. Whatever is not one clear value is left out."""
     numbers, rows = sorted(set(map(lookups.gnd_number, gnds))), []
     for start in range(0, len(numbers), BATCH):
@@ -93,7 +95,7 @@ def linked_ids_of(gnds: Iterable[str]) -> dict[str, Row]:
     return {gnd: _single_values(own[0]) for gnd, own in items.grouped(rows, "gnd").items() if len(own) == 1}
 
 
-def _single_values(row: Row) -> Row:
+def _single_values(row: JsonDict) -> JsonDict:
     return {field: value for field, value in row.items() if field == "label" or "; " not in value}
 
 
@@ -117,8 +119,8 @@ def _links_in(records: Iterable[Record]) -> Found:
     for one in dict.fromkeys(records):
         if len(one.identifiers) > 1:
             label = forename_first(one.name) if one.type == "Person" else one.name
-            links = filled(gnd=one.gnd, wikidata=one.wikidata, hls=one.hls, viaf=one.viaf, bnf=one.bnf)
-            rows.append(filled(label=label, **links, birth=year(one.birth), death=year(one.death)))
+            links = without_empty(gnd=one.gnd, wikidata=one.wikidata, hls=one.hls, viaf=one.viaf, bnf=one.bnf)
+            rows.append(without_empty(label=label, **links, birth=year(one.birth), death=year(one.death)))
     return Found(rows)
 
 
@@ -132,11 +134,11 @@ def _ask_for_links(numbers: list[str]) -> Found:
             links = {kind: "; ".join(items.values(its_rows, kind)) for kind in ("hls", "viaf", "bnf")}
             for end in ("birth", "death"):
                 links[end] = "; ".join(sorted(set(map(year, items.dates(its_rows, end)))))
-            rows.append(filled(label=items.label(its_rows), gnd=gnd, wikidata=item, **links))
-    return Found(rows, filled(note=_note_on_links(rows)))
+            rows.append(without_empty(label=items.label(its_rows), gnd=gnd, wikidata=item, **links))
+    return Found(rows, without_empty(note=_note_on_links(rows)))
 
 
-def _note_on_links(rows: list[Row]) -> str:
+def _note_on_links(rows: list[JsonDict]) -> str:
     if not rows:
         return "No Wikidata item carries this GND number."
     if len({row["gnd"] for row in rows}) < len(rows):

@@ -5,7 +5,7 @@ from datetime import date
 
 from workshop.guard import WIKIDATA_PREFIXES
 from workshop.records import identifiers
-from workshop.records.record import Record, Row, one_date, year
+from workshop.records.record import JsonDict, Record, one_date, year
 
 USED_PREFIXES = ("wd", "wdt", "p", "psv", "wikibase", "owl", "rdfs")
 PREFIXES = "\n".join(f"PREFIX {name}: <{WIKIDATA_PREFIXES[name]}>" for name in USED_PREFIXES)
@@ -42,19 +42,19 @@ def date_pattern(item: str, field: str) -> str:
     return f"OPTIONAL {{ ?{item} wdt:{property} ?{field} OPTIONAL {{ {statement} . {value} {calendar} }} }}"
 
 
-def grouped(rows: list[Row], variable: str) -> dict[str, list[Row]]:
+def grouped(rows: list[JsonDict], variable: str) -> dict[str, list[JsonDict]]:
     """The rows for each value of a variable. An item's address is shortened to its Q-id."""
-    groups: dict[str, list[Row]] = {}
+    groups: dict[str, list[JsonDict]] = {}
     for row in rows:
         groups.setdefault(row[variable].rpartition("/")[2], []).append(row)
     return groups
 
 
-def records(rows: list[Row], variable: str) -> list[Record]:
+def records(rows: list[JsonDict], variable: str) -> list[Record]:
     """A record for each item in a variable. A work came out at the earliest of its dates."""
     found = []
     for item, its_rows in grouped(rows, variable).items():
-        row: Row = {kind: "; ".join(values(its_rows, kind)) for kind in PROPERTIES}
+        row: JsonDict = {kind: "; ".join(values(its_rows, kind)) for kind in PROPERTIES}
         row |= {end: one_date(dates(its_rows, end)) for end in ("birth", "death")}
         row["published"] = year(min(dates(its_rows, "published"), default=""))
         for author, about in grouped([one for one in its_rows if "author" in one], "author").items():
@@ -66,23 +66,23 @@ def records(rows: list[Row], variable: str) -> list[Record]:
     return found
 
 
-def label(rows: list[Row], variable: str = "label") -> str:
+def label(rows: list[JsonDict], variable: str = "label") -> str:
     """The label in the first of our languages that has one."""
     labels = {row.get(f"{variable}Language"): row[variable] for row in rows if variable in row}
     return str(next((labels[code] for code in (*LABEL_LANGUAGES, None) if code in labels), ""))
 
 
-def _with_value(rows: list[Row], field: str) -> list[Row]:
+def _with_value(rows: list[JsonDict], field: str) -> list[JsonDict]:
     """The rows that have the field. Wikidata's "unknown value" arrives as an address or a blank node."""
     return [row for row in rows if not row.get(field, "_:").startswith(("http", "_:"))]
 
 
-def values(rows: list[Row], field: str) -> list[str]:
+def values(rows: list[JsonDict], field: str) -> list[str]:
     """The different values that the rows have in a field, sorted."""
     return sorted({row[field] for row in _with_value(rows, field)})
 
 
-def dates(rows: list[Row], field: str) -> list[str]:
+def dates(rows: list[JsonDict], field: str) -> list[str]:
     """The different dates that the rows have in a field, sorted, as the GND writes them."""
     written = {
         _as_written(row[field], int(row.get(f"{field}Precision", YEAR)), row.get(f"{field}Calendar", ""))
