@@ -238,3 +238,9 @@ def test_each_name_in_the_real_files_gets_a_number_in_its_own_place(shared, tmp_
         (copy := tmp_path / path.name).write_bytes(b"".join(file.with_numbers(numbers)))
         expected = [(name.text, numbers.get(name.slot, name.number)) for name in names]
         assert [(name.text, name.number) for name in open_library_file(copy, []).names()] == expected
+
+
+def test_an_empty_line_before_the_xml_declaration_is_named(tmp_path):
+    (tmp_path / "in.xml").write_text('\n<?xml version="1.0"?><collection><record/></collection>', "utf-8")
+    with pytest.raises(WorkshopError, match="declaration not at start"):
+        link_names(tmp_path / "in.xml")

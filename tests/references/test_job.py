@@ -75,7 +75,7 @@ def test_without_a_model_she_fills_in_the_rest_and_a_model_leaves_that_alone(sou
 
 def test_only_accepted_authors_go_on_to_linking(source, typing):
     result = divided(source, MONTAUK, WALK)
-    with pytest.raises(WorkshopError, match="Approve one first"):
+    with pytest.raises(WorkshopError, match="no approved row"):
         result.write_authors(source.with_name("authors.csv"))
     typing("y", "n")
     authors = confirm_references(result.out).write_authors(source.with_name("authors.csv"))

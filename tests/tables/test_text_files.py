@@ -43,6 +43,7 @@ def saved(tmp_path):
         '"name"|"born"\n"Müller, Zoé"|"1819"\n',
         'name, born\n"Müller, Zoé", "1819"\n',
         'Senders, 1850\nName,\n\nname,born\n"Müller, Zoé",1819\n,\n\n',
+        "Name, Liste\nname;born\nMüller, Zoé;1819",
         "Name:;Papers\nDate:;2020\n\nname;born\nMüller, Zoé;1819",
         "name;born\r\nMüller, Zoé;1819\r\n".encode("cp1252"),
         "name\tborn\r\nMüller, Zoé\t1819\r\n".encode("utf-16"),
@@ -63,6 +64,20 @@ def test_a_note_that_holds_the_header_word_does_not_choose_the_separator(saved, 
     csv.writer(text := io.StringIO(), delimiter=separator).writerows([["name", "note"], *rows])
     table = read_table(saved(text.getvalue()), is_usual)
     assert (table.header, table.rows) == (["name", "note"], rows)
+
+
+@pytest.mark.parametrize("separator", ";\t|")
+@pytest.mark.parametrize("header", ["Name, Vorname;Ort", "name;Ort, Datum", "Name,Vorname;Ort"])
+@pytest.mark.parametrize("last", ['Klee, Paul;"Briefe\nFotos, Pläne"', "Klee, Paul", "Klee, Paul;Bern;x"])
+def test_one_odd_row_does_not_make_the_comma_the_separator(saved, separator, header, last):
+    path = saved(f"{header}\nFrisch, Max;Bern\n{last}\n".replace(";", separator))
+    table = read_table(path, lambda cell: cell.lower() in ("name", "name, vorname", "name,vorname"))
+    assert [row[0] for row in table.rows] == ["Frisch, Max", "Klee, Paul"]
+
+
+def test_another_separator_may_stand_in_every_row_of_a_file_with_commas(saved):
+    table = read_table(saved("name,tags (a|b)\nFrisch,x|y\nKlee,y|z\n"), "name")
+    assert table.rows == [["Frisch", "x|y"], ["Klee", "y|z"]]
 
 
 def test_a_comma_in_the_header_and_in_every_name_is_not_the_separator(saved):

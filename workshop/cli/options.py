@@ -11,7 +11,7 @@ ABOUT = "Put a small local model to work on library authority data, without trus
 TYPES = "CorporateBody, ConferenceOrEvent, Family, PlaceOrGeographicName, SubjectHeading or Work"
 
 overview = ArgumentParser("workshop", description=ABOUT)
-_listed = overview.add_subparsers(title="commands", metavar="COMMAND", required=True)
+_listed = overview.add_subparsers(title="commands", metavar="COMMAND")
 COMMANDS: dict[str, ArgumentParser] = {}
 
 

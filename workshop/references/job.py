@@ -45,7 +45,7 @@ class References:
         """Write a table for `link_names`, with the authors of the rows that a person has accepted."""
         accepted = [row for row in self.rows if row["decision"] not in ("", "refused") and row["author"]]
         if not accepted:
-            raise WorkshopError(f"No row of {self.out.name} with an author is approved. Approve one first.")
+            raise WorkshopError(f"{self.out.name} has no approved row whose author is filled in.")
         path = output_path(self.out, out, "authors")
         write_table(path, ["name", "reference"], [[row["author"], row["reference"]] for row in accepted])
         return path

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from workshop.errors import WorkshopError
 from workshop.files import decoded
@@ -35,12 +36,32 @@ def text_sheet(path: Path, content: bytes, expected: Expected | None) -> Sheet:
             "neither UTF-8 nor Windows-1252. Save the table as XLSX or as CSV UTF-8."
         )
     csv.field_size_limit(2**30)  # a cell may hold a long abstract
-    readings = [_TextSheet(path, utf8, separator, expected) for separator in SEPARATORS]
-    # Names and sentences have commas, so a comma loses against a separator that fits as well.
-    sheet = max(readings, key=lambda reading: (reading.fit, reading.width > 1 and reading.separator != ","))
+    sheet = _best_reading([_TextSheet(path, utf8, separator, expected) for separator in SEPARATORS])
     if utf8 == content:  # any other output gets a byte-order mark, without which Excel reads no UTF-8
         sheet.encoding = "utf-8"
     return sheet
+
+
+def _best_reading(readings: list["_TextSheet"]) -> "_TextSheet":
+    """The one that fits best. Names have commas, so those may divide more rows than the real separator."""
+    best = max(readings, key=lambda reading: reading.fit)
+    rivals = []
+    for reading in readings:
+        divides_header = any(len(row) > 1 for row in reading.top[best.header_index : best.header_index + 1])
+        signs = [divides_header, reading.fit.has_word, best.is_spaced]  # `Name, Vorname;Ort` has a space
+        divides_enough = 2 * reading.fit.divided_rows > best.fit.divided_rows
+        if reading.separator != "," and divides_enough and sum(signs) >= 2:
+            rivals.append(reading)
+    return max(rivals, key=lambda reading: reading.fit, default=best)
+
+
+class _SeparatorFit(NamedTuple):
+    """What speaks for a separator, the weightiest first."""
+
+    has_word: bool
+    """Whether a cell is the expected header."""
+    divided_rows: int
+    width: int
 
 
 class _TextSheet(Sheet):
@@ -144,19 +165,14 @@ class _TextSheet(Sheet):
         return rows
 
 
-def _likely_header(top: list[Row], expected: Expected | None) -> tuple[int, tuple[bool, int, int]]:
-    """The index of a row that is as wide as the table, and a score for how well the separator fits.
-
-    The expected word counts first, also as a part of a cell (`Name, Vorname`). Then comes the number
-    of rows that are divided, and then the width.
-    """
+def _likely_header(top: list[Row], expected: Expected | None) -> tuple[int, _SeparatorFit]:
+    """The index of a row that is as wide as the table, and how well the separator fits."""
     widths = Counter(len(row) for row in top if len(row) > 1)
-    parts = [[*row, *re.split(f"[{SEPARATORS}]", ",".join(row))] for row in top]
-    if with_word := [index for index, row in enumerate(parts) if expected_places(row, expected)]:
+    if with_word := [index for index, row in enumerate(top) if expected_places(row, expected)]:
         index = max(with_word, key=lambda index: (widths[len(top[index])], len(top[index])))
         width = len(top[index])
-        return index, (True, sum(1 < len(row) <= width for row in top[index:]), width)
+        return index, _SeparatorFit(True, sum(1 < len(row) <= width for row in top[index:]), width)
     if not widths:
-        return 0, (False, 0, 0)
+        return 0, _SeparatorFit(False, 0, 0)
     width, count = widths.most_common(1)[0]
-    return [len(row) for row in top].index(width), (False, count, width)
+    return [len(row) for row in top].index(width), _SeparatorFit(False, count, width)

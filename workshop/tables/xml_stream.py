@@ -84,6 +84,7 @@ def root_name(path: Path) -> str:
     parser = _safe_parser(path)
     parser.StartElementHandler = lambda tag, _attributes: tags.append(tag)
     with path.open("rb") as file, suppress(*XML_ERRORS):  # read_elements reports a fault further on
+        parser.Parse(file.read(1024).lstrip())  # an empty line before `<?xml` is such a fault
         while not tags and (piece := file.read(1024)):
             parser.Parse(piece)
     return tags[0].rpartition(":")[2] if tags else ""
