@@ -75,6 +75,11 @@ def test_one_odd_row_does_not_make_the_comma_the_separator(saved, separator, hea
     assert [row[0] for row in table.rows] == ["Frisch, Max", "Klee, Paul"]
 
 
+def test_the_header_alone_may_show_the_separator(saved):
+    table = read_table(saved("Name, Vorname;Ort\nFrisch, Max\nKlee, Paul\n"), lambda cell: "Name" in cell)
+    assert table.rows == [["Frisch, Max"], ["Klee, Paul"]]
+
+
 def test_another_separator_may_stand_in_every_row_of_a_file_with_commas(saved):
     table = read_table(saved("name,tags (a|b)\nFrisch,x|y\nKlee,y|z\n"), "name")
     assert table.rows == [["Frisch", "x|y"], ["Klee", "y|z"]]

@@ -48,9 +48,10 @@ def _best_reading(readings: list["_TextSheet"]) -> "_TextSheet":
     rivals = []
     for reading in readings:
         divides_header = any(len(row) > 1 for row in reading.top[best.header_index : best.header_index + 1])
-        signs = [divides_header, reading.fit.has_word, best.is_spaced]  # `Name, Vorname;Ort` has a space
-        divides_enough = 2 * reading.fit.divided_rows > best.fit.divided_rows
-        if reading.separator != "," and divides_enough and sum(signs) >= 2:
+        divides_many_rows = 2 * reading.fit.divided_rows > best.fit.divided_rows
+        # A space after the comma is a sign too, as in `Name, Vorname;Ort`.
+        signs = [divides_header, divides_many_rows, reading.fit.has_word, best.is_spaced]
+        if reading.separator != "," and sum(signs) >= 3:
             rivals.append(reading)
     return max(rivals, key=lambda reading: reading.fit, default=best)
 
