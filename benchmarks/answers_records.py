@@ -5,7 +5,11 @@ import json
 import re
 import zlib
 
-from workshop.records.record import GND_URI, TYPES, forename_first
+from workshop.records import record
+from workshop.records.record import GND_URI, TYPES
+
+# This file also runs in release 0.2, where the function has another name.
+forename_first = getattr(record, "forename_first", None) or record.spoken
 
 # Each takes the record's name and the field's values. A field that is not listed takes ANY_FIELD.
 ANY_FIELD = ["The record of {name} has: {values}.", "Im Datensatz von {name} steht:\n{lines}"]
