@@ -34,8 +34,12 @@ def test_a_file_as_people_save_it_gives_the_same_result(link, text):
     assert [row.suggested_gnd for row in link(text).rows] == [WRITER]
 
 
-def test_a_header_may_name_both_parts_of_the_name(tmp_path):
-    (tmp_path / "in.csv").write_text("Name, Vorname;Geburt\nKeller, Gottfried;1819\n")
+@pytest.mark.parametrize(
+    "header",
+    ["Name, Vorname", "Familienname, Vorname", "Surname, First name", "Nom et prénom", "Vorname Name"],
+)
+def test_a_header_may_name_both_parts_of_the_name(tmp_path, header):
+    (tmp_path / "in.csv").write_text(f"{header};Geburt\nKeller, Gottfried;1819\n", "utf-8")
     assert link_names(tmp_path / "in.csv", use_model=False).rows[0].suggested_gnd == WRITER
 
 

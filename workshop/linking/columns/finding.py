@@ -28,15 +28,16 @@ def is_called(header: str, usual: re.Pattern[str]) -> bool:
     return bool(usual.fullmatch("".join(words))) and words[-1] != "in"
 
 
-NAME = _usual(
-    "name names namen nom noms fullname personenname person personne persona nomcomplet "
-    "namevorname nachnamevorname lastnamefirstname surnameforename nomprenom cognomenome"
-)
+ANY_NAME = _usual("name names namen nom noms fullname personenname person personne persona nomcomplet")
 SURNAME = _usual("nachname familienname zuname surname lastname familyname nomdefamille cognome")
 FORENAME = _usual(
     "vorname vornamen rufname forename forenames firstname firstnames givenname givennames prenom "
     "prenoms nome"
 )
+NAME_PART = f"(?:{ANY_NAME.pattern}|{SURNAME.pattern})"
+AND = "(?:und|and|et|e)?"
+NAME = re.compile(f"{ANY_NAME.pattern}|{NAME_PART}{AND}{FORENAME.pattern}|{FORENAME.pattern}{AND}{NAME_PART}")
+"""A header above whole names: `Name`, or one that names both parts, as `Familienname, Vorname` does."""
 TYPE = _usual("type typ tipo art kind entitytype entitätentyp entitätstyp satzart satztyp recordtype gndtyp")
 GND = _usual("gnd gndid gndnr gndnummer gndnumber gnduri gndurl idgnd")
 BIRTH = _usual(
