@@ -103,6 +103,14 @@ def test_a_name_that_was_cut_at_its_brackets_keeps_its_link_and_its_neighbours(t
     assert decisions(tmp_path / name, reviewed=reviewed) == expected
 
 
-@pytest.mark.parametrize("place", ["(1996 ; Baton Rouge (La.))", "[1996 ; Baton Rouge [La.]]"])
+@pytest.mark.parametrize(
+    "place",
+    [
+        "(1996 ; Baton Rouge (La.))",
+        "[1996 ; Baton Rouge [La.]]",
+        "<5 ; Freiburg <Breisgau>>",
+        "(1999 ; Berlin (West (Bezirk)))",
+    ],
+)
 def test_brackets_in_brackets_do_not_divide_a_name(place):
     assert names_in(f"Short Course {place}; Migros", "CorporateBody") == [f"Short Course {place}", "Migros"]

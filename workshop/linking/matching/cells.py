@@ -17,8 +17,8 @@ FIELD_TAG = re.compile(r"^=?\d{3}[ \d#_\\]{0,6}(?=[$‡ǂ▼|])")
 SUBFIELD = re.compile(r"(?:\$\$?|[‡ǂ▼]|(?<!\S)\|(?!.[a-zß-ÿ\d]))([a-z0-9])")
 IGNORED_SUBFIELDS = "eijw012456789"
 """The subfields for a role, a source, another authority's number and the like."""
-IN_BRACKETS = re.compile(r"\((?:[^()]|\([^()]*\))*+\)|\[(?:[^\[\]]|\[[^\[\]]*\])*+\]|<[^<>]*>")
-"""Also with a second pair inside: `(1996 ; Baton Rouge (La.))`."""
+IN_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")
+DEEPEST_BRACKETS = 10
 BETWEEN_VALUES = re.compile(r"(\s*(?:[;\n]|\|+)\s*)")
 BETWEEN_PERSONS = re.compile(r"(\s*(?:[;\n]|\|+|(?<!\d)/(?!\d))\s*|\s(?:&|\+|und|and|et)\s)")
 
@@ -61,13 +61,15 @@ def split_values(text: str) -> list[str]:
     return BETWEEN_VALUES.split(text)[::2]
 
 
-def names_in(text: str, type: str, in_brackets: re.Pattern[str] = IN_BRACKETS) -> list[str]:
+def names_in(text: str, type: str, bracket_depth: int = DEEPEST_BRACKETS) -> list[str]:
     """The names in a clean cell. A piece that is no name by itself stays with the one before it.
 
     Stored decisions are keyed by these names, so cutting a cell in another way takes a migration.
     """
     between = BETWEEN_PERSONS if type == "Person" else BETWEEN_VALUES
-    outside_brackets = in_brackets.sub(lambda found: "x" * len(found[0]), text)
+    outside_brackets = text
+    for _ in range(bracket_depth):  # the innermost first: `(1996 ; Baton Rouge (La.))`
+        outside_brackets = IN_BRACKETS.sub(lambda found: "x" * len(found[0]), outside_brackets)
     signs = [] if type == "Work" else list(between.finditer(outside_brackets))
     ends = [*(sign.start() for sign in signs), len(text)]
     names = [text[: ends[0]]]

@@ -1,6 +1,5 @@
 """The progress files and sheets of releases 0.1 and 0.2, which tied a decision to its row in another way."""
 
-import re
 from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +15,6 @@ from workshop.records.words import Fit, folded_words
 from workshop.tables import Table, read_table, stored
 
 CHECK = "Check this link: an earlier release made it, perhaps on less evidence than a link now needs."
-INNER_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")
 
 
 def migrate(layout: Layout, progress: Progress, column: int, out: Path) -> None:
@@ -64,7 +62,7 @@ def _pieces(mentions: list[RowMention]) -> list[list[RowMention]]:
     pieces = []
     for mention in mentions:
         text, type = clean(mention.name.text), mention.name.type
-        cuts = len(names_in(text, type, INNER_BRACKETS)) - len(names_in(text, type))
+        cuts = len(names_in(text, type, bracket_depth=1)) - len(names_in(text, type))
         pieces += [[mention], *([] for _ in range(cuts))]
     return pieces
 
@@ -72,6 +70,8 @@ def _pieces(mentions: list[RowMention]) -> list[list[RowMention]]:
 def with_whole_names(cells: dict[str, str], mentions: list[RowMention]) -> dict[str, str]:
     """A row's added cells without the values for the later pieces of a name, unless one is a link."""
     pieces = _pieces(mentions)
+    if all(pieces):  # no name was cut
+        return cells
     values = {name: value_per_name(cell, len(pieces), r"\|\|") for name, cell in cells.items()}
     pairs = {name: list(zip(pieces, values[name], strict=True)) for name in cells if values[name]}
     if any(gnd_in(number) for piece, number in pairs.get("gnd", []) if not piece):

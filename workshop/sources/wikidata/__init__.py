@@ -66,9 +66,8 @@ def search(label: str, lang: str = "en") -> dict[str, Any]:
 
 
 def _hit_row(hit: JsonDict) -> JsonDict:
-    shown = {field: term["value"] for field, term in (hit.get("display") or {}).items()} | without_empty(
-        **hit
-    )
+    shown = {field: term["value"] for field, term in (hit.get("display") or {}).items()}
+    shown |= without_empty(**hit)
     label = shown.get("label") or hit.get("match", {}).get("text")
     return without_empty(id=hit["id"], label=label, description=shown.get("description"))
 
