@@ -12,7 +12,7 @@ from workshop.course.execution import execute
 from workshop.course.failures import cure_for
 from workshop.course.report import write_notebook
 from workshop.course.stand_in import ollama_address
-from workshop.models.ollama import connect
+from workshop.models.ollama_connection import connect
 
 HELLO = [{"role": "user", "content": "Hello?"}]
 

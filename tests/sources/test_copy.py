@@ -27,6 +27,7 @@ from workshop.records.record import ALL_TYPES, GND_URI, Record
 from workshop.sources import catalogue, gnd, gnd_import, wikidata
 from workshop.sources.gnd_import import import_gnd
 from workshop.sources.local import gnd_copy, spellings
+from workshop.sources.local.store import Store
 
 FORMAT_1 = (
     Path(__file__).parent / "format_1"
@@ -294,7 +295,7 @@ WORDS = st.text("bcd", min_size=3, max_size=8)
 @given(st.sets(WORDS, min_size=30, max_size=80), WORDS)
 def test_the_index_of_spellings_finds_what_comparing_every_word_finds(known, word):
     database = sqlite3.connect(":memory:")
-    store = gnd_copy.Store(database)
+    store = Store(database)
     store.add([{"gnd": UNKNOWN, "type": "Work", "name": " ".join(known)}])
     store.index()
     slips = 2 if len(word) >= 6 else 1

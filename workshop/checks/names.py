@@ -10,7 +10,8 @@ from rapidfuzz.distance import OSA
 
 from workshop.checks.evidence import NAME_FIELDS, Evidence, Retrieved, Source
 from workshop.checks.vocabulary import EVERYDAY, is_everyday, is_german, is_listed, stem
-from workshop.records.matching import PARTICLES, fit_of, name_fit
+from workshop.records.matching import fit_of, name_fit
+from workshop.records.persons import PARTICLES
 from workshop.records.record import forename_first
 from workshop.records.words import BLANK, Fit, fold
 

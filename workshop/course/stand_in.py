@@ -10,7 +10,7 @@ from workshop import settings
 from workshop.display import show_notice
 from workshop.errors import NotRecorded, WorkshopError
 from workshop.models import Model, Ollama, Reply, Request, open_model
-from workshop.models.ollama import connect, package
+from workshop.models.ollama_connection import connect, package
 
 EXPLAINED = 424  # a status that Ollama never sends: the error already names its cure
 MALFORMED = 'The request must be JSON such as {"messages": [{"role": "user", "content": "Hello"}]}.'

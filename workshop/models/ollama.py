@@ -1,30 +1,21 @@
 """Ollama, through the `ollama` package: chatting, embedding, and the models that it has."""
 
-import ipaddress
-import json
-import os
-import socket
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing, suppress
 from functools import cache
-from importlib import import_module
 from itertools import islice
-from types import ModuleType
 from typing import Any, Literal, TypeVar
-from urllib.parse import urlsplit
 
 from workshop import settings
 from workshop.errors import ModelError, NoToolSupport
 from workshop.models.interface import OnText, Origin, Reply, Request
-from workshop.models.ollama_errors import ServerTrouble, StuckRepeating, explain
+from workshop.models.ollama_connection import CONNECT_SECONDS, REPLY_SECONDS, connection, send
+from workshop.models.ollama_errors import ServerTrouble, StuckRepeating
 from workshop.models.prompted import prompted_chat
 from workshop.transcript import parsed, proposal
-from workshop.waiting import wait_for
 
-CONNECT_SECONDS = 3
 DETAILS_SECONDS = 10
-REPLY_SECONDS = 600  # a laptop may need minutes to load a model and read a long prompt
 BUSY_PAUSE_SECONDS = 1.0
 KEEP_ALIVE = "30m"
 THINKING_TOKENS = 2048
@@ -126,8 +117,8 @@ class Ollama:
             body["tools"] = list(request.tools)
         if request.format:
             body["format"] = request.format
-        with _client(self.name) as client:
-            yield from _send(client, "/api/chat", body, stream=True)
+        with connection(self.name) as client:
+            yield from send(client, "/api/chat", body, stream=True)
 
 
 def _add_line(reply: Reply, line: dict[str, Any], on_text: OnText | None) -> None:
@@ -163,8 +154,8 @@ def embed(model: str, texts: list[str]) -> list[list[float]]:
     body = {"model": model, "input": texts, "truncate": False, "keep_alive": KEEP_ALIVE}
 
     def ask() -> list[list[float]]:
-        with _client(model) as client:
-            return list(_send(client, "/api/embed", body)["embeddings"])
+        with connection(model) as client:
+            return list(send(client, "/api/embed", body)["embeddings"])
 
     return _try_twice(ask)
 
@@ -179,8 +170,8 @@ def _try_twice(ask: Callable[[], Result]) -> Result:
 
 def installed_models() -> dict[str, str]:
     """The name of each model that Ollama has, such as `all-minilm:latest`, and the digest of its build."""
-    with _client(seconds=CONNECT_SECONDS) as client:
-        models = _send(client, "/api/tags")["models"] or []
+    with connection(seconds=CONNECT_SECONDS) as client:
+        models = send(client, "/api/tags")["models"] or []
         return {model.get("model") or model["name"]: model.get("digest", "") for model in models}
 
 
@@ -224,8 +215,8 @@ def _is_local_chat_model(name: str) -> bool:
 
 def details(name: str) -> dict[str, Any]:
     """What Ollama says of a model, if anything."""
-    with suppress(ModelError), _client(name, DETAILS_SECONDS) as client:
-        return dict(_send(client, "/api/show", {"model": name}))
+    with suppress(ModelError), connection(name, DETAILS_SECONDS) as client:
+        return dict(send(client, "/api/show", {"model": name}))
     return {}
 
 
@@ -238,92 +229,13 @@ def context_limit(url: str, name: str) -> int | None:
 
 def version() -> str:
     """Ollama's version, such as `0.24.0`."""
-    with _client(seconds=CONNECT_SECONDS) as client:
-        return str(_send(client, "/api/version")["version"])
+    with connection(seconds=CONNECT_SECONDS) as client:
+        return str(send(client, "/api/version")["version"])
 
 
 def pull(name: str, on_progress: Callable[[int, int], None]) -> None:
     """Download a model. `on_progress` gets the bytes so far and the bytes in all."""
-    with _client(name, downloading=True) as client:
+    with connection(name, downloading=True) as client:
         for step in client.pull(name, stream=True):
             if step.total:
                 on_progress(step.completed or 0, step.total)
-
-
-@contextmanager
-def _client(model: str = "", seconds: float = REPLY_SECONDS, downloading: bool = False) -> Iterator[Any]:
-    """A connection to Ollama. Each failure inside the block becomes an error that names its cure."""
-    package()
-    try:
-        with connect(settings.ollama_url(), seconds) as client:
-            yield client
-    except Exception as error:
-        raise explain(error, model, downloading) from None
-
-
-def _send(client: Any, path: str, body: dict[str, Any] | None = None, stream: bool = False) -> Any:
-    """Send and get plain dicts. The client's own `chat` has no `truncate`, and drops parts of a schema."""
-    method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
-    return client._request(dict, method, path, content=content, stream=stream)
-
-
-def connect(url: str, seconds: float = REPLY_SECONDS) -> Any:
-    """An `ollama.Client` that waits so many seconds for each piece of a reply, and can be interrupted."""
-    import httpx
-
-    return package().Client(
-        url,
-        timeout=httpx.Timeout(seconds, connect=CONNECT_SECONDS),
-        trust_env=not _is_local(url),  # a proxy cannot reach this computer's own Ollama
-        verify=_certificates(),
-        event_hooks={"request": [lambda request: request.extensions.update(trace=_make_interruptible)]},
-    )
-
-
-def package() -> ModuleType:
-    """The `ollama` package. Its import reads the environment, and fails on some settings of a proxy."""
-    with suppress(Exception):
-        return import_module("ollama")
-    harmless = {"no_proxy": "*", "OLLAMA_HOST": settings.ollama_url()}
-    before = {name: os.environ[name] for name in harmless if name in os.environ}
-    os.environ.update(harmless)
-    try:
-        return import_module("ollama")
-    finally:
-        for name in harmless:
-            del os.environ[name]
-        os.environ.update(before)
-
-
-@cache
-def _certificates() -> Any:
-    """The trusted certificates. They are loaded once, as that takes longer than the rest of a request."""
-    import httpx
-
-    return httpx.create_ssl_context()
-
-
-def _is_local(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_private
-    except ValueError:
-        return host == "localhost"
-
-
-def _make_interruptible(event: str, details: dict[str, Any]) -> None:
-    """httpx calls this at each step of a request. A new connection gets a `read` that Stop can end."""
-    if not event.endswith((".connect_tcp.complete", ".start_tls.complete")):
-        return
-    connection = details["return_value"]
-    blocking_read = connection.read
-
-    def read(*arguments: Any, **options: Any) -> Any:
-        try:
-            return wait_for(lambda: blocking_read(*arguments, **options))
-        except KeyboardInterrupt:
-            with suppress(OSError):  # hanging up stops the model, or the next question would queue behind it
-                connection.get_extra_info("socket").shutdown(socket.SHUT_RDWR)
-            raise
-
-    connection.read = read

@@ -18,8 +18,9 @@ from filelock import FileLock, Timeout
 from workshop.errors import WorkshopError
 from workshop.records.record import ALL_TYPES, JsonDict
 from workshop.sources.local import gnd_copy
-from workshop.sources.local.gnd_copy import LENGTH_STEP, Copy, Store, ids_of
+from workshop.sources.local.gnd_copy import Copy
 from workshop.sources.local.lobid_rows import member_row
+from workshop.sources.local.store import LENGTH_STEP, TABLES, Store, ids_of
 
 MEGABYTE = 2**20
 LONGEST_LINE = 20 * MEGABYTE
@@ -92,7 +93,7 @@ def _build_and_replace(target: Path, paths: list[Path], complete: bool, report: 
 def _build(store: Store, target: Path, paths: list[Path], complete: bool, report: Report) -> Copy:
     """Adds the files' records to the draft, indexes it, and describes it."""
     database, earlier, nameless = store.database, gnd_copy.at(target), list[str]()
-    database.executescript(gnd_copy.TABLES + SETUP)
+    database.executescript(TABLES + SETUP)
     [first] = database.execute(f"SELECT coalesce(max({SERIAL}) + 1, 0) FROM records").fetchone()
     store.add((row for path in paths for row in _read_file(path, report, nameless)), first)
     database.executescript(SETTLE_MERGES)

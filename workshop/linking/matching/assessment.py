@@ -10,7 +10,8 @@ from workshop.linking.matching.entries import Entry
 from workshop.linking.matching.search import Hits, Search, find_candidates
 from workshop.linking.matching.years import DateFit, date_fit, period
 from workshop.records.identifiers import check_digit_ok
-from workshop.records.matching import before_surnames, personal_name
+from workshop.records.matching import before_surnames
+from workshop.records.persons import personal_name
 from workshop.records.words import Fit
 from workshop.sources.local import gnd_copy
 

@@ -13,7 +13,8 @@ from workshop.linking.matching.entries import Entry, read_entry
 from workshop.linking.matching.years import DateFit, date_fit
 from workshop.records.bodies import LEGAL_FORMS, body_name
 from workshop.records.languages import occupation_fit
-from workshop.records.matching import before_surnames, name_fit, personal_name
+from workshop.records.matching import before_surnames, name_fit
+from workshop.records.persons import personal_name
 from workshop.records.record import Record, year
 from workshop.records.words import Fit, Words, fold, name_key, name_words, word_fit, word_list
 

@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from workshop.records.languages import occupations_in
-from workshop.records.matching import DEGREE
+from workshop.records.persons import DEGREE
 from workshop.records.words import fold, name_words
 
 PLACEHOLDERS = {"", "na", "nn", "nan", "null", "none", "unknown", "unbekannt", "inconnu"}

@@ -8,7 +8,7 @@ from workshop.linking.matching.years import DATE_WORD, LifeDate, life_dates, wor
 from workshop.records.bodies import FAMILY, SMALL_WORDS, body_name
 from workshop.records.identifiers import check_digit_ok
 from workshop.records.languages import occupations_in
-from workshop.records.matching import (
+from workshop.records.persons import (
     BIRTH_NAME,
     DEGREE,
     GENERATIONS,

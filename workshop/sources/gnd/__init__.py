@@ -13,9 +13,8 @@ from workshop.records.matching import fit_of
 from workshop.records.record import ALL_TYPES, GND_URI, JsonDict, Record
 from workshop.records.words import Fit, folded_words
 from workshop.sources.gnd import queries
-from workshop.sources.local import gnd_copy
-from workshop.sources.local.gnd_copy import Store
 from workshop.sources.local.lobid_rows import member_row
+from workshop.sources.local.store import Store, index_words
 from workshop.sources.plumbing import etiquette, http, lookups
 from workshop.sources.plumbing.lookups import Found, Lookup, look_up_gnd, rows_in, without_empty
 
@@ -78,7 +77,7 @@ def _hits(name: str, type: str, detail: str, whole: bool) -> Found:
     query = f"{words} ({' OR '.join(any_of)})" if detail else words
 
     def in_store(store: Store) -> Found:
-        rows = store.best(words, type, gnd_copy.words(" ".join(any_of)))
+        rows = store.best(words, type, index_words(" ".join(any_of)))
         if not rows and not detail:  # the name may be a number
             rows = [one.as_row() for one in store.with_identifier("gnd", words) if one.type == type]
         if whole:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from workshop.records.bodies import FAMILY, body_name, core_words
-from workshop.records.matching import BIRTH_NAME, LOST_BLANK, personal_name, take_numeral
+from workshop.records.persons import BIRTH_NAME, LOST_BLANK, personal_name, take_numeral
 from workshop.records.words import name_key, name_words
 
 

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from workshop import settings
 from workshop.records.record import JsonDict, Record
-from workshop.sources.local.gnd_copy import APOSTROPHE, closeness_key, extract, words
+from workshop.sources.local.store import APOSTROPHE, closeness_key, extract, index_words
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Item:
     def searched(self) -> str:
         """The words of its names, with a space before each. O'Brien is there as OBrien too."""
         text = " ".join(self.names)
-        return "".join(f" {word}" for word in words(f"{text} {APOSTROPHE.sub('', text)}"))
+        return "".join(f" {word}" for word in index_words(f"{text} {APOSTROPHE.sub('', text)}"))
 
 
 @cache
@@ -49,22 +49,22 @@ def records(type: str) -> list[Record]:
 
 def search_items(label: str) -> list[Item]:
     """The items that have each word, whole or as a beginning, or as their id. The closest comes first."""
-    found = items() if words(label) else []
-    for word in words(label):
+    found = items() if index_words(label) else []
+    for word in index_words(label):
         found = [item for item in found if f" {word}" in item.searched or word == item.id.lower()]
     return sorted(found, key=lambda item: closeness_key(label, item.names))
 
 
 def items_named_in(text: str) -> list[Item]:
     """The items of which a whole name stands in the text, the longest name first."""
-    spaced = f" {' '.join(words(text))} "
+    spaced = f" {' '.join(index_words(text))} "
     hits = [(name.count(" "), item) for name, item in _item_names() if f" {name} " in spaced]
     return [item for _, item in sorted(hits, key=lambda hit: -hit[0])]
 
 
 @cache
 def _item_names() -> list[tuple[str, Item]]:
-    return [(" ".join(words(name)), item) for item in items() for name in item.names]
+    return [(" ".join(index_words(name)), item) for item in items() for name in item.names]
 
 
 def in_language(texts: dict[str, str], lang: str) -> str:

@@ -21,7 +21,8 @@ from workshop.files import write_json
 from workshop.records.identifiers import normalise_gnd
 from workshop.records.record import ALL_TYPES, JsonDict
 from workshop.sources.local import gnd_copy
-from workshop.sources.local.gnd_copy import Copy, Store
+from workshop.sources.local.gnd_copy import Copy
+from workshop.sources.local.store import Store, extract
 from workshop.sources.plumbing import etiquette
 
 VERSION = 1
@@ -167,7 +168,7 @@ def look_up_gnd(
     """A look-up that GND records can answer. A complete local copy takes the service's place."""
 
     def offline() -> Found:
-        with gnd_copy.extract() as store:
+        with extract() as store:
             found = in_wikidata()
             return found if found.rows else in_store(store)
 

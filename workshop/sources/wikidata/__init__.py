@@ -8,9 +8,9 @@ from workshop import settings
 from workshop.errors import LookupFailed, Rejected, ToolError
 from workshop.records.record import JsonDict, Record, forename_first, year
 from workshop.sources import sparql
-from workshop.sources.local import gnd_copy, offline
-from workshop.sources.local.gnd_copy import Store
+from workshop.sources.local import offline
 from workshop.sources.local.offline import in_language
+from workshop.sources.local.store import Store, extract
 from workshop.sources.plumbing import http, lookups
 from workshop.sources.plumbing.lookups import Found, Lookup, look_up, look_up_gnd, rows_in, without_empty
 from workshop.sources.wikidata import items
@@ -104,7 +104,7 @@ def _links(numbers: list[str]) -> Found:
 
     def in_offline_data() -> Found:
         known = {one.gnd: [one] for one in offline.item_records() if one.gnd in numbers}
-        with gnd_copy.extract() as store:  # a number without an item may still have a GND record
+        with extract() as store:  # a number without an item may still have a GND record
             each = [known.get(number) or store.with_identifier("gnd", number) for number in numbers]
         return _links_in(one for records in each for one in records)
 
